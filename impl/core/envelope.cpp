@@ -20,19 +20,6 @@ View tag(const Digest& digest) { return View(digest).first(kTagSize); }
 Digest fingerprint(std::string_view params) { return hash("abebench params", params); }
 Digest checksum(View bytes) { return hash("abebench checksum", bytes); }
 
-void append(Bytes& out, View bytes) {
-  out.resize(out.size() + bytes.size());
-  std::ranges::copy(bytes, out.end() - bytes.size());
-}
-
-// Removes the first `size` bytes from `rest` and returns them.
-View take(View& rest, size_t size) {
-  if (rest.size() < size) throw FormatError("the data is cut short");
-  const View head = rest.first(size);
-  rest = rest.subspan(size);
-  return head;
-}
-
 }  // namespace
 
 Bytes wrap(std::string_view kind, std::string_view params, View payload) {
@@ -49,16 +36,17 @@ Bytes wrap(std::string_view kind, std::string_view params, View payload) {
 }
 
 View unwrap(std::string_view kind, std::string_view params, View bytes) {
-  View rest = bytes;
-  if (!std::ranges::equal(take(rest, kMagic.size()), view(kMagic))) {
+  ByteReader in(bytes);
+  if (!std::ranges::equal(in.raw(kMagic.size()), view(kMagic))) {
     throw FormatError("this is not an abebench key or ciphertext");
   }
-  if (const std::byte version = take(rest, 1)[0]; version != kVersion) {
+  if (const std::byte version = in.raw(1)[0]; version != kVersion) {
     throw FormatError("format version " + std::to_string(std::to_integer<int>(version)) +
                       " is unknown: the data is damaged or comes from a newer abebench");
   }
-  const View stored_kind = take(rest, std::to_integer<size_t>(take(rest, 1)[0]));
-  const View stored_params = take(rest, kTagSize);
+  const View stored_kind = in.raw(std::to_integer<size_t>(in.raw(1)[0]));
+  const View stored_params = in.raw(kTagSize);
+  const View rest = in.rest();
   if (rest.size() < kTagSize ||
       !std::ranges::equal(rest.last(kTagSize),
                           tag(checksum(bytes.first(bytes.size() - kTagSize))))) {

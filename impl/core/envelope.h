@@ -1,14 +1,9 @@
 // The frame around every serialised key and ciphertext. docs/formats.md has the layout.
 #pragma once
 
-#include <cstddef>
-#include <span>
-#include <string_view>
-#include <vector>
+#include "core/bytes.h"
 
 namespace abebench {
-
-using Bytes = std::vector<std::byte>;
 
 // `kind` names the object, such as "bv-pre ciphertext". `params` is any text that pins down the
 // parameters; only its hash is stored.

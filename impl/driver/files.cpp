@@ -106,7 +106,9 @@ class FileBench {
     report_.check("damage", refuses(), "a file that is cut short must be refused, with no output");
   }
 
-  // Each output is removed off the clock, so that all three programs write a new file.
+  // Each program's last output is removed just before it runs, off the clock. All three then write
+  // a new file into pages that were just freed; in a virtual machine, others can cost twice as
+  // much.
   std::map<std::string, Usage> round_trip() {
     fs::remove(sealed_);
     std::map<std::string, Usage> used = {{"keygen", toolkit_->keygen(attributes_, key_)},
@@ -114,11 +116,11 @@ class FileBench {
     for (const auto& [name, path] :
          {std::pair{"public_key", folder_ / "public"}, {"secret_key", key_}, {"file", sealed_}})
       report_["sizes"][name] = fs::file_size(path);
+    fs::remove(opened_);
     const auto decrypted = toolkit_->decrypt(key_, sealed_, opened_);
     report_.check("timed_outputs", decrypted && same_contents(plain_, opened_),
                   "every file must decrypt to what it was");
     if (decrypted) used.emplace("decrypt", *decrypted);
-    fs::remove(opened_);
     if (const auto openssl = by_commands_ ? run_openssl() : std::nullopt)
       used.emplace("openssl_enc", *openssl);
     return used;
@@ -128,11 +130,11 @@ class FileBench {
   std::optional<Usage> run_openssl() {
     AesBlock key;
     rng_.fill(key);
-    fs::remove(sealed_);
+    fs::remove(theirs_);
     const auto usage = run_program({"openssl", "enc", "-aes-128-ctr", "-K", to_hex(key), "-iv",
-                                    to_hex(AesBlock{}), "-in", plain_, "-out", sealed_});
+                                    to_hex(AesBlock{}), "-in", plain_, "-out", theirs_});
     if (usage)
-      report_.check("timed_outputs", same_contents(plain_, sealed_, openssl_ctr(key).get()),
+      report_.check("timed_outputs", same_contents(plain_, theirs_, openssl_ctr(key).get()),
                     "openssl enc must be AES-CTR");
     return usage;
   }
@@ -154,7 +156,8 @@ class FileBench {
   std::string policy_;
   Scratch folder_;
   const std::string key_ = folder_ / "key", plain_ = folder_ / "plain",
-                    sealed_ = folder_ / "sealed", opened_ = folder_ / "opened";
+                    sealed_ = folder_ / "sealed", opened_ = folder_ / "opened",
+                    theirs_ = folder_ / "theirs";
   std::unique_ptr<Toolkit> toolkit_;
   std::map<std::string, size_t> peaks_;
 };

@@ -91,9 +91,7 @@ template <class S>
 Json measure_gpv(Job& job) {
   Report report;
   Rng rng = job.stream("measure");
-  const Stopwatch setup;
-  const gpv::Params params = read_trapdoor_params(job);
-  report["precomputed"] = {{"ns", setup.ns()}, {"bytes", params.table_bytes()}};
+  const auto params = report.precompute([&] { return read_trapdoor_params(job); });
 
   check_gpv<S>(report, params, trial_count(job, params, 4), rng);
   const gpv::KeyPair user = gpv::keygen(params, rng);

@@ -106,9 +106,7 @@ template <class S>
 Json measure_ibe(Job& job) {
   Report report;
   Rng rng = job.stream("measure");
-  const Stopwatch setup;
-  const ibe::Params params = read_trapdoor_params(job);
-  report["precomputed"] = {{"ns", setup.ns()}, {"bytes", params.table_bytes()}};
+  const auto params = report.precompute([&] { return read_trapdoor_params(job); });
 
   check_ibe<S>(report, params, trial_count(job, params, 3), rng);
   ibe::Authority authority = ibe::setup(params, rng);

@@ -226,6 +226,7 @@ class Run {
           const kpabe::SecretKey key = keygen(fresh);
           return dot(fresh.pub.A, key.alpha_A) + dot(B_f_, key.alpha_B) == fresh.pub.beta;
         });
+    if (job_.choice("scope", {"paper", "whole"}) == "whole") return time_whole(share_s);
     report_.time(
         "keygen", share_s, [&](size_t) { return keygen(system_); },
         [&](size_t i, const kpabe::SecretKey& key) { return opens(key, trial(i)); });
@@ -233,6 +234,26 @@ class Run {
         "decrypt", share_s,
         [&](size_t i) { return scheme_.decrypt(key_, f_, trial(i).c, trial(i).C_f); },
         [&](size_t i, const std::optional<Message>& mu) { return mu == trial(i).mu; });
+  }
+
+  // As other schemes count them: a key from the policy, and a message from the key and ciphertext.
+  void time_whole(double share_s) {
+    report_.time(
+        "keygen", share_s,
+        [&](size_t) {
+          return kpabe::keygen(params_, system_.master, system_.pub, eval_pk(context_, f_), rng_);
+        },
+        [&](size_t i, const kpabe::SecretKey& key) {
+          return opens(key, trials_[i % trials_.size()]);
+        });
+    const Trial trial = encrypt(bench_.opening_x(rng_), {params_, rng_});
+    report_.time(
+        "decrypt", share_s,
+        [&](size_t) {
+          const Row C_f = kpabe::eval_changing(context_, f_, trial.c.x, *C_).C_f;
+          return scheme_.decrypt(key_, f_, trial.c, C_f);
+        },
+        [&](size_t, const std::optional<Message>& mu) { return mu == trial.mu; });
   }
 
   Job& job_;

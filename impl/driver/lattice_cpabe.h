@@ -131,9 +131,7 @@ template <class S>
 Json measure_lattice_cpabe(Job& job) {
   Report report;
   Rng rng = job.stream("measure");
-  const Stopwatch setup;
-  const cpabe::Params params = read_cpabe_params(job);
-  report["precomputed"] = {{"ns", setup.ns()}, {"bytes", params.table_bytes()}};
+  const auto params = report.precompute([&] { return read_cpabe_params(job); });
   const size_t wildcards = job.integer("wildcards", 0, 0, params.attributes());
 
   const cpabe::KeyPair system = S::setup(params, rng);

@@ -97,9 +97,7 @@ template <class S>
 Json measure_pre(Job& job) {
   Report report;
   Rng rng = job.stream("measure");
-  const Stopwatch setup;
-  const auto params = read_params<S>(job);
-  report["precomputed"] = {{"ns", setup.ns()}, {"bytes", params.table_bytes()}};
+  const auto params = report.precompute([&] { return read_params<S>(job); });
   const size_t hops = read_hops(job);
 
   check_trials<S>(report, params, hops, trial_count(job, params, hops), rng);

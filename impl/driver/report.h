@@ -20,6 +20,14 @@ class Report {
   bool passed() const { return reason_.empty(); }
   Json& operator[](const char* field) { return fields_[field]; }
 
+  // Returns make(), and records its time and the bytes of its tables as the precomputation.
+  auto precompute(auto make) {
+    const Stopwatch watch;
+    auto params = make();
+    fields_["precomputed"] = {{"ns", watch.ns()}, {"bytes", params.table_bytes()}};
+    return params;
+  }
+
   // What a batch of operations took, and whether all its outputs were right.
   struct Batch {
     double ns;

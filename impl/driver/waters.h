@@ -17,6 +17,7 @@ struct Waters {
 
   static constexpr auto access_structure = waters::access_structure;
   static constexpr auto setup = waters::setup;
+  static constexpr auto is_consistent = waters::is_consistent;
   static constexpr auto keygen = waters::keygen;
   static constexpr auto encrypt = waters::encrypt;
   static auto decrypt(const PreparedSecret& key, const Ciphertext& c) {
@@ -29,10 +30,6 @@ struct Waters {
   template <class Object>
   static Object deserialise(const Params& groups, const Bytes& bytes) {
     return waters::deserialise<Object>(groups, bytes);
-  }
-
-  static bool is_consistent(const Params& groups, const Authority& authority) {
-    return groups.pair(authority.master.alphaP, groups.q()) == authority.pub.Y;
   }
 
   static Json keys_to_json(const Authority& authority, const SecretKey& key) {

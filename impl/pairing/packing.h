@@ -1,16 +1,14 @@
 // The stored form of objects that are made of group elements. docs/formats.md has the layout.
 #pragma once
 
-#include <string>
-
 #include "pairing/groups.h"
 
 namespace abebench::pairing {
 
-class Writer {
+class Writer : public ByteWriter<Writer> {
  public:
-  Writer& operator<<(size_t count);
-  Writer& operator<<(std::string_view text);
+  Writer& operator<<(size_t value) { return count(value); }
+  Writer& operator<<(std::string_view value) { return text(value); }
   Writer& operator<<(const Scalar& k) { return raw(k.encode()); }
   template <size_t K>
   Writer& operator<<(const Element<K>& a) {
@@ -20,22 +18,15 @@ class Writer {
   Bytes finish(const Groups& groups, std::string_view kind) const {
     return wrap(kind, name_of(groups.curve()), bytes_);
   }
-
- private:
-  Writer& raw(std::span<const std::byte> bytes);
-
-  Bytes bytes_;
 };
 
 // Every member throws FormatError for damaged data. The bytes are not copied.
-class Reader {
+class Reader : public ByteReader {
  public:
   Reader(const Groups& groups, std::string_view kind, std::span<const std::byte> bytes)
-      : groups_(groups), rest_(unwrap(kind, name_of(groups.curve()), bytes)) {}
+      : ByteReader(unwrap(kind, name_of(groups.curve()), bytes)), groups_(groups) {}
 
-  size_t count();
-  std::string text();
-  Scalar scalar() { return Scalar::decode(groups_.curve(), take(Scalar::kSize)); }
+  Scalar scalar() { return Scalar::decode(groups_.curve(), raw(Scalar::kSize)); }
   G1 g1() { return element(groups_.g1()); }
   G2 g2() { return element(groups_.g2()); }
   Gt gt() { return element(groups_.gt()); }
@@ -43,20 +34,17 @@ class Reader {
   // Returns the object, if nothing is left over.
   template <class Object>
   Object finish(Object object) const {
-    require_end();
+    ByteReader::finish();
     return object;
   }
 
  private:
   template <size_t K>
   Element<K> element(const Group<K>& group) {
-    return group.decode(take(group.encoded_size()));
+    return group.decode(raw(group.encoded_size()));
   }
-  std::span<const std::byte> take(size_t size);
-  void require_end() const;
 
   const Groups& groups_;
-  std::span<const std::byte> rest_;
 };
 
 }  // namespace abebench::pairing

@@ -9,8 +9,6 @@
 namespace abebench {
 namespace {
 
-constexpr const char* kWrongLength = "the data has the wrong length for these parameters";
-
 static_assert(std::endian::native == std::endian::little);
 
 // Both move up to 32 bits at a time, through whole words, so their bytes need this many more after
@@ -101,27 +99,6 @@ Writer& Writer::small(std::span<const SmallPoly> all, int64_t bound) {
   return *this;
 }
 
-Writer& Writer::count(size_t value) {
-  require(value <= UINT32_MAX, "a count or a length must be below 2^32");
-  append_bits(32, [&](BitWriter out) { out.put(value, 32); });
-  return *this;
-}
-
-Writer& Writer::raw(std::span<const std::byte> bytes) {
-  bytes_.resize(bytes_.size() + bytes.size());
-  std::ranges::copy(bytes, bytes_.end() - bytes.size());
-  return *this;
-}
-
-Writer& Writer::text(std::string_view text) {
-  return count(text.size()).raw(std::as_bytes(std::span(text)));
-}
-
-std::span<const std::byte> Reader::raw(size_t size) {
-  if (rest_.size() < size) throw FormatError(kWrongLength);
-  return std::exchange(rest_, rest_.subspan(size)).first(size);
-}
-
 Poly Reader::element() { return ring_.element(coefficients()); }
 
 Coeffs Reader::coefficients() {
@@ -158,17 +135,6 @@ std::vector<SmallPoly> Reader::small(size_t count, int64_t bound) {
     }
   }
   return all;
-}
-
-size_t Reader::count() { return BitReader(raw(4)).get(32); }
-
-std::string Reader::text() {
-  const auto bytes = raw(count());
-  return {reinterpret_cast<const char*>(bytes.data()), bytes.size()};
-}
-
-void Reader::finish() const {
-  if (!rest_.empty()) throw FormatError(kWrongLength);
 }
 
 }  // namespace abebench

@@ -1,10 +1,8 @@
-// Polynomials and text as bytes. A polynomial is its n coefficients at a fixed number of bits each,
+// Polynomials as bytes. A polynomial is its n coefficients at a fixed number of bits each,
 // lowest degree and lowest bit first.
 #pragma once
 
 #include <span>
-#include <string>
-#include <string_view>
 #include <vector>
 
 #include "core/envelope.h"
@@ -13,7 +11,7 @@
 namespace abebench {
 
 // Each method throws InvalidArgument for what a Reader could not give back.
-class Writer {
+class Writer : public ByteWriter<Writer> {
  public:
   explicit Writer(const Ring& ring) : ring_(ring) {}
 
@@ -24,13 +22,6 @@ class Writer {
   // Coefficients in [-bound, bound], in two's complement at the fewest bits that hold them all.
   // In: 1 <= bound < 2^51.
   Writer& small(std::span<const SmallPoly> all, int64_t bound);
-  // Four bytes, the lowest first.
-  Writer& count(size_t value);
-  Writer& raw(std::span<const std::byte> bytes);
-  // Its length as a count, then its bytes.
-  Writer& text(std::string_view text);
-
-  const Bytes& bytes() const { return bytes_; }
 
  private:
   // In: `bits` is a multiple of 8, as n is.
@@ -38,28 +29,20 @@ class Writer {
   void append_bits(size_t bits, Fill fill);
 
   const Ring& ring_;
-  Bytes bytes_;
 };
 
 // Each method throws FormatError if the bytes run out, or if a coefficient is out of range.
-class Reader {
+class Reader : public ByteReader {
  public:
-  Reader(const Ring& ring, std::span<const std::byte> bytes) : ring_(ring), rest_(bytes) {}
+  Reader(const Ring& ring, std::span<const std::byte> bytes) : ByteReader(bytes), ring_(ring) {}
 
   Poly element();
   Coeffs coefficients();
   std::vector<Poly> elements(size_t count);
   std::vector<SmallPoly> small(size_t count, int64_t bound);
-  size_t count();
-  std::span<const std::byte> raw(size_t size);
-  std::string text();
-
-  // Throws FormatError if bytes are left.
-  void finish() const;
 
  private:
   const Ring& ring_;
-  std::span<const std::byte> rest_;
 };
 
 }  // namespace abebench

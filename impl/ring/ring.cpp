@@ -110,9 +110,8 @@ void Ring::inverse_transform(Poly& a) const {
   count(&RingCounts::transforms, 1);
 }
 
-Poly Ring::untransformed(const SmallPoly& a) const {
+void Ring::load(Poly& result, const SmallPoly& a) const {
   require(a.size() == n(), "the polynomial must have n coefficients");
-  Poly result(*this);
   for (const Channel& c : channels_) {
     if (c.kernels->load(c.of(result), a)) continue;
     const int64_t prime = c.small_prime, half = prime / 2;
@@ -123,11 +122,11 @@ Poly Ring::untransformed(const SmallPoly& a) const {
     }
     c.kernels->load(c.of(result), centred);
   }
-  return result;
 }
 
 Poly Ring::element(const SmallPoly& a) const {
-  Poly result = untransformed(a);
+  Poly result(*this);
+  load(result, a);
   forward_transform(result);
   return result;
 }
@@ -155,9 +154,9 @@ Poly Ring::element(const Coeffs& coeffs) const {
     SmallPoly plane(n());
     for (size_t j = 0; j < coeffs.planes(); ++j) {
       std::copy_n(coeffs.plane(j), n(), plane.data());
-      planes.push_back(untransformed(plane));
+      load(planes.emplace_back(Poly(*this)), plane);
     }
-    result = dot(planes, std::span(limb_weights_).first(planes.size()));
+    result = abebench::dot(planes, std::span(limb_weights_).first(planes.size()));
   }
   forward_transform(result);
   return result;
@@ -168,6 +167,25 @@ std::vector<Poly> Ring::elements(std::span<const SmallPoly> all) const {
   result.reserve(all.size());
   for (const SmallPoly& a : all) result.push_back(element(a));
   return result;
+}
+
+// A few at a time and in the same memory, which stays in the cache from transform to product.
+Poly Ring::dot(std::span<const Poly> a, std::span<const SmallPoly> b) const {
+  require(!a.empty() && a.size() == b.size(), "a dot product needs two equally long vectors");
+  const size_t most = std::clamp<size_t>((32 << 10) / element_bytes_, 4, 8);
+  std::vector<Poly> factors;
+  factors.reserve(most);
+  Poly sum(*this);
+  for (size_t first = 0; first < a.size(); first += most) {
+    const size_t count = std::min(most, a.size() - first);
+    for (size_t i = 0; i < count; ++i) {
+      if (first == 0) factors.push_back(Poly(*this));
+      load(factors[i], b[first + i]);
+      forward_transform(factors[i]);
+    }
+    sum.assign_dot(first > 0, a.subspan(first, count), std::span(factors).first(count));
+  }
+  return sum;
 }
 
 Poly Ring::constant(const BigInt& value) const {

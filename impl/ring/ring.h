@@ -80,6 +80,8 @@ class Ring {
   Poly element(int64_t factor, SmallPoly a) const;
   Poly element(const SmallPoly& a) const;
   std::vector<Poly> elements(std::span<const SmallPoly> all) const;
+  // dot(a, elements(b)), but faster.
+  Poly dot(std::span<const Poly> a, std::span<const SmallPoly> b) const;
   Poly constant(const BigInt& value) const;
   // The element with these transform slots, one Coeffs per prime. In: each below its prime.
   Poly from_slots(std::span<const Coeffs> residues) const;
@@ -122,7 +124,8 @@ class Ring {
 
   void require_own(const Poly& a) const;
   void count(uint64_t RingCounts::* counter, uint64_t amount) const;
-  Poly untransformed(const SmallPoly& a) const;
+  // The coefficients as slots, not yet transformed.
+  void load(Poly& result, const SmallPoly& a) const;
 
   RingSpec spec_;
   Backend backend_;

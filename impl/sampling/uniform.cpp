@@ -22,10 +22,16 @@ void sample_words(uint32_t* planes, size_t n, Word bound, Rng& rng) {
   std::array<Word, kBatch> draws;
   for (size_t i = 0; i < n;) {
     rng.fill(std::as_writable_bytes(std::span(draws)));
-    for (auto draw = draws.begin(); draw != draws.end() && i < n; ++draw) {
-      const Word value = high_product(*draw, bound);
+    const auto take = [&](Word draw) {
+      const Word value = high_product(draw, bound);
       for (size_t j = 0; j < kLimbs; ++j) planes[j * n + i] = value >> (j * kLimbBits) & kLimbMask;
-      i += *draw * bound >= threshold;
+      i += draw * bound >= threshold;
+    };
+    if (i + kBatch <= n) {
+#pragma GCC unroll 8
+      for (const Word draw : draws) take(draw);
+    } else {
+      for (auto draw = draws.begin(); draw != draws.end() && i < n; ++draw) take(*draw);
     }
   }
 }

@@ -30,6 +30,10 @@ Authority setup(const Groups& groups, const Attributes& universe, Rng& rng) {
   return made;
 }
 
+bool is_consistent(const Groups& groups, const Authority& authority) {
+  return groups.pair(authority.master.alphaP, groups.q()) == authority.pub.Y;
+}
+
 SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attributes& held,
                  Rng& rng) {
   const Scalar t = pub.groups.random(rng);

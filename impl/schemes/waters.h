@@ -75,6 +75,7 @@ struct PreparedSecret {
 AccessStructure access_structure(std::string policy);
 
 Authority setup(const Groups& groups, const Attributes& universe, Rng& rng);
+bool is_consistent(const Groups& groups, const Authority& authority);
 // These two throw InvalidArgument for an attribute outside the universe.
 SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attributes& held,
                  Rng& rng);

@@ -208,16 +208,18 @@ class CpuMachine final : public RowMachine {
     uint32_t* recoded = at_least(worker.recoded, columns.size * words);
     double* sums = at_least(worker.sums, blocks * columns.size * limbs * kBlock);
     double* scratch = at_least(worker.scratch, n_);
-    for (size_t c = 0; c < columns.size; ++c) {
-      kernels_->recode(recoded + c * words, task.left[columns.first + c], task.digits);
-    }
     for (size_t index = 0, runs = parts_of(task.digits.count, kTileDigits); index < runs; ++index) {
       const Part run(task.digits.count, runs, index);
       const size_t stride = columns.size * run.size * kBlock;
       double* digits = at_least(worker.digits, blocks * stride);
-      for (size_t i = 0; i < columns.size * run.size; ++i) {
-        kernels_->transform_digit({digits + i * kBlock, stride}, recoded + i / run.size * words,
-                                  task.digits, run.first + i % run.size, scratch);
+      for (size_t c = 0; c < columns.size; ++c) {
+        // With one run, every column can use the same place, which then stays in the cache.
+        uint32_t* column = recoded + (runs > 1 ? c * words : 0);
+        if (index == 0) kernels_->recode(column, task.left[columns.first + c], task.digits);
+        for (size_t h = 0; h < run.size; ++h) {
+          kernels_->transform_digit({digits + (c * run.size + h) * kBlock, stride}, column,
+                                    task.digits, run.first + h, scratch);
+        }
       }
       kernels_->multiply(sums, digits, &limbs_[run.first * blocks * limbs * kBlock],
                          {columns.size, run.size, limbs, index == 0});

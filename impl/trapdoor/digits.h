@@ -9,8 +9,7 @@ namespace abebench {
 enum class Digits {
   // Of the centred value, with mean zero: the non-adjacent form in base 2, and otherwise digits of
   // magnitude up to b/2. Without centring, the NAF of a value above 2^(k+1)/3 would need a digit
-  // that
-  // the gadget lacks.
+  // that the gadget lacks.
   balanced,
   // Of the value in [0, q), each in [0, b). Their mean makes noise grow nearly twice as fast.
   plain,

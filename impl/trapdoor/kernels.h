@@ -40,7 +40,8 @@ class RowKernels {
   // The blocks in a spectrum.
   virtual size_t blocks() const = 0;
 
-  // Out: the planes of plus, then those of minus.
+  // Out, for the NAF: the planes of plus, then those of minus. For other digits the pad is a
+  // constant, so only those of y + pad, with the top bit set where that is plus.
   virtual void recode(uint32_t* out, const Coeffs& in, const Recoding& recoding) const = 0;
   // The spectrum of digit h. `scratch` has n doubles.
   virtual void transform_digit(Blocks out, const uint32_t* recoded, const Recoding& recoding, int h,

@@ -91,23 +91,10 @@ Trapdoor Trapdoor::read(const TrapdoorParams& params, Reader& in) {
   return {params, std::move(a), std::move(rho), std::move(upsilon), std::move(*covariance)};
 }
 
-// A few blocks at a time, which stay in the cache between their transform and their product.
 Poly image(const Row& A, std::span<const SmallPoly> x) {
-  constexpr size_t kBlocks = 4;
   require(!A.empty() && A.size() == x.size(),
           "a preimage must have one block for each element of A");
-  std::optional<Poly> sum;
-  for (size_t i = 0; i < A.size(); i += kBlocks) {
-    const size_t count = std::min(kBlocks, A.size() - i);
-    const auto factors = std::span(A).subspan(i, count);
-    const auto blocks = A[0].ring().elements(x.subspan(i, count));
-    if (sum) {
-      sum->add_dot(factors, blocks);
-    } else {
-      sum = dot(factors, blocks);
-    }
-  }
-  return std::move(*sum);
+  return A[0].ring().dot(A, x);
 }
 
 void write_public(const TrapdoorParams& params, const Row& A, Writer& out) {

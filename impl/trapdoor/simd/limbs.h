@@ -4,28 +4,43 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/simd.h"
 #include "trapdoor/kernels.h"
 
 #define ABEBENCH_EACH_COEFFICIENT \
-  _Pragma("GCC ivdep") _Pragma("GCC unroll 1") for (size_t i = 0; i < batch; ++i)
+  _Pragma("GCC ivdep") _Pragma("GCC unroll 1") for (size_t i = 0; i < kBatch; ++i)
 
 HWY_BEFORE_NAMESPACE();
 namespace abebench::ABEBENCH_BACKEND {
 
-constexpr size_t kBatch = 128;
+// Past an array's end is harmless, so the address is not formed as a pointer into it.
+template <class T>
+HWY_INLINE void prefetch(const T* from, size_t offset) {
+  __builtin_prefetch(
+      reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(from) + offset * sizeof(T)));
+}
 
-inline void recode_limbs(uint32_t* out, const Coeffs& in, const Recoding& recoding) {
+// A batch touches too many planes for the CPU to foresee the next one.
+template <size_t kBatch, class T>
+HWY_INLINE void prefetch_next_batch(const T* batch) {
+  for (size_t i = 0; i < kBatch; i += 64 / sizeof(T)) prefetch(batch, kBatch + i);
+}
+
+template <size_t kBatch>
+void recode_limbs(uint32_t* out, const Coeffs& in, const Recoding& recoding) {
   const Recoding r = recoding;
-  const size_t n = in.n(), batch = std::min(n, kBatch) / 16 * 16;
+  const size_t n = in.n();
   const uint32_t halves = -r.halves;
   alignas(64) uint32_t y[Limbs::kCapacity + 1][kBatch] = {};
-  for (size_t first = 0; first < n; first += batch) {
+  for (size_t first = 0; first < n; first += kBatch) {
     // All ones where the magnitude of -a is q - a: above half of q, or for plain digits above zero.
-    alignas(64) int32_t flips[kBatch] = {}, carry[kBatch] = {};
+    alignas(64) int32_t flips[kBatch], carry[kBatch];
+    ABEBENCH_EACH_COEFFICIENT flips[i] = carry[i] = 0;
     for (int j = 0; j < r.planes; ++j) {
       const uint32_t *a = in.plane(j) + first, limit = r.centres ? r.half_q[j] : 0;
+      prefetch_next_batch<kBatch>(a);
       ABEBENCH_EACH_COEFFICIENT flips[i] = static_cast<int32_t>(limit - a[i] + flips[i]) >> 31;
     }
     for (int j = 0; j < r.planes; ++j) {
@@ -39,14 +54,21 @@ inline void recode_limbs(uint32_t* out, const Coeffs& in, const Recoding& recodi
     for (int j = 0; j < r.recoded_planes; ++j) {
       uint32_t *plus = out + j * n + first, *minus = plus + r.recoded_planes * n;
       const uint32_t fixed = r.pad[j];
-      ABEBENCH_EACH_COEFFICIENT {
-        const uint32_t pad =
-            ((y[j][i] >> 1 | (y[j + 1][i] & 1) << (kLimbBits - 1)) & halves) | fixed;
-        const uint32_t sum = y[j][i] + pad + carry[i];
-        carry[i] = sum >> kLimbBits;
-        const uint32_t swap = ((sum & kLimbMask) ^ pad) & flips[i];
-        plus[i] = pad ^ swap;
-        minus[i] = (sum & kLimbMask) ^ swap;
+      if (halves) {
+        ABEBENCH_EACH_COEFFICIENT {
+          const uint32_t pad = y[j][i] >> 1 | (y[j + 1][i] & 1) << (kLimbBits - 1);
+          const uint32_t sum = y[j][i] + pad + carry[i];
+          carry[i] = sum >> kLimbBits;
+          const uint32_t swap = ((sum & kLimbMask) ^ pad) & flips[i];
+          plus[i] = pad ^ swap;
+          minus[i] = (sum & kLimbMask) ^ swap;
+        }
+      } else {
+        ABEBENCH_EACH_COEFFICIENT {
+          const uint32_t sum = y[j][i] + fixed + carry[i];
+          carry[i] = sum >> kLimbBits;
+          plus[i] = (sum & kLimbMask) | flips[i] << 31;
+        }
       }
     }
   }
@@ -55,17 +77,20 @@ inline void recode_limbs(uint32_t* out, const Coeffs& in, const Recoding& recodi
 inline void read_digit(double* HWY_RESTRICT out, const uint32_t* recoded, size_t n,
                        const Recoding& r, int h) {
   const int shift = h * r.window % kLimbBits, rest = kLimbBits - shift;
-  const uint32_t mask = (1u << r.window) - 1;
-  const uint32_t* HWY_RESTRICT plus = recoded + h * r.window / kLimbBits * n;
-  const uint32_t* HWY_RESTRICT minus = plus + r.recoded_planes * n;
-  if (r.window <= rest) {
+  const uint32_t mask = (1u << r.window) - 1, pad = r.pad[0] & mask;
+  const uint32_t* HWY_RESTRICT low = recoded + h * r.window / kLimbBits * n;
+  if (r.halves) {
+    const uint32_t* HWY_RESTRICT minus = low + r.recoded_planes * n;
     for (size_t i = 0; i < n; ++i)
-      out[i] = static_cast<int32_t>((plus[i] >> shift & mask) - (minus[i] >> shift & mask));
-  } else {
-    for (size_t i = 0; i < n; ++i) {
-      out[i] = static_cast<int32_t>(((plus[i] >> shift | plus[n + i] << rest) & mask) -
-                                    ((minus[i] >> shift | minus[n + i] << rest) & mask));
-    }
+      out[i] = static_cast<int32_t>((low[i] >> shift & 1) - (minus[i] >> shift & 1));
+    return;
+  }
+  // Within one plane, the mask drops all that is read as `high`.
+  const uint32_t* high = r.window > rest ? low + n : low;
+  for (size_t i = 0; i < n; ++i) {
+    const uint32_t window = ((low[i] & kLimbMask) >> shift | high[i] << rest) & mask;
+    const int32_t flip = static_cast<int32_t>(low[i]) >> 31;
+    out[i] = (static_cast<int32_t>(pad - window) ^ flip) - flip;
   }
 }
 
@@ -77,16 +102,17 @@ HWY_INLINE int64_t shift_down(int64_t x, int shift) {
 // The sum is gathered in signed words, one a plane, and beside it in floating point as a multiple
 // of q. Taking off the nearest whole multiple leaves less than q, and q goes back on if that is
 // negative.
-inline bool join_limbs(Coeffs& out, const Joining& parts, const Limbs& q) {
-  const size_t n = out.n(), planes = out.planes(), batch = std::min(n, kBatch) / 16 * 16;
+template <size_t kBatch>
+bool join_limbs(Coeffs& out, const Joining& parts, const Limbs& q) {
+  const size_t n = out.n(), planes = out.planes();
   double modulus = 0;
   for (size_t j = planes; j-- > 0;) modulus = modulus * (1 << kLimbBits) + q[j];
   uint64_t doubtful = 0;
+  alignas(64) int64_t sum[Limbs::kCapacity][kBatch] = {};  // Each batch leaves it zero again.
 
-  for (size_t first = 0; first < n; first += batch) {
-    alignas(64) int64_t sum[Limbs::kCapacity][kBatch];
-    alignas(64) double ratio[kBatch] = {};
-    for (size_t j = 0; j <= planes; ++j) std::fill_n(sum[j], batch, 0);
+  for (size_t first = 0; first < n; first += kBatch) {
+    alignas(64) double ratio[kBatch];
+    ABEBENCH_EACH_COEFFICIENT ratio[i] = 0;
 
     double weight = 1 / modulus;
     if (const int64_t* noise = parts.noise) {
@@ -113,6 +139,7 @@ inline bool join_limbs(Coeffs& out, const Joining& parts, const Limbs& q) {
       for (size_t j = 0; j < planes; ++j, weight *= 1 << kLimbBits) {
         const uint32_t* limb = element->plane(j) + first;
         const int32_t scale = factor;
+        prefetch_next_batch<kBatch>(limb);
         ABEBENCH_EACH_COEFFICIENT {
           const int32_t term = static_cast<int32_t>(limb[i]) * scale;
           sum[j][i] += term;
@@ -123,23 +150,25 @@ inline bool join_limbs(Coeffs& out, const Joining& parts, const Limbs& q) {
     if (doubtful >> 63) return false;
 
     alignas(64) int32_t low[kBatch], high[kBatch], negative[kBatch];
-    alignas(64) int64_t carry[kBatch] = {};
+    alignas(64) int64_t carry[kBatch];
     ABEBENCH_EACH_COEFFICIENT {
       const int64_t multiple = to_nearest(ratio[i]);
+      carry[i] = 0;
       low[i] = multiple & kLimbMask;
       high[i] = static_cast<uint64_t>(multiple) >> kLimbBits;
     }
     for (size_t j = 0; j < planes; ++j) {
       uint32_t* plane = out.plane(j) + first;
       const int32_t limb = q[j];
+      prefetch_next_batch<kBatch>(plane);
       ABEBENCH_EACH_COEFFICIENT {
-        const int64_t total = sum[j][i] + carry[i] - int64_t{low[i]} * limb;
+        const int64_t total = std::exchange(sum[j][i], 0) + carry[i] - int64_t{low[i]} * limb;
         plane[i] = total & kLimbMask;
         carry[i] = shift_down(total, kLimbBits) - int64_t{high[i]} * limb;
       }
     }
     ABEBENCH_EACH_COEFFICIENT {
-      negative[i] = sum[planes][i] + carry[i];
+      negative[i] = std::exchange(sum[planes][i], 0) + carry[i];
       low[i] = 0;
     }
     for (size_t j = 0; j < planes; ++j) {

@@ -14,12 +14,6 @@ namespace {
 
 constexpr size_t kLine = 64 / sizeof(double);
 
-// Past an array's end is harmless, so the address is not formed as a pointer into it.
-HWY_INLINE void prefetch(const double* from, size_t offset) {
-  __builtin_prefetch(
-      reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(from) + offset * sizeof(double)));
-}
-
 // Brings an array's next block in while this one is worked on, in `steps` even steps. The CPU would
 // not: within a block, the reads jump about.
 class Lookahead {
@@ -36,7 +30,7 @@ class Lookahead {
   size_t next_, lines_;
 };
 
-template <class D, int kLevels, size_t kBlockSlots>
+template <class D, int kLevels, size_t kBlockSlots, size_t kBatch>
 class Kernels final : public RowKernels {
   using F = ComplexField<D, true>;
   using V = typename F::V;
@@ -48,7 +42,7 @@ class Kernels final : public RowKernels {
   size_t blocks() const override { return n_ / 2 / kBlockSlots; }
 
   void recode(uint32_t* out, const Coeffs& in, const Recoding& recoding) const override {
-    recode_limbs(out, in, recoding);
+    recode_limbs<kBatch>(out, in, recoding);
   }
 
   void transform_digit(Blocks out, const uint32_t* recoded, const Recoding& recoding, int h,
@@ -92,7 +86,7 @@ class Kernels final : public RowKernels {
   }
 
   bool join(Coeffs& out, const Joining& parts, const Limbs& q) const override {
-    return join_limbs(out, parts, q);
+    return join_limbs<kBatch>(out, parts, q);
   }
 
  private:
@@ -149,8 +143,9 @@ class Kernels final : public RowKernels {
 std::unique_ptr<RowKernels> choose(size_t n) {
   using Result = std::unique_ptr<RowKernels>;
   using Wide = hn::ScalableTag<double>;
-  if (n >= 128) return Result(new Kernels<Wide, 2, Blocks::kBlockValues / 2>(n));
-  return Result(new Kernels<hn::CappedTag<double, 4>, 1, RingSpec::kMinDegree / 2>(n));
+  if (n >= 128) return Result(new Kernels<Wide, 2, Blocks::kBlockValues / 2, 128>(n));
+  constexpr size_t kLeast = RingSpec::kMinDegree;
+  return Result(new Kernels<hn::CappedTag<double, 4>, 1, kLeast / 2, kLeast>(n));
 }
 
 }  // namespace
