@@ -36,7 +36,9 @@ rule build:
         FILES.driver("{impl}"),
     log:
         FILES.log("build/{impl}"),
-    threads: 1 if RUN.cluster else workflow.cores
+    # Each build uses every core, but not all the time, so two run at once.
+    priority: 2
+    threads: 1 if RUN.cluster else max(workflow.cores // 2, 1)
     params:
         state=RUN.build_state,
     message:

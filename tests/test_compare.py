@@ -41,7 +41,7 @@ def runs(tmp_path):
         shutil.copytree(FIXTURES / "run-v1/results/stored", tmp_path / "results" / name)
     (path,) = tmp_path.glob("results/b/records/*/*")
     records = json_lines(path.read_text())
-    place, *_ = load_times(tmp_path / "results/b", "b").fastest
+    place, *_ = load_times("b", tmp_path).fastest
     (record,) = (record for record in records if record["point"] == place.key)
     times = record["ops"][place.operation]
     times["samples_ns"] = [2 * sample for sample in times["samples_ns"]]

@@ -122,9 +122,9 @@ def sis(n: int, q: int, bound: float, columns: float = math.inf) -> Attack | Non
 
 
 @functools.cache
-def ring_lwe(n: int, q: int, sigma: float) -> Attack | None:
-    """The primal attack on our schemes, whose secrets are as wide as the error or uniform."""
-    return Lwe(n, q, sigma).primal()
+def ring_lwe(n: int, q: int, sigma: float, secret: str = "gaussian") -> Attack | None:
+    """The primal attack. Our schemes' secrets are as wide as the error, or uniform: the same."""
+    return Lwe(n, q, sigma, secret).primal()
 
 
 def is_overstretched(n: int, q: int) -> bool:

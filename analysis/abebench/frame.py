@@ -1,24 +1,17 @@
 """A run's cells as a table for pandas."""
 
-import contextlib
 from pathlib import Path
 
 import pandas as pd
 
-from abebench.paths import RunFiles
-from abebench.reporting.compare import find_run
-from abebench.reporting.results import load_results
+from abebench.reporting.results import load_run
 from abebench.reporting.tables import cell_parameters
 
 
 def load_frame(run: str | Path, folder: str | Path) -> pd.DataFrame:
-    path = find_run(run, Path(folder))
-    with contextlib.chdir(path.parent):
-        files = RunFiles(path.name, results=".")
-        experiments = [load_results(files, experiment) for experiment in files.experiments()]
     cells = [
         ({"experiment": results.plan.id, "table": table.plan.name}, cell)
-        for results in experiments
+        for results in load_run(run, Path(folder))
         for table in results.tables
         for cell in table.shown_cells()
     ]

@@ -84,3 +84,11 @@ def parse_real(text: str) -> float:
 def to_json_integer(value: int) -> int | str:
     """Integers above 2^53 are decimal strings, which every JSON reader keeps exact."""
     return value if abs(value) <= 2**53 else str(value)
+
+
+def same_value(a: str | None, b: str | None) -> bool:
+    """As numbers where both are, and otherwise as text in any case."""
+    try:
+        return a == b or parse_number(a or "") == parse_number(b or "")
+    except InputError:
+        return (a or "").lower() == (b or "").lower()

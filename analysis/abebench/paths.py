@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +12,13 @@ ROOT = PACKAGE / "share" if INSTALLED else PACKAGE.parents[1]
 CONFIGS = ROOT / "configs"
 IMPL = ROOT / "impl"
 PUBLISHED = ROOT / "paper-tables" / "published"
+_ORDER = ("pre", "trapdoor", "kpabe", "waters", "bsw", "comparison")
+
+
+def in_order(experiments: Iterable[str]) -> list[str]:
+    """The project's own as it presents them, and then the others by name."""
+    names = set(experiments)
+    return [name for name in _ORDER if name in names] + sorted(names - set(_ORDER))
 
 
 def build_dir() -> Path:
@@ -40,7 +48,7 @@ class RunFiles:
 
     def experiments(self) -> list[str]:
         """Those that have a plan."""
-        return sorted(path.stem for path in Path(self.folder).glob("plans/*.json"))
+        return in_order(path.stem for path in Path(self.folder).glob("plans/*.json"))
 
     @property
     def report(self) -> str:

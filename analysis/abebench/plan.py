@@ -38,7 +38,10 @@ class Point(BaseModel):
 
     def describe(self) -> str:
         hidden = ("q", "primes", "sigma", "sigma_k", "sigma_s", "solver", "bias", "if_short")
-        words = [f"{key}={value}" for key, value in self.params.items() if key not in hidden]
+        shown = {key: value for key, value in self.params.items() if key not in hidden}
+        if len(policy := str(shown.get("policy", ""))) > 60:
+            shown["policy"] = f"{policy[:30]} ... {policy[-20:]}"
+        words = [f"{key}={value}" for key, value in shown.items()]
         words = [f"{word} (insecure)" if word == "noise=paper" else word for word in words]
         words += [f"threads={self.threads}"] if self.threads > 1 else []
         impl = [f"impl={self.impl}"] if self.impl != OWN_IMPL else []
@@ -60,6 +63,7 @@ class Settings(BaseModel):
     model_coefficients: int
     point_s: float = 1e6
     slow_s: float = 1e6
+    longest_s: float | None = None
     trials: int | None = None
     seed: int | str | None = None
 
@@ -128,6 +132,7 @@ class TablePlan(BaseModel):
     x: str | None
     stacked: bool = False
     security_claim: str = ""
+    traits: list[dict[str, str]] = []
 
     @property
     def keys(self) -> list[str]:
@@ -144,6 +149,15 @@ class ClaimPlan(BaseModel):
     untestable: str | None = None
 
 
+class ErratumPlan(BaseModel):
+    text: str
+    where: str = ""
+    table: str | None = None
+    cell: tuple[int, int] | None = None  # Its row and column.
+    test: str | None = None
+    source: str = ""  # Of the test.
+
+
 class ExperimentPlan(BaseModel):
     schema_version: int = SCHEMA
     id: str
@@ -153,4 +167,5 @@ class ExperimentPlan(BaseModel):
     settings: Settings
     tables: list[TablePlan]
     claims: list[ClaimPlan]
+    errata: list[ErratumPlan] = []
     measured_tables: list[str]

@@ -1,5 +1,6 @@
 """From what a user writes to a point that is safe to run."""
 
+import functools
 from collections.abc import Collection, Mapping
 
 from abebench.errors import InputError, unknown
@@ -13,8 +14,10 @@ from abebench.schemes.moduli import coefficient_bytes
 POINT_KEYS = ("scheme", "impl", "backend", "threads")
 
 
-def _resolve(scheme: Scheme, given: Mapping[str, str], impl: str) -> Resolved:
-    """Checks the given parameters and solves for the others."""
+@functools.cache
+def _resolve(scheme: Scheme, items: tuple[tuple[str, str], ...], impl: str) -> Resolved:
+    """Checks the given parameters and solves for the others. Every cell of a row asks again."""
+    given = dict(items)
     if scheme.foreign:
         return Resolved(foreign_params(given))
     solve = scheme.peer_solvers.get(impl, scheme.solve)
@@ -46,9 +49,12 @@ def make_point(given: Mapping[str, str], drivers: Collection[str] = ()) -> Point
     except InputError as error:
         raise InputError(f"threads: {error}", "threads") from None
 
-    resolved = _resolve(scheme, {k: v for k, v in given.items() if k not in POINT_KEYS}, impl)
+    resolved = _resolve(
+        scheme, tuple(item for item in given.items() if item[0] not in POINT_KEYS), impl
+    )
+    warnings = list(resolved.warnings)
     if threads > 1 and not scheme.threaded and impl not in drivers:
-        resolved.warnings.append(f"{scheme.name} runs on one thread, whatever is asked for")
+        warnings.append(f"{scheme.name} runs on one thread, whatever is asked for")
     return Point(
         scheme=scheme.name,
         params=resolved.params,
@@ -56,7 +62,7 @@ def make_point(given: Mapping[str, str], drivers: Collection[str] = ()) -> Point
         backend=backend,
         threads=threads,
         compared=impl in (*EMULATED, *scheme.cross_checks),
-        warnings=resolved.warnings,
+        warnings=warnings,
         notes=resolved.notes,
     )
 

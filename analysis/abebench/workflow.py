@@ -14,12 +14,22 @@ from abebench.config.experiment import Experiment, load_experiment, papers
 from abebench.config.presets import load_preset
 from abebench.errors import InputError, unknown
 from abebench.files import scripts_of, write_if_changed
+from abebench.notation import parse_real
 from abebench.paths import PACKAGE, ROOT, RunFiles
 from abebench.plan import Group
 from abebench.running import build
 from abebench.running.container import Container
 
-CONFIG_KEYS = ("preset", "paper", "file", "run", "container", "container_args", "slurm")
+CONFIG_KEYS = (
+    "preset",
+    "paper",
+    "file",
+    "run",
+    "longest_s",
+    "container",
+    "container_args",
+    "slurm",
+)
 _CODE = {
     "verify": ["models", "running"],
     "measure": ["running", "schemes", "statistics.py"],
@@ -80,7 +90,12 @@ class Run:
     """Constructing one reads and checks every config, and writes nothing. Raises InputError."""
 
     def __init__(
-        self, preset: str, paper_ids: Sequence[str], files: Sequence[Path], name: str
+        self,
+        preset: str,
+        paper_ids: Sequence[str],
+        files: Sequence[Path],
+        name: str,
+        longest_s: float | None = None,
     ) -> None:
         load_preset(preset)
         self.files = run_files(name)
@@ -94,7 +109,7 @@ class Run:
         self.cluster: Cluster | None = None
         self.experiments: dict[str, Experiment] = {}
         for path in dict.fromkeys([*chosen, *files]):
-            experiment = load_experiment(path, preset)
+            experiment = load_experiment(path, preset, longest_s)
             if self.experiments.setdefault(experiment.plan.id, experiment) is not experiment:
                 raise InputError(f"{path}:1: another experiment has the id '{experiment.plan.id}'")
 
@@ -112,7 +127,8 @@ class Run:
                     raise InputError(unknown("--config key", key, CONFIG_KEYS))
             preset = str(config.get("preset", "quick"))
             files = [Path(file) for file in listed("file")]
-            run = cls(preset, listed("paper"), files, str(config.get("run", preset)))
+            longest_s = parse_real(str(config["longest_s"])) if "longest_s" in config else None
+            run = cls(preset, listed("paper"), files, str(config.get("run", preset)), longest_s)
             run.cluster = Cluster(**config["slurm"]) if "slurm" in config else None
             run.contained = "container" in config
             if main_process:

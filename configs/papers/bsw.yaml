@@ -137,3 +137,11 @@ claims:
   - text: The GPU speeds up CP-ABE.
     where: Abstract
     untestable: the paper's times leave out all pairing and policy work, so they concern the cipher alone
+
+errata:
+  - {where: Table 2, table: figure6, column: time.encrypt_policy, at: {attributes: 100},
+     text: "The times leave out the policy's cost, which no faster cipher shortens."}
+  - {where: Table 2, table: table2, column: speedup_cpu_ctr,
+     text: "The baseline is AES in software. With the CPU's own AES instructions, counter mode needs no GPU to beat it."}
+  - {where: Counter mode, test: "tests/test_errata.py::test_counter_mode_alone_lets_a_file_be_changed",
+     text: "Nothing authenticates a file, so anyone can flip chosen bits of it."}

@@ -245,6 +245,23 @@ claims:
   - text: BV re-encrypts in under 5 ms with a 17-bit modulus.
     where: Section 1
     untestable: a time on the authors' machine; their best 17-bit figure in Table 7 is 6.38 ms
-  - text: A root Hermite factor below 1.006 gives at least 100 bits of security.
-    where: Section 2
-    untestable: it needs an estimate of today's attacks, not a measurement
+  - {text: "A root Hermite factor below 1.006 gives at least 100 bits: today's estimate for BV at n = 512.",
+     where: Section 2, paper: 100, relation: at_least, table: table6, metric: formula.bkz_bits, at: *bv_512}
+
+errata:
+  - {where: Section 5.2, test: "tests/cpp/schemes_test.cpp::TheDelegationSecretRevealsTheKeyAndServesOnce",
+     text: "The output of Preprocess is called public, but it gives the proxy the delegator's key."}
+  - {where: Decryption, test: "tests/test_errata.py::test_decryption_must_centre",
+     text: "Unless t is centred before it is reduced modulo p, half of the message is wrong."}
+  - {where: Tables 3 to 5, table: table3, at: {scheme: bv-pre, hops: 1, n: 512},
+     text: "The moduli follow from ceil(log2 q) + 1, where the text has floor."}
+  - {where: Eq. 3, table: table3, at: {scheme: ntru-pre, hops: 1, n: 1024},
+     text: "NTRU's moduli follow only without Euler's number; with it, each comes out too small."}
+  - {where: Table 1, table: table1, column: formula.delta, at: {scheme: bv-pre},
+     text: "BV's δ is for q = 2^k, and NTRU's for 2^(k-1)."}
+  - {where: Table 2, table: table2, column: count.encrypt.ntt,
+     text: "The count for encryption leaves out the transforms of the fresh noise."}
+  - {where: Table 5, table: table5, column: k, at: {hops: 20, r: 8},
+     text: "One modulus does not follow from the reading that gives all the others."}
+  - {where: Table 6, table: table6, column: params.k, at: {scheme: bv-pre, n: 8192},
+     text: "No 19-bit prime allows a transform at n = 8192."}

@@ -300,6 +300,25 @@ claims:
   - text: The IBE encrypts a little slower than that of [22].
     where: Section V-C
     untestable: it compares two other machines, and Table 6 has it twice as fast at wide bases
-  - text: The IBE has more than 90 bits of security against quantum attacks.
-    where: Section IV-B
-    untestable: it needs an estimate of today's attacks, not a measurement
+  - {text: "The IBE has more than 90 bits of security against quantum attacks, even at base 1024.",
+     where: Section IV-B, paper: 90, relation: at_least, table: table6, metric: formula.bkz_quantum_bits,
+     at: *b1024}
+
+errata:
+  - {where: Algorithm 2, test: "tests/test_errata.py::test_algorithm_2_swaps_rho_and_upsilon",
+     text: "Rho and upsilon are swapped, so the result is no preimage."}
+  - {where: Section IV-A, test: "tests/test_errata.py::test_the_typical_norm_refuses_honest_signatures",
+     text: "The norm is a signature's typical length. As a bound, it refuses about half of the honest ones."}
+  - {where: Table 1, table: table1, column: delta, at: {k: 36}, text: "Two digits of one δ are swapped."}
+  - {where: Table 2, table: table2, at: {base: 4, attributes: 16},
+     text: "The moduli follow from C0 = 1.5, where the text has 1.3."}
+  - {where: Table 5, table: table5, column: formula.identity_key, at: {base: 4},
+     text: "The public key at base 4 has 32 Kbit, not 33."}
+  - {where: Table 6, table: table6, column: params.k, at: {base: 512},
+     text: "The two widest bases need 38 and 39 bits, not 37."}
+  - {where: Table 7, table: table7, column: formula.secret_key,
+     text: "The sizes do not follow from the printed formulas, and leave out one row of the key."}
+  - {where: Table 8, table: table8, column: params.k, at: {attributes: 32, base: 1024},
+     text: "Base 1024 needs moduli past the last row of Table 1, so its security is not rated."}
+  - {where: Section IV-A, table: gpv-security, column: formula.nu, at: {base: 512},
+     text: "At base 512 the norm is above q, where SIS is trivial in the Euclidean norm."}

@@ -1,7 +1,7 @@
-# Figures to publish.
-rounds: 21
-budget_s: 0.5
-point_s: 20
+# Figures to publish. With 15 rounds, the interval drops three outliers at each end.
+rounds: 15
+budget_s: 0.2
+point_s: 15
 slow_s: 20
 timeout_s: 3600
 memory_mb: 16384

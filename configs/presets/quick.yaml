@@ -1,7 +1,7 @@
-# Every row of every table. With 12 rounds, the interval drops two outliers at each end.
-rounds: 12
+# Every row of every table. With 9 rounds, the interval drops one outlier at each end.
+rounds: 9
 budget_s: 0.036
-point_s: 4
+point_s: 3
 slow_s: 20
 timeout_s: 300
 memory_mb: 4096

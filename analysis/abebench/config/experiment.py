@@ -5,13 +5,13 @@ import shlex
 from dataclasses import dataclass
 from pathlib import Path
 
+from abebench.config.findings import plan_claim, plan_erratum
 from abebench.config.presets import load_preset
-from abebench.config.schema import ClaimConfig, ExperimentConfig
-from abebench.config.source import Location, Source
-from abebench.config.table import Context, TablePlanner, same_value
-from abebench.errors import InputError, unknown
-from abebench.paths import CONFIGS, PUBLISHED
-from abebench.plan import EMULATED, OWN_IMPL, ClaimPlan, ExperimentPlan, Group, Settings
+from abebench.config.schema import ExperimentConfig
+from abebench.config.source import Source
+from abebench.config.table import Context, TablePlanner
+from abebench.paths import CONFIGS, PUBLISHED, ROOT, in_order
+from abebench.plan import EMULATED, OWN_IMPL, ExperimentPlan, Group, Settings
 from abebench.schemes import SCHEMES
 
 
@@ -23,7 +23,10 @@ class Experiment:
 
 
 def papers() -> dict[str, Path]:
-    return {path.stem: path for path in sorted((CONFIGS / "papers").glob("*.yaml"))}
+    """The experiments of a default run: the papers, and the comparison between their schemes."""
+    paths = {path.stem: path for path in (CONFIGS / "papers").glob("*.yaml")}
+    paths["comparison"] = CONFIGS / "comparison.yaml"
+    return {name: paths[name] for name in in_order(paths)}
 
 
 def _commands(source: Source, config: ExperimentConfig) -> dict[str, list[str]]:
@@ -50,55 +53,18 @@ def _commands(source: Source, config: ExperimentConfig) -> dict[str, list[str]]:
     return commands
 
 
-def _plan_claim(
-    claim: ClaimConfig, planners: dict[str, TablePlanner], where: Location
-) -> ClaimPlan:
-    plan = ClaimPlan(**claim.model_dump(exclude={"metric", "at", "over", "over_metric"}))
-    if claim.untestable:
-        return plan
-    if claim.table is None or claim.metric is None or claim.paper is None:
-        raise InputError("a claim needs 'table', 'metric' and 'paper', or else 'untestable'")
-    if claim.table not in planners:
-        raise InputError(unknown("table", claim.table, planners), "table")
-    planner = planners[claim.table]
-
-    def row(selection: dict[str, str], key: str) -> dict[str, str]:
-        rows = [{**planner.config.fixed, **keys} for _, keys in planner.rows]
-        found = [r for r in rows if all(same_value(r.get(k, v), v) for k, v in selection.items())]
-        if len(found) != 1:
-            raise InputError(f"'{key}' must select one row of {claim.table}, not {len(found)}", key)
-        return found[0] | selection
-
-    at = row(claim.at, "at")
-    if claim.over is not None and all(
-        keys.get("scheme", at["scheme"]) != claim.over.get("scheme", at["scheme"])
-        for _, keys in planner.rows
-    ):  # A scheme that has no row of its own.
-        plan.quantity = planner.quantity(claim.metric, at, claim.over, where, claim.over_metric)
-        return plan
-    plan.quantity = planner.quantity(claim.metric, at, None, where)
-    if claim.over is not None:
-        other = planner.quantity(
-            claim.over_metric or claim.metric, row(claim.at | claim.over, "over"), None, where
-        )
-        if plan.quantity.point is None or other.point is None:
-            raise InputError("no parameters exist for one side of the ratio", "over")
-        plan.quantity.over, plan.quantity.over_metric = other.point, claim.over_metric
-        plan.quantity.left_out = plan.quantity.left_out or other.left_out
-    return plan
-
-
 def _group_settings(settings: Settings, planner: TablePlanner) -> Settings:
     budget_s = settings.budget_s if planner.timed else 0.0
     rounds = settings.rounds if planner.repeated else 1
-    return settings.model_copy(update={"budget_s": budget_s, "rounds": rounds})
+    return settings.model_copy(update={"budget_s": budget_s, "rounds": rounds, "longest_s": None})
 
 
-def load_experiment(path: Path, preset: str) -> Experiment:
+def load_experiment(path: Path, preset: str, longest_s: float | None = None) -> Experiment:
     """Raises InputError, with the file and line, for anything that could not run."""
     source = Source(path)
     config = source.validate(ExperimentConfig)
     settings = load_preset(preset, config.settings)
+    settings.longest_s = longest_s or settings.longest_s
     commands = _commands(source, config)
     own = path.resolve() in papers().values()
     published_dir = PUBLISHED / path.stem if own else path.parent
@@ -106,7 +72,7 @@ def load_experiment(path: Path, preset: str) -> Experiment:
 
     planners: dict[str, TablePlanner] = {}
     for i, table in enumerate(config.tables):
-        if table.name in (*planners, "claims", "all-tables"):
+        if table.name in (*planners, "claims", "all-tables", "README"):
             raise source.error(("tables", i, "name"), f"the name '{table.name}' is taken")
         planners[table.name] = TablePlanner(context, table, ("tables", i))
     tables = [planner.plan() for planner in planners.values()]
@@ -115,7 +81,11 @@ def load_experiment(path: Path, preset: str) -> Experiment:
     claims = []
     for i, claim in enumerate(config.claims):
         with context.located((("claims", i), claim.model_dump())):
-            claims.append(_plan_claim(claim, planners, ("claims", i)))
+            claims.append(plan_claim(claim, planners, ("claims", i)))
+    errata = []
+    for i, erratum in enumerate(config.errata):
+        with context.located((("errata", i), erratum.model_dump())):
+            errata.append(plan_erratum(erratum, tables, ROOT if own else path.parent))
 
     groups = {
         name: Group(
@@ -137,6 +107,7 @@ def load_experiment(path: Path, preset: str) -> Experiment:
         settings=settings,
         tables=tables,
         claims=claims,
+        errata=errata,
         measured_tables=list(groups),
     )
     return Experiment(plan, groups, [f"{at}: {text}" for text, at in context.warnings.items()])

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from abebench.errors import InputError, unknown
 from abebench.files import read_text
+from abebench.notation import parse_number, same_value
+from abebench.plan import CellPlan, RowPlan, TablePlan
 
 DASH = "\u2013"
 _CONTINENTAL = re.compile(r"-?(\d+|[1-9]\d{0,2}([.\s]\d{3})+)(,(?P<decimals>\d+))?")
@@ -75,3 +77,40 @@ def read_published(path: Path, names: Sequence[str]) -> list[PublishedRow]:
             raise InputError(f"{path}:{line}: the row has more values than the header has names")
         table.append(PublishedRow(f"{path}:{line}", cells))
     return table
+
+
+def add_published(table: TablePlan, path: Path, cited: list[str]) -> None:
+    """Sets the file's values beside the table's cells, and appends the rows that are `cited`."""
+    headers = [
+        " ".join([column.name, *(f"{key}={value}" for key, value in column.across.items())])
+        for column in table.columns
+    ]
+    keys, own_rows, taken = table.keys, list(table.rows), set()
+    for published in read_published(path, keys + headers):
+        given = {key: value for key, value in published.cells.items() if key in keys}
+        matches = [
+            index
+            for index, row in enumerate(own_rows)
+            if all(same_value(row.keys.get(key), value) for key, value in given.items())
+        ]
+        if any(value in cited for value in given.values()):
+            row = RowPlan(keys=given, cells=[CellPlan(given=given) for _ in headers])
+            table.rows.append(row)
+        elif len(matches) != 1 or matches[0] in taken:
+            problem = "repeats a row" if len(matches) == 1 else f"matches {len(matches)} rows"
+            keys_given = ", ".join(f"{key}={value!r}" for key, value in given.items())
+            raise InputError(f"{published.place}: this row {problem} of the sweep ({keys_given})")
+        else:
+            taken.add(matches[0])
+            row = own_rows[matches[0]]
+        for header, cell in zip(headers, row.cells, strict=True):
+            cell.published = published.cells.get(header)
+            _require_readable(published, header, cell)
+
+
+def _require_readable(published: PublishedRow, header: str, cell: CellPlan) -> None:
+    if cell.quantity and cell.quantity.point and cell.published not in (None, DASH):
+        try:
+            parse_number(cell.published or "", cell.quantity.point.integers())
+        except InputError as error:
+            raise InputError(f"{published.place}: {header}: {error}") from None

@@ -57,6 +57,7 @@ class SettingsConfig(_Strict):
     timeout_s: Annotated[float | None, _parsed(real(0.1, 1e6))] = None
     point_s: Annotated[float | None, _parsed(real(0.1, 1e6))] = None
     slow_s: Annotated[float | None, _parsed(real(0.1, 1e6))] = None
+    longest_s: Annotated[float | None, _parsed(real(0.1, 1e6))] = None
     memory_mb: Annotated[int | None, _parsed(integer(16, 2**24))] = None
     model_coefficients: Annotated[int | None, _parsed(integer(0, 10**9))] = None
     trials: Annotated[int | None, _parsed(integer(1, 10**9))] = None
@@ -103,6 +104,8 @@ class TableConfig(_Strict):
     figure: bool = True
     x: str | None = None
     stacked: bool = False
+    hidden: Annotated[list[str], _listed] = []
+    traits: list[Values] = []
 
 
 class ClaimConfig(_Strict):
@@ -118,6 +121,15 @@ class ClaimConfig(_Strict):
     untestable: str | None = None
 
 
+class ErratumConfig(_Strict):
+    text: str
+    where: str = ""
+    table: str | None = None
+    at: Values = {}
+    column: str | None = None
+    test: str | None = None
+
+
 class ExperimentConfig(_Strict):
     version: Annotated[int, _parsed(_version)] = Field(SCHEMA, alias="schema")
     id: Name | None = None
@@ -128,3 +140,4 @@ class ExperimentConfig(_Strict):
     drivers: dict[Name, Annotated[list[str], _listed, Field(min_length=1)]] = {}
     tables: Annotated[list[TableConfig], Field(min_length=1)]
     claims: list[ClaimConfig] = []
+    errata: list[ErratumConfig] = []

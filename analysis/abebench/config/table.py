@@ -7,7 +7,7 @@ from pathlib import Path
 
 from abebench.config import sweep
 from abebench.config.presets import PRESETS
-from abebench.config.published import DASH, PublishedRow, read_published
+from abebench.config.published import DASH, add_published
 from abebench.config.schema import ColumnConfig, TableConfig
 from abebench.config.source import Location, Source
 from abebench.errors import InputError, NoSolutionError, unknown
@@ -43,13 +43,6 @@ class Context:
         except InputError as error:
             at_key = [(*where, error.key) for where, keys in places if error.key in keys]
             raise self.source.error(at_key[-1] if at_key else places[0][0], str(error)) from None  # type: ignore[arg-type]
-
-
-def same_value(a: str | None, b: str | None) -> bool:
-    try:
-        return a == b or parse_number(a or "") == parse_number(b or "")
-    except InputError:
-        return (a or "").lower() == (b or "").lower()
 
 
 def _named(metric: str, given: Values) -> str:
@@ -122,6 +115,11 @@ class TablePlanner:
             return quantity
         if PRESETS.index(preset) > PRESETS.index(self.context.preset):
             quantity.left_out = f"left to the {preset} preset"
+            return quantity
+        longest_s = self.context.settings.longest_s
+        seconds = max(get_scheme(point.scheme).seconds(point.params) for point in points)
+        if longest_s is not None and seconds > longest_s:
+            quantity.left_out = f"left out: a launch is estimated to take over {longest_s:g} s"
             return quantity
         self.timed |= reading.per_launch is not None
         self.repeated |= not metric.startswith(
@@ -201,15 +199,16 @@ class TablePlanner:
         config = self.config
         first = {**config.fixed, **self.rows[0][1], **self.across[0]}
         layout = [(i, c, a) for a in self.across for i, c in enumerate(self._column_configs(first))]
+        hidden = ("preset", *config.hidden)
         table = TablePlan(
             name=config.name,
             title=config.title,
             note=config.note,
-            fixed={key: value for key, value in config.fixed.items() if key != "preset"},
+            fixed={key: value for key, value in config.fixed.items() if key not in hidden},
             columns=[self._column(*entry, first) for entry in layout],
             rows=[
                 RowPlan(
-                    keys={key: value for key, value in row.items() if key != "preset"},
+                    keys={key: value for key, value in row.items() if key not in hidden},
                     cells=[self._cell(where, row, *entry) for entry in layout],
                 )
                 for where, row in self.rows
@@ -217,6 +216,7 @@ class TablePlanner:
             figure=config.figure,
             x=config.x,
             stacked=config.stacked,
+            traits=config.traits,
         )
         if config.x is not None and config.x not in table.keys:
             message = unknown("swept key", config.x, table.keys)
@@ -225,7 +225,7 @@ class TablePlanner:
             message = "the columns of a stacked figure need one unit"
             raise self.context.source.error((*self.location, "stacked"), message)
         if config.published:
-            _add_published(table, self.context.published_dir / config.published, config.cited)
+            add_published(table, self.context.published_dir / config.published, config.cited)
         for place, (index, column, _) in enumerate(layout):
             if column.against is not None:
                 self._scale_column(table, place, index, column)
@@ -262,39 +262,3 @@ class TablePlanner:
             cell.quantity.against = Yardstick(
                 metric=yardstick.metric, point=point, multiple=multiple
             )
-
-
-def _add_published(table: TablePlan, path: Path, cited: list[str]) -> None:
-    headers = [
-        " ".join([column.name, *(f"{key}={value}" for key, value in column.across.items())])
-        for column in table.columns
-    ]
-    keys, own_rows, taken = table.keys, list(table.rows), set()
-    for published in read_published(path, keys + headers):
-        given = {key: value for key, value in published.cells.items() if key in keys}
-        matches = [
-            index
-            for index, row in enumerate(own_rows)
-            if all(same_value(row.keys.get(key), value) for key, value in given.items())
-        ]
-        if any(value in cited for value in given.values()):
-            row = RowPlan(keys=given, cells=[CellPlan(given=given) for _ in headers])
-            table.rows.append(row)
-        elif len(matches) != 1 or matches[0] in taken:
-            problem = "repeats a row" if len(matches) == 1 else f"matches {len(matches)} rows"
-            keys_given = ", ".join(f"{key}={value!r}" for key, value in given.items())
-            raise InputError(f"{published.place}: this row {problem} of the sweep ({keys_given})")
-        else:
-            taken.add(matches[0])
-            row = own_rows[matches[0]]
-        for header, cell in zip(headers, row.cells, strict=True):
-            cell.published = published.cells.get(header)
-            _require_readable(published, header, cell)
-
-
-def _require_readable(published: PublishedRow, header: str, cell: CellPlan) -> None:
-    if cell.quantity and cell.quantity.point and cell.published not in (None, DASH):
-        try:
-            parse_number(cell.published or "", cell.quantity.point.integers())
-        except InputError as error:
-            raise InputError(f"{published.place}: {header}: {error}") from None

@@ -12,7 +12,7 @@ from abebench.notation import parse_number
 from abebench.plan import OWN_IMPL, CellPlan, Column, Point, Quantity
 from abebench.reporting.text import number
 from abebench.schemes import get_scheme
-from abebench.schemes.base import Metric, Record
+from abebench.schemes.base import Metric, Params, Record
 from abebench.schemes.levels import RATED, Rating, rate
 from abebench.statistics import Estimate, estimate_median
 
@@ -90,6 +90,7 @@ class Cell:
     inferred: bool = False  # Whether the formulas as printed give another value.
     backend: str | None = None
     cpu: str | None = None  # Where a value depends on it.
+    ran_with: Params | None = None  # The parameters in its record.
     notes: list[str] = field(default_factory=list)
 
     @property
@@ -98,11 +99,12 @@ class Cell:
 
     @functools.cached_property
     def rating(self) -> Rating | None:
-        """Of our own parameters. A peer's library may choose others."""
         point = self.plan.quantity and self.plan.quantity.point
-        if point and point.scheme in RATED and point.impl != "openfhe":
-            return rate(point.scheme, point.params)
-        return None
+        if not point or point.scheme not in RATED:
+            return None
+        if point.impl == "openfhe":  # It chooses its own modulus and widths.
+            return rate(point.scheme, self.ran_with, "ternary") if self.ran_with else None
+        return rate(point.scheme, point.params)
 
     @property
     def decimals(self) -> int | None:
@@ -143,6 +145,7 @@ def make_cell(plan: CellPlan, column: Column, records: Records) -> Cell:
         cell.notes.append("no parameters satisfy the constraints")
     elif point.key in records:
         record = records[point.key]
+        cell.ran_with = record["params"]
         cell.notes += record["notes"] + point.warnings
         if _metric(point, quantity.metric).per_launch:
             cell.cpu = record["provenance"].get("cpu") or "an unknown processor"

@@ -24,6 +24,11 @@ class Verdict:
     estimate: Estimate | None = None
     reason: str = ""
 
+    @property
+    def published(self) -> str:
+        sign = {"at_least": "≥ ", "at_most": "≤ "}.get(self.claim.relation, "")
+        return "" if self.claim.paper is None else f"{sign}{self.claim.paper:g}"
+
 
 def _accepted(paper: float, relation: Relation) -> tuple[float, float]:
     if relation == "about":

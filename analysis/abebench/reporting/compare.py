@@ -4,15 +4,12 @@ Other work on a machine only ever adds time, and can slow whole launches for sec
 median moves between runs by more than its interval shows. The fastest samples move far less.
 """
 
-import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from abebench.errors import InputError
-from abebench.paths import RunFiles
 from abebench.plan import Point
-from abebench.reporting.results import Table, load_results
+from abebench.reporting.results import Table, load_run
 from abebench.statistics import Estimate
 
 THRESHOLD = 0.1
@@ -49,20 +46,9 @@ def _shown_times(table: Table) -> Iterator[tuple[Point, str]]:
                     yield point, operation
 
 
-def find_run(run: str | Path, folder: Path) -> Path:
-    """A run is named, or is the path of its folder under results/."""
-    for path in (folder / "results" / run, Path(run)):
-        if (path / "plans").is_dir():
-            return path.resolve()
-    raise InputError(f"there is no run '{run}' in {folder / 'results'}, nor at that path")
-
-
-def load_times(path: Path, name: str) -> Times:
+def load_times(name: str, folder: Path) -> Times:
     fastest, cpus = {}, set()
-    with contextlib.chdir(path.parent):
-        files = RunFiles(path.name, results=".")
-        experiments = [load_results(files, experiment) for experiment in files.experiments()]
-    for results in experiments:
+    for results in load_run(name, folder):
         for table in results.tables:
             for point, op in _shown_times(table):
                 found = (sitting[point.key] for sitting in table.sittings if point.key in sitting)

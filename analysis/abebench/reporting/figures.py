@@ -29,6 +29,8 @@ _STYLE: dict[Any, Any] = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "svg.hashsalt": "abebench",
+    "svg.fonttype": "none",
+    "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
 }
 
 Series = dict[str, list[tuple[str, Estimate]]]
@@ -69,6 +71,13 @@ def _panels(table: Table, x: str) -> dict[tuple[str, str], Series]:
     return panels
 
 
+def _error_bars(values: list[Estimate]) -> list[list[float]]:
+    return [
+        [e.value - (e.low or e.value) for e in values],
+        [(e.high or e.value) - e.value for e in values],
+    ]
+
+
 def _draw(axes: Axes, series: Series, styles: dict[str, tuple[str, str]], unit: str) -> None:
     ticks = list(dict.fromkeys(text for points in series.values() for text, _ in points))
     numbers = _numeric(ticks)
@@ -80,10 +89,7 @@ def _draw(axes: Axes, series: Series, styles: dict[str, tuple[str, str]], unit: 
         axes.errorbar(
             [place[text] for text, _ in points],
             [e.value for e in values],
-            yerr=[
-                [e.value - (e.low or e.value) for e in values],
-                [(e.high or e.value) - e.value for e in values],
-            ],
+            yerr=_error_bars(values),
             color=colour,
             marker=marker,
             markersize=4,
@@ -135,6 +141,8 @@ def _stack(axes: Axes, series: Series, styles: dict[str, tuple[str, str]], unit:
             color=styles[label][0],
             edgecolor="white",
             linewidth=0.5,
+            yerr=_error_bars([estimate for _, estimate in points]),
+            error_kw={"linewidth": 0.7, "capsize": 2},
         )
         for text, estimate in points:
             tops[text] += estimate.value
@@ -145,7 +153,8 @@ def make_figure(table: Table) -> Figure | None:
     x = _choose_x(table)
     if not table.plan.figure or x is None or not (panels := _panels(table, x)):
         return None
-    draw, panels = (_stack, _by_label(panels)) if table.plan.stacked else (_draw, panels)
+    stacked = table.plan.stacked
+    draw, panels = (_stack, _by_label(panels)) if stacked else (_draw, panels)
     labels = list(dict.fromkeys(label for series in panels.values() for label in series))
     looks = zip(itertools.cycle(_COLOURS), itertools.cycle(_MARKERS))
     styles = dict(zip(labels, looks, strict=False))
@@ -159,7 +168,9 @@ def make_figure(table: Table) -> Figure | None:
         draw(axes, series, styles, unit)
         axes.set(xlabel=x, ylabel=unit)
         axes.set_title(textwrap.fill(title, 34), fontsize=10)
-        handles |= dict(zip(series, axes.containers, strict=True))
+        handles |= dict(
+            zip(series, axes.containers[1::2] if stacked else axes.containers, strict=True)
+        )
     if 1 < len(labels) <= _MAX_LEGEND:
         names = [textwrap.shorten(label, 48) for label in handles]
         figure.legend(handles.values(), names, loc="outside lower center", ncols=4, frameon=False)
@@ -173,3 +184,5 @@ def write_figures(results: Results, folder: Path) -> None:
         for table in results.tables:
             if figure := make_figure(table):
                 figure.savefig(folder / f"{table.plan.name}.svg", metadata={"Date": None})
+                figure.set_layout_engine("none")  # It is laid out, which is the slow part.
+                figure.savefig(folder / f"{table.plan.name}.pdf", metadata={"CreationDate": None})

@@ -33,6 +33,7 @@ class Layout:
     keys: list[str]
     groups: list[tuple[str, int]]  # Titles over several columns, with their widths.
     headers: list[str]
+    traits: list[dict[str, str]]
     rows: list[tuple[list[str], list[Entry]]] = field(default_factory=list)
     footnotes: dict[str, str] = field(default_factory=dict)  # The mark of each.
 
@@ -111,6 +112,7 @@ def lay_out(table: Table) -> Layout:
         keys=plan.keys,
         groups=groups if any(title for title, _ in groups) else [],
         headers=[c.title + (f" ({c.unit})" if c.unit else "") for c in plan.columns],
+        traits=plan.traits,
     )
     for row, cells in zip(plan.rows, table.cells, strict=True):
         keys = [row.keys.get(key, "") for key in layout.keys]

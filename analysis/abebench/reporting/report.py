@@ -1,14 +1,17 @@
 """The report: one HTML file that loads nothing else."""
 
 import base64
+import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import jinja2
 
 from abebench.paths import RunFiles
-from abebench.reporting.claims import RULE
+from abebench.reporting.cells import STATUSES
+from abebench.reporting.claims import RULE, VERDICTS
 from abebench.reporting.compare import Times, differences
 from abebench.reporting.layout import lay_out
 from abebench.reporting.results import Results, Table, describe
@@ -78,21 +81,37 @@ def render_comparison(runs: Sequence[Times], threshold: float) -> str:
     return _template("compare.html").render(runs=runs, places=places, found=[{}, *found])
 
 
+@dataclass(frozen=True)
+class Picture:
+    source: str
+    width_pt: float
+    pdf: str  # Relative to the report.
+
+
 def render_report(files: RunFiles, experiments: Sequence[Results]) -> str:
-    def figure(results: Results, table: Table) -> str | None:
+    def picture(results: Results, table: Table) -> Picture | None:
         path = Path(files.figures(results.plan.id), f"{table.plan.name}.svg")
         if not path.exists():
             return None
-        return "data:image/svg+xml;base64," + base64.b64encode(path.read_bytes()).decode()
+        svg = path.read_bytes()
+        width = re.search(rb'width="([\d.]+)pt"', svg)
+        return Picture(
+            source="data:image/svg+xml;base64," + base64.b64encode(svg).decode(),
+            width_pt=float(width[1]) if width else 500,
+            pdf=f"../{path.with_suffix('.pdf').relative_to(files.folder)}",
+        )
 
     return _template("report.html").render(
         run=files.name,
         experiments=experiments,
         rule=RULE,
+        statuses=STATUSES,
+        verdicts=VERDICTS,
         provenance=_provenance(experiments),
+        cpus=sorted({cpu for each in experiments for table in each.tables for cpu in table.cpus()}),
         coverage=lambda rounds: min(median_coverage(rounds), CONFIDENCE),
         lay_out=lay_out,
-        figure=figure,
+        picture=picture,
         check_tally=_check_tally,
         describe=describe,
     )

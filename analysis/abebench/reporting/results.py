@@ -5,7 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from abebench.paths import RunFiles
+from abebench.errors import InputError
+from abebench.paths import ROOT, RunFiles
 from abebench.plan import CellPlan, ClaimPlan, Column, ExperimentPlan, Point, TablePlan
 from abebench.reporting.cells import STATUSES, Cell, make_cell
 from abebench.reporting.claims import VERDICTS, Verdict, decide
@@ -23,8 +24,12 @@ class Table:
         return sorted({cell.cpu for row in self.cells for cell in row if cell.cpu})
 
     @property
+    def label(self) -> str:
+        return re.sub(r"^table(\d+)$", r"Table \1", self.plan.name)
+
+    @property
     def heading(self) -> str:
-        name = re.sub(r"^table(\d+)$", r"Table \1", self.plan.name)
+        name = self.label
         if not self.plan.title:
             return name
         return f"{name}: {self.plan.title}" if name != self.plan.name else self.plan.title
@@ -60,6 +65,22 @@ class Results:
     def verdict_counts(self) -> dict[str, int]:
         counts = Counter(verdict.verdict for verdict in self.verdicts)
         return {name: counts[name] for name in VERDICTS}
+
+    def table(self, name: str) -> Table:
+        return next(table for table in self.tables if table.plan.name == name)
+
+    def gaps(self) -> dict[str, list[str]]:
+        """Each reason for which cells were not measured, with the tables that it concerns."""
+        found: dict[str, dict[str, None]] = {}
+        for table in self.tables:
+            for cell in table.shown_cells():
+                if cell.status == "not measured":
+                    found.setdefault(cell.notes[0], {})[table.plan.name] = None
+        return {reason: list(tables) for reason, tables in found.items()}
+
+    @property
+    def is_comparison(self) -> bool:
+        return any(table.plan.traits for table in self.tables)
 
     def problems(self) -> list[str]:
         return [
@@ -105,3 +126,13 @@ def load_results(files: RunFiles, experiment: str) -> Results:
 
     tables = [_table(table, sittings.get(table.name, [])) for table in plan.tables]
     return Results(plan, tables, list(map(verdict, plan.claims)))
+
+
+def load_run(run: str | Path, folder: Path) -> list[Results]:
+    """A run is named, or is the path of its folder. `reference` comes with the package."""
+    shipped = [ROOT / "results/reference"] if run == "reference" else []
+    for path in (folder / "results" / run, Path(run), *shipped):
+        if (path / "plans").is_dir():
+            files = RunFiles(path.resolve().name, results=str(path.resolve().parent))
+            return [load_results(files, experiment) for experiment in files.experiments()]
+    raise InputError(f"there is no run '{run}' in {folder / 'results'}, nor at that path")

@@ -8,21 +8,17 @@ from pathlib import Path
 from abebench.config.published import DASH
 from abebench.files import write_atomically
 from abebench.reporting.cells import Cell
-from abebench.reporting.layout import Entry, Layout, lay_out
+from abebench.reporting.latex import document, to_latex
+from abebench.reporting.layout import lay_out
+from abebench.reporting.markdown import overview, to_markdown
 from abebench.reporting.results import Results, Table
-from abebench.reporting.text import latex, markdown, spreadsheet
+from abebench.reporting.text import spreadsheet
 from abebench.statistics import Estimate
 
 CELL_FIELDS = ["metric", "unit", "published", "reproduced", "low", "high", "status", "note"]
 CLAIM_FIELDS = ["claim", "where", "relation", "published", "reproduced", "low", "high"]
 
 _INFERRED = "an inferred reading: the formulas as printed give the value in as_printed"
-_DOCUMENT = r"""\documentclass{article}
-\usepackage[a4paper,landscape,margin=15mm]{geometry}
-\usepackage{booktabs,graphicx}
-\begin{document}
-%s\end{document}
-"""
 
 
 def _csv(fields: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
@@ -45,6 +41,8 @@ def cell_parameters(cell: Cell) -> dict[str, object]:
     given: dict[str, object] = {k: v for k, v in cell.plan.given.items() if k != "preset"}
     if point := cell.plan.quantity and cell.plan.quantity.point:
         given |= {"impl": point.impl, **point.params}
+    if "circuit" in given:
+        given.pop("policy", None)  # It only spells the circuit out.
     return given | ({"backend": cell.backend} if cell.backend else {})
 
 
@@ -74,71 +72,6 @@ def to_csv(table: Table) -> str:
     return _csv(names + CELL_FIELDS + extra + rated, rows)
 
 
-def _markdown_entry(entry: Entry) -> str:
-    style = {"differs": "**", "cited": "*"}.get(entry.status, "") if entry.ours else ""
-    marks = f"<sup>{entry.marks}</sup>" if entry.marks else ""
-    return f"{style}{markdown(entry.ours)}{style}{markdown(entry.beside)}{marks}"
-
-
-def to_markdown(layout: Layout) -> str:
-    over = [title for title, width in layout.groups for _ in range(width)]
-    headers = [
-        f"{a}: {b}" if a else b for a, b in zip(over, layout.headers, strict=False)
-    ] or layout.headers
-    grid = [
-        [markdown(text) for text in layout.keys + headers],
-        [":--"] * len(layout.keys) + ["--:"] * len(headers),
-        *([*map(markdown, keys), *map(_markdown_entry, entries)] for keys, entries in layout.rows),
-    ]
-    blocks = [
-        f"### {markdown(layout.heading)}",
-        markdown(layout.caption),
-        "\n".join(f"| {' | '.join(row)} |" for row in grid),
-        "\n".join(
-            f"- <sup>{mark}</sup> {markdown(note)}" for note, mark in layout.footnotes.items()
-        ),
-    ]
-    return "\n\n".join(filter(None, blocks)) + "\n"
-
-
-def _latex_entry(entry: Entry) -> str:
-    ours = latex(entry.ours)
-    if style := {"differs": "textbf", "cited": "textit"}.get(entry.status):
-        ours = rf"\{style}{{{ours}}}"
-    marks = rf"\textsuperscript{{{entry.marks}}}" if entry.marks else ""
-    return ours + latex(entry.beside) + marks
-
-
-def to_latex(layout: Layout) -> str:
-    """A float that needs only booktabs. With graphicx, a wide table shrinks to the line."""
-
-    def row(cells: Iterable[str]) -> str:
-        return " & ".join(cells) + r" \\"
-
-    spans = [rf"\multicolumn{{{width}}}{{c}}{{{latex(title)}}}" for title, width in layout.groups]
-    notes = " ".join(
-        rf"\textsuperscript{{{mark}}}{latex(note)}." for note, mark in layout.footnotes.items()
-    )
-    lines = [
-        r"\begin{table}[htbp]",
-        r"\centering\small",
-        rf"\noindent\textbf{{{latex(layout.heading)}}}\par\smallskip",
-        rf"\sbox0{{\begin{{tabular}}{{{'l' * len(layout.keys)}{'r' * len(layout.headers)}}}",
-        r"\toprule",
-        *([row([""] * len(layout.keys) + spans)] if spans else []),
-        row(map(latex, layout.keys + layout.headers)),
-        r"\midrule",
-        *(row([*map(latex, keys), *map(_latex_entry, entries)]) for keys, entries in layout.rows),
-        r"\bottomrule",
-        r"\end{tabular}}",
-        r"\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi",
-        r"\usebox0\par\smallskip",
-        rf"{{\footnotesize {latex(layout.caption)} {notes}\par}}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines) + "\n"
-
-
 def claims_csv(results: Results) -> str:
     rows = (
         {
@@ -161,7 +94,7 @@ def write_tables(results: Results, folder: Path) -> None:
         write_atomically(folder / f"{name}.csv", to_csv(table))
         write_atomically(folder / f"{name}.md", to_markdown(layout))
         write_atomically(folder / f"{name}.tex", to_latex(layout))
-    inputs = "".join(f"\\input{{{table.plan.name}.tex}}\\clearpage\n" for table in results.tables)
-    write_atomically(folder / "all-tables.tex", _DOCUMENT % inputs)
+    write_atomically(folder / "all-tables.tex", document(t.plan.name for t in results.tables))
+    write_atomically(folder / "README.md", overview(results))
     if results.verdicts:
         write_atomically(folder / "claims.csv", claims_csv(results))

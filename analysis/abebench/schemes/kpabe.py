@@ -11,7 +11,7 @@ from abebench.schemes.base import Formula, Metric, Params, Record, Scheme, choic
 from abebench.schemes.kpabe_noise import Model
 from abebench.schemes.kpabe_solver import MAX_ATTRIBUTES, Solver, row_bytes, solve
 from abebench.schemes.security import LWE_FORMULAS
-from abebench.schemes.trapdoor import TRAPDOOR_PARAMETERS
+from abebench.schemes.trapdoor import BASE, TRAPDOOR_PARAMETERS
 from abebench.schemes.trapdoor_bounds import C0
 
 _HEAVY = ("encrypt", "eval_changing", "eval_fixed")
@@ -69,6 +69,11 @@ def _disk_bytes(params: Params) -> int:
     return row_bytes(params) * int(rows)
 
 
+def _seconds(params: Params) -> float:
+    evaluations = 8 if params.get("scope") == "whole" else 4
+    return evaluations * Solver.of(params).shape.count * Solver.of(params).gate_seconds()
+
+
 def _assess(record: Record) -> None:
     """Too little noise passes every round trip, so each level is bounded from both sides."""
     found, tally = _model(record["params"]), record["failures"]
@@ -110,10 +115,12 @@ KPABE = Scheme(
         "sigma": real(2, 17),
         "attributes": integer(1, MAX_ATTRIBUTES),
         "policy": _policy,
+        "circuit": choice("nand-tree", "and"),
         "decomposition": choice("naf", "binary"),
         "noise": choice("independent", "paper"),
         "storage": choice("memory", "disk"),
         "if_short": choice("fail", "raise", "count"),
+        "scope": choice("paper", "whole"),
         "bias": real(2**-64, 1),
     },
     operations=("setup", "keygen", *_HEAVY, "decrypt"),
@@ -126,11 +133,11 @@ KPABE = Scheme(
     coefficients=lambda p: p["n"] * (8 * Solver.of(p).s.m + _products(p) // 25),
     memory_bytes=_memory_bytes,
     disk_bytes=_disk_bytes,
-    seconds=lambda p: 4 * Solver.of(p).shape.count * Solver.of(p).gate_seconds(),
+    seconds=_seconds,
     formulas={
         **LWE_FORMULAS,
         "least_k": Formula("bits", _least_bits),
-        "base": Formula("", lambda p: p["base"]),
+        "base": BASE,
         "m": Formula("", lambda p: Solver.of(p).s.m),
         "depth": Formula("", lambda p: Solver.of(p).shape.depth),
         "gates": Formula("", lambda p: Solver.of(p).shape.count),

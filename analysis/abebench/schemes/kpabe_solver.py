@@ -126,7 +126,11 @@ def _by_model(solver: Solver, given: Params) -> Solver | None:
 
 def _choices(given: Params) -> Params:
     chosen: Params = {"attributes": given.get("attributes", 2)}
-    if "policy" in given:
+    if "circuit" in given and "policy" in given:
+        raise InputError("give a policy or a circuit, and not both", "circuit")
+    if given.get("circuit") == "and":
+        chosen["policy"] = " and ".join(f"a{i + 1}" for i in range(chosen["attributes"]))
+    elif "policy" in given:
         parsed = policy.parse(given["policy"])
         count = len(parsed.names)
         if count > MAX_ATTRIBUTES:
@@ -139,6 +143,8 @@ def _choices(given: Params) -> Params:
             raise InputError("no attributes satisfy this policy", "policy")
         chosen = {"attributes": count, "policy": given["policy"]}
     chosen |= {key: given.get(key, default) for key, default in DEFAULTS.items()}
+    if given.get("scope") == "whole":
+        chosen["scope"] = "whole"
     if chosen["solver"] != "default":
         if given.get("base", 2) != 2:
             raise InputError("the paper's estimates are for base 2; use solver=default", "base")

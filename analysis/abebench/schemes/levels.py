@@ -16,6 +16,7 @@ MODEL = "bkz"
 _CURVE_BITS = {"bn254": 100, "bls12-381": 128}
 _LWE_SCHEMES = ("bv-pre", "ntru-pre", "gpv", "ibe", "lattice-cpabe", "kpabe")
 _CURVE_SCHEMES = ("pairing", "waters", "bsw", "cpabe-file")
+_BASES = (2, *(4**i for i in range(1, 8)))
 RATED = (*_LWE_SCHEMES, *_CURVE_SCHEMES)
 
 
@@ -29,12 +30,12 @@ def _bits(attack: Attack | None) -> float:
     return math.inf if attack is None else attack.bits(MODEL) if attack.beta else 0
 
 
-def rate(scheme: str, params: Params) -> Rating:
+def rate(scheme: str, params: Params, secret: str = "gaussian") -> Rating:
     """In: one of RATED, with all its parameters."""
     if scheme in _CURVE_SCHEMES:
         return Rating(_CURVE_BITS[params["curve"]])
     n, q = params["n"], int(params["q"])
-    bits = _bits(ring_lwe(n, q, params["sigma"]))
+    bits = _bits(ring_lwe(n, q, params["sigma"], secret))
     if params.get("noise") == "paper":
         return Rating(bits, "Algorithm 4's noise leaks the message, whatever the ring's security")
     if scheme == "ntru-pre":
@@ -53,16 +54,23 @@ def rate(scheme: str, params: Params) -> Rating:
 
 
 def _variations(
-    scheme: str, given: Params, solve: Callable[[Params], Resolved]
+    scheme: Scheme, given: Params, solve: Callable[[Params], Resolved]
 ) -> Iterator[Params]:
-    """A wider q makes a forgery harder, and a wider base a gate cheaper."""
-    if scheme == "gpv" and not moduli.given_bits(given):
-        least = solve(given).params["k"]
-        yield from (given | {"k": k} for k in range(least, least + 12))
-    elif scheme == "kpabe" and given.get("base", "auto") == "auto":
-        yield from (given | {"base": 4**i} if i else given | {"base": 2} for i in range(8))
-    else:
-        yield given
+    """A wider base shortens a row, and a wider q makes a forgery harder."""
+    free = "base" in scheme.parameters and given.get("base", "auto") == "auto"
+    free &= given.get("solver", "default") == "default"
+    for each in [given | {"base": base} for base in _BASES] if free else [given]:
+        if scheme.name == "gpv" and not moduli.given_bits(given):
+            least = solve(each).params["k"]
+            yield from (each | {"k": k} for k in range(least, least + 12))
+        else:
+            yield each
+
+
+def _cost(scheme: Scheme, params: Params) -> tuple[float, int]:
+    """The time, where the scheme can estimate it, and otherwise the bytes that it works on."""
+    width = moduli.coefficient_bytes(params) if "k" in params else 0
+    return scheme.seconds(params), scheme.coefficients(params) * width
 
 
 def solve_for_level(
@@ -78,7 +86,7 @@ def solve_for_level(
         # A larger ring can only be cheaper through a wider base, and then only the next one.
         last = bool(found)
         with contextlib.suppress(InputError):
-            for candidate in _variations(scheme.name, given | {key: choice}, solve):
+            for candidate in _variations(scheme, given | {key: choice}, solve):
                 resolved = solve(candidate)
                 rating = rate(scheme.name, resolved.params)
                 if rating.bits >= level and not rating.caveat and not resolved.warnings:
@@ -89,4 +97,4 @@ def solve_for_level(
         raise NoSolutionError(
             f"no parameters with the given ones reach {level} bits of security and work", "security"
         )
-    return min(found, key=lambda resolved: scheme.seconds(resolved.params))
+    return min(found, key=lambda resolved: _cost(scheme, resolved.params))

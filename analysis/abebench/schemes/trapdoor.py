@@ -24,6 +24,8 @@ TRAPDOOR_PARAMETERS: dict[str, Parser] = {
     "solver": choice(*SOLVERS),
 }
 
+BASE = Formula("", lambda params: params["base"])
+
 Figure = Callable[[Setting, Reading], float]
 
 
@@ -54,6 +56,7 @@ def _formulas(scheme: str, elements: dict[str, Figure], **others: Figure) -> dic
 
     return {
         "least_k": Formula("bits", functools.partial(_least_bits, scheme)),
+        "base": BASE,
         "m": Formula("", lambda params: _setting(params).m),
         "delta": Formula("", lambda params: Solver.of(scheme, params).delta()),
         **{name: Formula("", figure(compute)) for name, compute in others.items()},

@@ -1,0 +1,53 @@
+"""The abebench command. Exit status: 0 success, 1 a failed check or job, 2 bad input."""
+
+import sys
+from collections.abc import Callable
+from typing import Annotated
+
+import typer
+
+from abebench import __version__
+from abebench.cli import machine, points, runs
+from abebench.errors import InputError, JobError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
+app.pretty_exceptions_enable = False
+
+_COMMANDS: dict[str, Callable[..., None]] = {
+    "run": runs.run,
+    "report": runs.report,
+    "compare": runs.compare,
+    "measure": points.measure,
+    "vectors": points.vectors,
+    "params": points.params,
+    "security": points.security,
+    "check-driver": points.check_driver,
+    "list": machine.list_all,
+    "doctor": machine.doctor,
+    "build": machine.build,
+    "bundle": runs.bundle,
+    "import": runs.import_bundle,
+}
+for name, command in _COMMANDS.items():
+    app.command(name)(command)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"abebench {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version)] = False,
+) -> None:
+    """Check, measure and reproduce advanced public-key encryption schemes."""
+
+
+def main() -> None:
+    try:
+        app(prog_name="abebench")
+    except (InputError, JobError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,37 @@
+"""The commands about this installation."""
+
+from typing import Annotated
+
+import typer
+
+from abebench import terminal
+from abebench.doctor import diagnose
+from abebench.errors import InputError, JobError, unknown
+from abebench.plan import OWN_IMPL
+from abebench.running.build import RECIPES, get_driver
+
+
+def list_all() -> None:
+    """List the schemes, papers and presets."""
+    terminal.print_catalogue()
+
+
+def doctor() -> None:
+    """Say what this machine has, what each missing piece costs, and how to get it."""
+    findings = diagnose()
+    terminal.print_rows((finding.piece, finding.text) for finding in findings)
+    if not findings[0].present:
+        raise typer.Exit(1)
+
+
+def build(
+    impls: Annotated[
+        list[str] | None, typer.Argument(metavar="IMPL", help="By default, ours.")
+    ] = None,
+) -> None:
+    """Build now what the first use would."""
+    for impl in impls or []:
+        if impl not in RECIPES:
+            raise InputError(unknown("implementation", impl, RECIPES))
+    if missing := [text for impl in impls or [OWN_IMPL] if (text := get_driver(impl).missing)]:
+        raise JobError("\n  ".join(missing))

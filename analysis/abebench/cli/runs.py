@@ -1,0 +1,202 @@
+"""The commands that make, move and read whole runs."""
+
+import contextlib
+import dataclasses
+import json
+import os
+import shlex
+import shutil
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from abebench import steps, terminal
+from abebench.bundles.reading import Bundle
+from abebench.bundles.writing import write_bundle
+from abebench.cli.options import (
+    AsJson,
+    Configs,
+    Folder,
+    Papers,
+    Preset,
+)
+from abebench.cluster import default_gres, executor_options
+from abebench.errors import InputError, unknown
+from abebench.files import write_atomically
+from abebench.paths import CONFIGS, ROOT, RunFiles
+from abebench.progress import show_progress
+from abebench.reporting.compare import THRESHOLD, differences, load_times
+from abebench.workflow import Run, lock_run, run_files, start_workflow
+
+
+def run(
+    snakemake_args: Annotated[
+        list[str] | None, typer.Argument(metavar="-- SNAKEMAKE ARGS", show_default=False)
+    ] = None,
+    preset: Preset = "quick",
+    paper: Papers = None,
+    config: Configs = None,
+    name: Annotated[
+        str | None, typer.Option("--run", metavar="NAME", help="By default, the preset's.")
+    ] = None,
+    folder: Folder = Path(),
+    longest: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", min=0.1, help="Leave out points estimated to be slower."),
+    ] = None,
+    container: Annotated[
+        Path | None, typer.Option(metavar="IMAGE", help="Run the jobs in it.")
+    ] = None,
+    container_args: Annotated[str, typer.Option(metavar="TEXT", help="For apptainer exec.")] = "",
+    executor: Annotated[str, typer.Option(metavar="NAME", help="local or slurm.")] = "local",
+    partition: Annotated[str, typer.Option(metavar="NAME", help="For Slurm.")] = "",
+    account: Annotated[str, typer.Option(metavar="NAME", help="For Slurm.")] = "",
+    gres: Annotated[
+        str,
+        typer.Option(
+            metavar="TEXT",
+            help="What a GPU job asks for, or none. By default gpu:1, if its partition has GPUs.",
+        ),
+    ] = "",
+    gpu_partition: Annotated[str, typer.Option(metavar="NAME", help="For GPU jobs.")] = "",
+) -> None:
+    """Regenerate tables and the report.
+
+    Does every paper, unless --paper or --config is given.
+    """
+    planned = Run(preset, paper or [], config or [], preset if name is None else name, longest)
+    files = [str(file.absolute()) for file in config or []]
+    choices: dict[str, object] = {"preset": preset, "paper": paper or [], "file": files}
+    choices |= {"longest_s": longest} if longest else {}
+    options = ["--workflow-profile", str(CONFIGS / "profiles" / "default")]
+    if container:
+        if not container.exists():
+            raise InputError(f"there is no image {container}; `make image` builds one")
+        try:
+            choices |= {
+                "container": str(container.absolute()),
+                "container_args": shlex.split(container_args),
+            }
+        except ValueError as error:
+            raise InputError(f"--container-args: {error}") from None
+    if executor == "slurm":
+        options = ["--workflow-profile", str(CONFIGS / "profiles" / "slurm"), *executor_options()]
+        gres = gres or default_gres(gpu_partition or partition)
+        choices["slurm"] = {
+            "partition": partition,
+            "account": account,
+            "gres": gres,
+            "gpu_partition": gpu_partition,
+        }
+        if gres != "none":  # The login node builds, and has no GPU.
+            os.environ.setdefault("ABEBENCH_CUDA", "1")
+    elif executor != "local":
+        raise InputError(unknown("executor", executor, ("local", "slurm")))
+    elif partition or account or gres or gpu_partition:
+        raise InputError("a partition, an account or a GPU request needs --executor slurm")
+    start_workflow(planned.files, choices, folder.absolute(), options + (snakemake_args or []))
+
+
+def _present(files: RunFiles) -> None:
+    try:
+        steps.present(files)
+    finally:
+        print(f"report: {Path(files.report).absolute()}")
+
+
+def report(
+    name: Annotated[str, typer.Argument(metavar="RUN", help="Such as reference.")],
+    folder: Folder = Path(),
+) -> None:
+    """Rebuild a run's tables, figures and report from its records, with no compiler."""
+    files = run_files(name)
+    if name == "reference" and not (folder / files.folder / "plans").exists():
+        for part in ("plans", "records"):
+            shutil.copytree(
+                ROOT / files.folder / part,
+                folder / files.folder / part,
+                copy_function=shutil.copyfile,
+                dirs_exist_ok=True,
+            )
+    if not (folder / files.folder / "plans").is_dir():
+        raise InputError(f"there is no run '{name}' in {folder / 'results'}")
+    with contextlib.chdir(folder), lock_run(files):
+        _present(files)
+
+
+def bundle(
+    target: Annotated[str, typer.Option(metavar="NAME", help="x86_64, aarch64, armv7 or cuda.")],
+    preset: Preset = "quick",
+    paper: Papers = None,
+    config: Configs = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="DIR", help="By default, bundle-TARGET."),
+    ] = None,
+) -> None:
+    """Write a folder that measures on a machine with no Python."""
+    if target == "cuda":
+        os.environ["ABEBENCH_CUDA"] = "1"
+    output = output or Path(f"bundle-{target}")
+    write_bundle(target, Run(preset, paper or [], config or [], preset).experiments, output)
+    print(f"Copy {output} to the machine, run `sh run.sh` in it, copy it back, and import it.")
+
+
+def import_bundle(
+    source: Annotated[Path, typer.Argument(metavar="BUNDLE", help="The folder, with its records.")],
+    name: Annotated[
+        str | None,
+        typer.Option(
+            "--run", metavar="NAME", help="A new run, or one to fill in. By default, the target's."
+        ),
+    ] = None,
+    folder: Folder = Path(),
+) -> None:
+    """Check a bundle's records, and regenerate a run's tables with them."""
+    returned = Bundle(source.absolute())
+    files = run_files(returned.manifest.target if name is None else name)
+    folder.mkdir(parents=True, exist_ok=True)
+    with contextlib.chdir(folder), lock_run(files):
+        with show_progress("import") as progress:
+            returned.add_to(files, progress)
+        _present(files)
+
+
+def compare(
+    runs: Annotated[list[str], typer.Argument(metavar="RUN_A RUN_B...", help="Names, or folders.")],
+    folder: Folder = Path(),
+    threshold: Annotated[
+        float, typer.Option(metavar="SHARE", min=0, help="The least difference to flag.")
+    ] = THRESHOLD,
+    fail: Annotated[
+        bool, typer.Option("--fail-on-regression", help="Exit with 1 if a time is slower.")
+    ] = False,
+    every: Annotated[bool, typer.Option("--all", help="Also list those within the noise.")] = False,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write all side by side, as HTML.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Set the times of later runs against those of the first."""
+    if len(runs) < 2:
+        raise InputError("name two runs or more")
+    first, *others = (load_times(name, folder) for name in runs)
+    found = [(other, differences(first, other, threshold)) for other in others]
+    for other, each in found:
+        if not each:
+            raise InputError(
+                f"the runs '{first.name}' and '{other.name}' have no timed point in common"
+            )
+        if not as_json:
+            terminal.print_differences(first, other, each, every)
+    if as_json:
+        print(
+            json.dumps({other.name: list(map(dataclasses.asdict, each)) for other, each in found})
+        )
+    if report:
+        from abebench.reporting.report import render_comparison  # Slow to import.
+
+        write_atomically(report, render_comparison([first, *others], threshold))
+    if fail and any(d.verdict == "slower" for _, each in found for d in each):
+        raise typer.Exit(1)
