@@ -49,7 +49,7 @@ format: install-dev
 	rustfmt --edition 2021 $(RUST_FILES)
 
 install: .venv/run.stamp $(CUDA_STAMP)
-	@scripts/system-packages run
+	@scripts/system-packages $(if $(findstring full,$(ARGS)),full,run)
 
 install-dev: .venv/dev.stamp $(CUDA_STAMP)
 	@scripts/system-packages test

@@ -10,7 +10,7 @@ tables:
     title: Attribute-based encryption at 128 bits
     traits:
       - scheme: Waters
-        choose it for: The smallest keys and the fewest pairings, with the attributes fixed at setup.
+        choose it for: The smallest secret keys and the fewest pairings, with the attributes fixed at setup.
         the policy is in: &ciphertext the ciphertext
         policies: &monotone and, or, thresholds and comparisons of numbers; no negation
         attributes: fixed at setup
@@ -34,7 +34,7 @@ tables:
         against a quantum computer: &resists no efficient attack is known; the next table has the estimate
         128 bits: &estimated yes, by our estimator
       - scheme: Lattice KP-ABE
-        choose it for: Quantum resistance with any policy, and keys that do not grow with it.
+        choose it for: Quantum resistance with any policy, and keys that grow only with its depth.
         the policy is in: the key
         policies: any circuit; the parameters grow with its depth
         attributes: fixed at setup, and every ciphertext pays for all of them

@@ -41,6 +41,30 @@ def abebench(*arguments, status=0, **options):
     return result
 
 
+class Smoke:
+    """A finished smoke run of one paper."""
+
+    def __init__(self, folder, paper):
+        self.folder, self.paper = folder, paper
+        abebench("run", "--preset", "smoke", "--paper", paper, "--dir", folder)
+
+    def cells(self, *tables):
+        """A table is given by its name or its number."""
+        folder = self.folder / "paper-tables/smoke" / self.paper
+        names = [f"table{table}" if isinstance(table, int) else table for table in tables]
+        return [row for name in names for row in read_csv(folder / f"{name}.csv")]
+
+
+def smoke_run(paper):
+    """A fixture, for the name `run`."""
+
+    @pytest.fixture(scope="module")
+    def run(tmp_path_factory):
+        return Smoke(tmp_path_factory.mktemp("a folder"), paper)
+
+    return run
+
+
 def write(path, text):
     path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
     return path

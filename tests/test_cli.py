@@ -93,7 +93,7 @@ def test_params_list_and_doctor():
     assert "ntru-pre" in abebench("list").stdout
     diagnosis = " ".join(abebench("doctor").stdout.split())
     assert "ready; back ends: portable" in diagnosis
-    assert "cells of a quick run, in " in diagnosis and "bundle --target" in diagnosis
+    assert "cells of a full run, in " in diagnosis and "bundle --target" in diagnosis
 
 
 @pytest.mark.parametrize(

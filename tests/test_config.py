@@ -157,3 +157,40 @@ def test_a_bad_published_table_names_its_line(tmp_path, text, message):
 def test_the_examples_and_the_config_of_version_1_load(path):
     experiment = load(path)
     assert experiment.groups and not experiment.warnings
+
+
+FINDINGS = """
+    tables: [{name: t, sweep: {scheme: gpv, base: [2, 4]}, columns: [params.n, params.k]}]
+    errata: [{text: wrong, %s}]
+"""
+
+
+def test_an_erratum_finds_its_cell_or_its_test(tmp_path):
+    write(tmp_path / "checks.py", "def test_a():\n    a()\n\n\ndef test_b():\n    b()")
+    evidence = "table: t, at: {base: 2^2}, column: params.k, test: 'checks.py::test_a'"
+    path = write(tmp_path / "a.yaml", FINDINGS % evidence)
+    (erratum,) = load_experiment(path, "smoke").plan.errata
+    assert (erratum.cell, erratum.source) == ((1, 1), "def test_a():\n    a()")
+
+
+@pytest.mark.parametrize(
+    ("evidence", "message"),
+    [
+        ("where: here", "needs the 'table' or the 'test'"),
+        ("table: u", "unknown table"),
+        ("table: t, column: k", "unknown column"),
+        ("table: t, at: {base: 8}", "selects no cell"),
+        ("test: a.yaml", "FILE::NAME"),
+        ("test: 'a.yaml::test_c'", "has no test"),
+    ],
+)
+def test_an_erratum_without_evidence_is_refused(tmp_path, evidence, message):
+    with pytest.raises(InputError, match=f"a.yaml:2: .*{message}"):
+        load_experiment(write(tmp_path / "a.yaml", FINDINGS % evidence), "smoke")
+
+
+def test_a_limit_on_time_leaves_out_only_the_slow_points(tmp_path):
+    config = "tables: [{name: t, sweep: {scheme: aes-ctr, bytes: [1MB, 1GB]}}]"
+    experiment = load_experiment(write(tmp_path / "a.yaml", config), "full", longest_s=1)
+    small, large = (row.cells[0].quantity for row in experiment.plan.tables[0].rows)
+    assert experiment.groups["t"].points == [small.point] and "over 1 s" in large.left_out

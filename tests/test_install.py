@@ -57,6 +57,7 @@ def test_an_installed_package_works_in_any_folder(driver, repository, tmp_path, 
         python -c 'from abebench.paths import INSTALLED; assert INSTALLED'
         abebench run --preset smoke -- --dry-run
         abebench run --preset smoke --config mine.yaml
+        abebench compare reference reference
         cpabe-setup && cpabe-keygen pub_key master_key a && echo text > 'a file'
         cpabe-enc pub_key 'a file' a && cpabe-dec -o opened pub_key priv_key 'a file.cpabe'
     """

@@ -171,3 +171,9 @@ def test_the_papers_noise_is_labelled_and_its_first_row_fails():
     result = abebench("measure", "kpabe", *row, status=1)
     assert "noise=paper (insecure)" in result.stdout
     assert "is insecure" in result.stderr and "asks for k=40" in result.stderr
+
+
+def test_a_named_circuit_is_a_policy_and_excludes_another():
+    assert point("kpabe", circuit="and", attributes=3).params["policy"] == "a1 and a2 and a3"
+    with pytest.raises(InputError, match="not both"):
+        point("kpabe", circuit="and", policy="a")

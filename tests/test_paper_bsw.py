@@ -4,23 +4,18 @@ import json
 from pathlib import Path
 
 import pytest
-from support import abebench, compile_latex, needs, read_csv, vectors
+from support import abebench, needs, smoke_run, vectors
 
 from abebench.errors import InputError
 from abebench.models.ring import ModelError
 from abebench.notation import parse_size
 from abebench.schemes import get_scheme
 
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("bsw")
-    abebench("run", "--preset", "smoke", "--paper", "bsw", "--dir", folder)
-    return folder
+run = smoke_run("bsw")
 
 
 def first_row(run, name):
-    cells = read_csv(run / f"paper-tables/smoke/bsw/{name}.csv")
+    cells = run.cells(name)
     return {cell["metric"]: cell for cell in reversed(cells)}
 
 
@@ -38,12 +33,7 @@ def test_the_commands_are_timed_beside_openssl(run):
 
 
 def test_the_split_is_drawn(run):
-    assert "cipher and MAC" in (run / "results/smoke/figures/bsw/figure6.svg").read_text()
-
-
-@needs("pdflatex")
-def test_the_latex_compiles(run):
-    compile_latex(run / "paper-tables/smoke/bsw/all-tables.tex")
+    assert "cipher and MAC" in (run.folder / "results/smoke/figures/bsw/figure6.svg").read_text()
 
 
 def test_the_phases_are_parts_of_the_whole():

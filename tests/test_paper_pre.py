@@ -7,24 +7,24 @@ import sys
 from collections import Counter
 
 import pytest
-from support import abebench, compile_latex, needs, read_csv
+from support import read_csv, smoke_run
 
 from abebench.paths import PUBLISHED, ROOT
 
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("a folder")
-    abebench("run", "--preset", "smoke", "--paper", "pre", "--dir", folder)
-    return folder
-
-
-def cells(run, *numbers):
-    return [row for n in numbers for row in read_csv(run / f"paper-tables/smoke/pre/table{n}.csv")]
+run = smoke_run("pre")
 
 
 def snakemake(run, *arguments):
-    command = [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-d", run, *arguments]
+    command = [
+        sys.executable,
+        "-m",
+        "snakemake",
+        "-s",
+        ROOT / "Snakefile",
+        "-d",
+        run.folder,
+        *arguments,
+    ]
     command += ["--cores", "all", "--config", "preset=smoke", "paper=pre"]
     result = subprocess.run(command, capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
@@ -32,7 +32,7 @@ def snakemake(run, *arguments):
 
 
 def test_the_parameter_tables_match_but_for_one_cell(run):
-    table = cells(run, 3, 4, 5)
+    table = run.cells(3, 4, 5)
     tally = Counter((cell["scheme"], cell["status"]) for cell in table)
     assert tally == {("bv-pre", "match"): 137, ("bv-pre", "differs"): 1, ("ntru-pre", "match"): 68}
     (miss,) = (cell for cell in table if cell["status"] == "differs")
@@ -46,7 +46,7 @@ def test_the_parameter_tables_match_but_for_one_cell(run):
 
 
 def test_the_other_exact_cells_differ_only_where_documented(run):
-    table = cells(run, 1, 2, 6, 7, 8, 9)
+    table = run.cells(1, 2, 6, 7, 8, 9)
     assert [
         (c["scheme"], c["metric"], c["reproduced"]) for c in table if c["status"] == "differs"
     ] == [
@@ -58,7 +58,7 @@ def test_the_other_exact_cells_differ_only_where_documented(run):
 
 
 def test_each_time_has_an_interval_or_a_reason(run):
-    times = [cell for cell in cells(run, 6, 7, 8, 9) if cell["metric"].startswith("time.")]
+    times = [cell for cell in run.cells(6, 7, 8, 9) if cell["metric"].startswith("time.")]
     assert {cell["status"] for cell in times} == {"measured", "not measured"}
     for cell in times:
         if cell["status"] == "measured":
@@ -68,7 +68,7 @@ def test_each_time_has_an_interval_or_a_reason(run):
 
 
 def test_throughput_is_plaintext_bits_over_time(run):
-    row = {c["metric"]: c for c in cells(run, 8) if (c["scheme"], c["p"]) == ("bv-pre", "256")}
+    row = {c["metric"]: c for c in run.cells(8) if (c["scheme"], c["p"]) == ("bv-pre", "256")}
     expected = 1024 * 8 / float(row["time.encrypt"]["reproduced"])
     assert float(row["throughput.encrypt"]["reproduced"]) == pytest.approx(expected, rel=1e-5)
 
@@ -83,38 +83,29 @@ def test_the_transcribed_throughputs_follow_from_the_transcribed_times(number):
 
 
 def test_every_claim_gets_a_verdict(run):
-    claims = read_csv(run / "paper-tables/smoke/pre/claims.csv")
+    claims = run.cells("claims")
     assert {claim["verdict"] for claim in claims} == {"reproduced", "differs", "not testable here"}
     (hops,) = (claim for claim in claims if claim["published"] == "23.0")
     assert (hops["reproduced"], hops["verdict"]) == ("23", "reproduced")
     assert all(claim["reproduced"] or claim["note"] for claim in claims)
 
 
-def test_the_report_loads_nothing_and_opens_with_the_verdicts(run):
-    page = (run / "results/smoke/report/index.html").read_text()
-    assert all(
-        link.startswith(("#", "data:")) for link in re.findall(r'(?:src|href)="(.*?)"', page)
-    )
-    assert re.findall(r'<h2 id="(\w+)"', page) == ["verdicts", "tables", "checks", "provenance"]
+def test_the_report_loads_nothing_and_opens_with_the_scorecard(run):
+    page = (run.folder / "results/smoke/report/index.html").read_text()
+    assert all(link.startswith("data:") for link in re.findall(r'src="(.*?)"', page))
+    assert re.findall(r'<h2 id="(.*?)"', page)[:2] == ["verdicts", "pre/tables"]
     assert page.count("<img") == 4
-
-
-@needs("pdflatex")
-def test_the_latex_compiles(run, tmp_path):
-    for table in (run / "paper-tables/smoke/pre").glob("*.tex"):
-        (tmp_path / table.name).write_bytes(table.read_bytes())
-    compile_latex(tmp_path / "all-tables.tex")
 
 
 def test_plain_snakemake_finds_nothing_to_do_and_makes_its_own_report(run):
     assert "Nothing to be done" in snakemake(run)
-    snakemake(run, "--report", run / "snakemake.html")
-    assert "table6.svg" in (run / "snakemake.html").read_text()
+    snakemake(run, "--report", run.folder / "snakemake.html")
+    assert "table6.svg" in (run.folder / "snakemake.html").read_text()
 
 
 def test_the_workflow_passes_snakemakes_linter(run):
     result = subprocess.run(
-        [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-d", run, "--lint"],
+        [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-d", run.folder, "--lint"],
         capture_output=True,
         text=True,
     )

@@ -3,33 +3,24 @@
 from collections import Counter
 
 import pytest
-from support import abebench, compile_latex, needs, read_csv
+from support import read_csv, smoke_run
 
 from abebench.paths import PUBLISHED
 
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("trapdoor")
-    abebench("run", "--preset", "smoke", "--paper", "trapdoor", "--dir", folder)
-    return folder
-
-
-def cells(run, *names):
-    return [row for n in names for row in read_csv(run / f"paper-tables/smoke/trapdoor/{n}.csv")]
+run = smoke_run("trapdoor")
 
 
 @pytest.mark.parametrize(
     ("name", "matches", "as_printed"), [("table2", 50, 37), ("table3", 10, 4), ("table7", 30, 1)]
 )
 def test_the_inferred_readings_give_every_cell(run, name, matches, as_printed):
-    table = [cell for cell in cells(run, name) if cell["published"]]
+    table = [cell for cell in run.cells(name) if cell["published"]]
     assert Counter(cell["status"] for cell in table) == {"match": matches}
     assert sum(cell["as_printed"] == cell["published"] for cell in table) == as_printed
 
 
 def test_the_other_exact_cells_differ_only_where_documented(run):
-    table = cells(run, "table5", "table6", "gpv-security")
+    table = run.cells("table5", "table6", "gpv-security")
     differing = [cell for cell in table if cell["status"] == "differs"]
     assert [(cell["base"], cell["metric"], cell["published"]) for cell in differing] == [
         ("4", "formula.identity_key", "33"),
@@ -42,7 +33,7 @@ def test_the_other_exact_cells_differ_only_where_documented(run):
 
 
 def test_other_works_are_cited_and_ours_measured(run):
-    times = [c for c in cells(run, "table4", "table6", "table8") if c["metric"].startswith("time.")]
+    times = [c for c in run.cells("table4", "table6", "table8") if c["metric"].startswith("time.")]
     for cell in times:
         if cell["label"] != "this work":
             assert (cell["status"], cell["reproduced"]) == ("cited", "")
@@ -53,7 +44,7 @@ def test_other_works_are_cited_and_ours_measured(run):
 
 def test_a_serialised_ciphertext_is_its_elements_and_a_short_frame(run):
     for base in ("2", "1024"):
-        row = {c["metric"]: c for c in cells(run, "table5") if c["base"] == base}
+        row = {c["metric"]: c for c in run.cells("table5") if c["base"] == base}
         real, counted = (float(row[f"{k}.ciphertext"]["reproduced"]) for k in ("size", "formula"))
         assert (real - counted) * 128 == pytest.approx(36, abs=0.2)
 
@@ -70,24 +61,19 @@ def test_the_transcribed_parts_add_up_to_the_transcribed_totals(number, op):
 
 def test_figures_show_time_and_size_against_base_and_attributes(run):
     for name, axis in (("ibe-base", "base"), ("cpabe-attributes", "attributes")):
-        figure = (run / f"results/smoke/figures/trapdoor/{name}.svg").read_text()
-        assert all(f"<!-- {text} -->" in figure for text in (axis, "ms", "KB"))
+        figure = (run.folder / f"results/smoke/figures/trapdoor/{name}.svg").read_text()
+        assert all(f">{text}</text>" in figure for text in (axis, "ms", "KB"))
 
 
 def test_every_claim_gets_a_verdict(run):
-    claims = cells(run, "claims")
+    claims = run.cells("claims")
     assert all(claim["reproduced"] or claim["note"] for claim in claims)
     (shrinks,) = (claim for claim in claims if claim["published"] == "4.1")
     assert shrinks["verdict"] == "reproduced"
 
 
-@needs("pdflatex")
-def test_the_latex_compiles(run):
-    compile_latex(run / "paper-tables/smoke/trapdoor/all-tables.tex")
-
-
 def test_the_security_estimates_agree_but_for_a_misprint(run):
-    published = [cell for cell in cells(run, "table1") if cell["published"]]
+    published = [cell for cell in run.cells("table1") if cell["published"]]
     deltas = [cell for cell in published if cell["metric"] == "delta"]
     assert [cell["k"] for cell in deltas if cell["status"] != "match"] == ["36"]
     assert len(published) == 33

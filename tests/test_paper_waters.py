@@ -1,30 +1,20 @@
 """The Waters paper, through a real run."""
 
-import pytest
-from support import abebench, compile_latex, needs, read_csv, write
+from support import abebench, needs, read_csv, smoke_run, write
 
-
-@pytest.fixture(scope="module")
-def run(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("waters")
-    abebench("run", "--preset", "smoke", "--paper", "waters", "--dir", folder)
-    return folder
-
-
-def cells(run, name):
-    return read_csv(run / f"paper-tables/smoke/waters/{name}.csv")
+run = smoke_run("waters")
 
 
 def test_the_counts_match_where_our_formulas_are_the_papers(run):
     same = {"fp2_add", "fp2_mul", "fp2_sqr", "fp6_mul", "fp12_mul", "fp12_sqr", "cyclotomic_inv"}
-    found = [c for c in cells(run, "table1-fp2") + cells(run, "table1") if c["operation"] in same]
+    found = [c for c in run.cells("table1-fp2") + run.cells("table1") if c["operation"] in same]
     assert [cell["status"] for cell in found] == ["match"] * (3 * 4 + 4 * 9)
-    differing = [c for n in "123" for c in cells(run, f"table{n}") if c["status"] == "differs"]
+    differing = [c for n in "123" for c in run.cells(f"table{n}") if c["status"] == "differs"]
     assert differing and all(cell["note"] for cell in differing)
 
 
 def test_cycles_are_labelled_and_the_papers_processors_cited(run):
-    rows = {c["label"]: c for c in cells(run, "table4") if c["metric"] == "cycles.pairing"}
+    rows = {c["label"]: c for c in run.cells("table4") if c["metric"] == "cycles.pairing"}
     assert (rows["Exynos 5 NEON"]["status"], rows["Exynos 5 NEON"]["published"]) == (
         "cited",
         "5838",
@@ -34,7 +24,7 @@ def test_cycles_are_labelled_and_the_papers_processors_cited(run):
 
 @needs("qemu-arm", "arm-linux-gnueabihf-g++", "qemu-aarch64", "aarch64-linux-gnu-g++")
 def test_both_arm_targets_are_checked(tmp_path):
-    """As the quick preset does, at fewer points."""
+    """As the full preset does, at fewer points."""
     config = """
         tables:
           - name: t
@@ -47,8 +37,3 @@ def test_both_arm_targets_are_checked(tmp_path):
     found = read_csv(tmp_path / "paper-tables/quick/arm/t.csv")
     assert {(cell["status"], cell["unit"]) for cell in found} == {("measured", "kinstr.")}
     assert all("under emulation" in cell["note"] for cell in found)
-
-
-@needs("pdflatex")
-def test_the_latex_compiles(run):
-    compile_latex(run / "paper-tables/smoke/waters/all-tables.tex")

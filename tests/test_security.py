@@ -80,6 +80,11 @@ def test_a_level_is_met_and_no_smaller_ring_meets_it(scheme, level):
             point(scheme, security=level, n=chosen.params["n"] // 2)
 
 
+def test_a_level_takes_a_wide_base_unless_one_is_given():
+    assert point("lattice-cpabe", security=128).params["base"] > 64
+    assert point("lattice-cpabe", security=128, base=2).params["base"] == 2
+
+
 def test_a_level_picks_the_curve_or_says_that_there_is_none():
     assert point("bsw", security=128).params["curve"] == "bls12-381"
     assert point("bsw", security=80).params["curve"] == "bn254"

@@ -231,6 +231,7 @@ def labelled(tmp_path_factory):
         "note": LABEL,
         "sweep": {"scheme": "ntt", "label": labels},
     }
+    table["traits"] = [{LABEL: LABEL}]
     config = {"title": LABEL, "settings": {"rounds": 2, "budget_s": 0}, "tables": [table]}
     write(folder / "my sweep.yaml", json.dumps(config))
     run(folder)

@@ -24,7 +24,7 @@ class Finding:
 
 @functools.cache
 def _quantities() -> list[tuple[str, Quantity]]:
-    plans = [load_experiment(path, "quick").plan for path in papers().values()]
+    plans = [load_experiment(path, "full").plan for path in papers().values()]
     return [
         (f"{plan.id}/{table.name}", cell.quantity)
         for plan in plans
@@ -41,7 +41,7 @@ def _cost(needs: Callable[[Point], bool]) -> str:
         for table, q in _quantities()
         if any(point and needs(point) for point in (q.point, q.over, q.against and q.against.point))
     )
-    return f"That costs {cells.total()} cells of a quick run, in {', '.join(cells)}."
+    return f"That costs {cells.total()} cells of a full run, in {', '.join(cells)}."
 
 
 def _describe(impl: str) -> tuple[Finding, dict[str, str]]:

@@ -53,7 +53,9 @@ def metrics_of(scheme: Scheme) -> dict[str, Metric]:
         "call_overhead": Metric("ns", "empty call", from_record=_field("call_overhead_ns")),
     }
     for key in scheme.parameters.keys() & {"n", "k"}:
-        found[f"params.{key}"] = Metric("", key, from_params=_field(key), exact=True)
+        found[f"params.{key}"] = Metric(
+            "bits" if key == "k" else "", key, from_params=_field(key), exact=True
+        )
     for key, formula in scheme.formulas.items():
         found[f"formula.{key}"] = Metric(formula.unit, key, from_params=formula.compute, exact=True)
     for key in scheme.objects:

@@ -129,7 +129,7 @@ class TablePlan(BaseModel):
     columns: list[Column]
     rows: list[RowPlan]
     figure: bool
-    x: str | None
+    x: str | None = None
     stacked: bool = False
     security_claim: str = ""
     traits: list[dict[str, str]] = []

@@ -76,7 +76,7 @@ def measure(files: RunFiles, experiment: str, table: str) -> None:
         records = measure_group(group, drivers, verdicts, progress, journal)
     for point, record in zip(group.points, records, strict=True):
         log.info("%s: %s %s", point.describe(), record["status"], record["reason"])
-    lines = "".join(json.dumps(record) + "\n" for record in records)
+    lines = "".join(json.dumps(record, separators=(",", ":")) + "\n" for record in records)
     write_atomically(files.records(experiment, table), lines)
     journal.clear()
 

@@ -151,7 +151,9 @@ class Run:
         for name, experiment in self.experiments.items():
             for warning in experiment.warnings:
                 print(f"warning: {warning}", file=sys.stderr)
-            write_if_changed(self.files.plan(name), experiment.plan.model_dump_json())
+            write_if_changed(
+                self.files.plan(name), experiment.plan.model_dump_json(exclude_none=True)
+            )
             for table, group in experiment.groups.items():
                 write_if_changed(self.files.jobs(name, table), group.model_dump_json(indent=1))
 

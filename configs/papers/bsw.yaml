@@ -86,7 +86,8 @@ tables:
     fixed: {scheme: cpabe-file, via: commands}
     sweep:
       - {bytes: 10MB}
-      - {bytes: 1GB, preset: quick}
+      - {bytes: 100MB, preset: quick}
+      - {bytes: 1GB, preset: full}
     figure: false
     columns:
       - {metric: time.encrypt, title: cpabe-enc, unit: ms}

@@ -138,7 +138,7 @@ tables:
       impl: [qemu-armv7, qemu-aarch64]
       curve: &curves [bn254, bls12-381]
       backend: [portable, neon]
-    fixed: {scheme: pairing, preset: quick}
+    fixed: {scheme: pairing, preset: full}
     figure: false
     columns:
       - instructions.fp2_mul
@@ -152,7 +152,7 @@ tables:
 
   - name: emulated-lattices
     title: The same for the lattice kernels
-    fixed: {impl: qemu-aarch64, preset: quick}
+    fixed: {impl: qemu-aarch64, preset: full}
     sweep:
       - {scheme: bv-pre, n: 512, r: 4}
       - {scheme: [ibe, kpabe], n: 128, base: 256}

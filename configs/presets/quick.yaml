@@ -1,8 +1,8 @@
-# Every row of every table. With 9 rounds, the interval drops one outlier at each end.
+# All but the slowest rows, in 20 minutes on 2 cores. With 9 rounds, the interval drops one outlier at each end.
 rounds: 9
 budget_s: 0.036
-point_s: 3
-slow_s: 20
+point_s: 2
+slow_s: 4
 timeout_s: 300
 memory_mb: 4096
-model_coefficients: 6,000,000
+model_coefficients: 2,000,000

@@ -12,7 +12,7 @@ import pytest
 from abebench.paths import ROOT, build_dir
 from abebench.running.build import get_driver
 
-LEFT_OUT = (ROOT / "build", ROOT / "results")
+LEFT_OUT = {ROOT / "build", *ROOT.glob("results/*")} - {ROOT / "results/reference"}
 
 
 @pytest.fixture(scope="session")

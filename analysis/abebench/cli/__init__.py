@@ -1,5 +1,6 @@
 """The abebench command. Exit status: 0 success, 1 a failed check or job, 2 bad input."""
 
+import io
 import sys
 from collections.abc import Callable
 from typing import Annotated
@@ -46,6 +47,8 @@ def _root(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # An ASCII terminal has no µ.
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="abebench")
     except (InputError, JobError, OSError) as error:

@@ -111,7 +111,11 @@ def report(
 ) -> None:
     """Rebuild a run's tables, figures and report from its records, with no compiler."""
     files = run_files(name)
-    if name == "reference" and not (folder / files.folder / "plans").exists():
+    if (
+        name == "reference"
+        and (ROOT / files.folder / "plans").exists()
+        and not (folder / files.folder / "plans").exists()
+    ):
         for part in ("plans", "records"):
             shutil.copytree(
                 ROOT / files.folder / part,

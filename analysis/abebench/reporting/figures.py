@@ -28,6 +28,7 @@ _STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "figure.constrained_layout.hspace": 0.06,
     "svg.hashsalt": "abebench",
     "svg.fonttype": "none",
     "pdf.fonttype": 42,  # Publishers refuse the default, Type 3.
@@ -55,7 +56,11 @@ def _panels(table: Table, x: str) -> dict[tuple[str, str], Series]:
     """By title and unit. A table with times shows those and its sizes; any other, every metric."""
     rows = table.plan.rows
     own = [row for row in rows if any(cell.quantity for cell in row.cells)]
-    others = [k for k in table.plan.keys if k != x and len({r.keys.get(k) for r in own}) > 1]
+    # A key that follows from x tells no two series apart.
+    along = len({row.keys.get(x) for row in own})
+    others = [
+        k for k in table.plan.keys if len({(r.keys.get(x), r.keys.get(k)) for r in own}) > along
+    ]
     found = [
         (row, cell, cell.plan.quantity.metric, cell.estimate)
         for column in zip(*table.cells, strict=True)
@@ -173,7 +178,14 @@ def make_figure(table: Table) -> Figure | None:
         )
     if 1 < len(labels) <= _MAX_LEGEND:
         names = [textwrap.shorten(label, 48) for label in handles]
-        figure.legend(handles.values(), names, loc="outside lower center", ncols=4, frameon=False)
+        fitting = int(11 * figure.get_figwidth() / (sum(map(len, names)) / len(names) + 5))
+        figure.legend(
+            handles.values(),
+            names,
+            loc="outside lower center",
+            ncols=max(fitting, 1),
+            frameon=False,
+        )
     return figure
 
 

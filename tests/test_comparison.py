@@ -1,0 +1,21 @@
+"""The comparison between the papers' schemes, through a real smoke run."""
+
+from support import smoke_run
+
+run = smoke_run("comparison")
+
+
+def test_each_scheme_has_times_and_bytes_at_128_bits(run):
+    cells = [cell for cell in run.cells("abe") if cell["status"] == "measured"]
+    assert {cell["scheme"] for cell in cells} == {"waters", "bsw", "lattice-cpabe", "kpabe"}
+    assert len(cells) == 4 * 2 * 6
+    assert all(float(c["security_bits"]) >= 128 and not c["security_caveat"] for c in cells)
+    assert {cell["scope"] for cell in cells if cell["scheme"] == "kpabe"} == {"whole"}
+
+
+def test_ntru_is_labelled_as_short_of_the_level(run):
+    for cell in run.cells("pre"):
+        short = cell["scheme"] == "ntru-pre"
+        assert (
+            ("not at 128" in cell["label"]) == ("overstretched" in cell["security_caveat"]) == short
+        )
