@@ -38,7 +38,7 @@ PROBE = """
 
 
 def files(folder):
-    return {path.relative_to(folder): path for path in folder.rglob("*") if path.is_file()}
+    return {path.relative_to(folder): path for path in folder.rglob("[!.]*.*")}
 
 
 @pytest.fixture(scope="module")
