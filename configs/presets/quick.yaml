@@ -1,4 +1,4 @@
-# All but the slowest rows, in 20 minutes on 2 cores. With 9 rounds, the interval drops one outlier at each end.
+# All but the slowest rows. With 9 rounds, the interval drops one outlier at each end.
 rounds: 9
 budget_s: 0.036
 point_s: 2
