@@ -128,8 +128,11 @@ target_link_libraries(abebench_driver PUBLIC abebench nlohmann_json::nlohmann_js
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(JOIN " " all_flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${flags})
-target_compile_definitions(abebench_driver PRIVATE ABEBENCH_VERSION="${PROJECT_VERSION}"
-  ABEBENCH_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}" ABEBENCH_FLAGS="${all_flags}")
+set_source_files_properties(driver/provenance.cpp PROPERTIES COMPILE_DEFINITIONS
+  "ABEBENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\";ABEBENCH_FLAGS=\"${all_flags}\"")
+
+set_source_files_properties(tools/command.cpp PROPERTIES COMPILE_DEFINITIONS
+  "ABEBENCH_VERSION=\"${PROJECT_VERSION}\"")
 
 function(add_program name source)
   add_executable(${name} ${source})
