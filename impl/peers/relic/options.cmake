@@ -8,3 +8,5 @@ else()
 endif()
 set(CHECK OFF CACHE BOOL "" FORCE)
 set(DOCUM OFF CACHE BOOL "" FORCE)
+# What pairings need. The binary and Edwards curves and the protocols would only slow the build.
+set(WITH "BN;DV;FP;FPX;EP;EPX;PP;PC;MD" CACHE STRING "" FORCE)
