@@ -10,7 +10,7 @@
 namespace abebench {
 namespace {
 
-// A wider coarse table takes longer to scan, and a narrower one has more attempts rejected.
+// A wider coarse table takes longer to search, and a narrower one has more attempts rejected.
 constexpr double kCoarseSigma = 3;
 constexpr size_t kMultiple = 16, kChunk = 256;
 

@@ -1,7 +1,7 @@
 // The discrete Gaussian over the integers: P(x) ~ exp(-(x - centre)^2 / (2 sigma^2)).
 //
-// Around zero, a sigma of up to kWidestTable scans a table of 63-bit tail probabilities. A sample
-// is then within 2^-56 of the true distribution, in statistical distance.
+// Around zero, a sigma of up to kWidestTable searches a table of 63-bit tail probabilities. A
+// sample is then within 2^-56 of the true distribution, in statistical distance.
 //
 // Any other centre or width is drawn by rejection, after Ducas, Durmus, Lepoint and Lyubashevsky
 // ("Lattice Signatures and Bimodal Gaussians", 2013): high bits from a narrow table, uniform low

@@ -178,12 +178,17 @@ TEST_P(GaussianTest, EqualsThePortableBackEnd) {
 
 // No number of draws reaches the far tail, so each threshold is tried from both sides.
 TEST_P(GaussianTest, ReadsEveryEntryOfTheTable) {
-  const auto table = gaussian_tail_table(4);
-  for (int64_t i = 0; i < std::ssize(table); ++i) {
-    SmallPoly words(16);
-    for (size_t w = 0; w < 16; ++w) words[w] = (table[i] - w % 2) | (w & 2 ? INT64_MIN : 0);
-    ABEBENCH_KERNEL(GetParam(), gaussian_kernels)().look_up(words, table);
-    for (size_t w = 0; w < 16; ++w) ASSERT_EQ(words[w], (w & 2 ? -1 : 1) * (i + int64_t(w % 2)));
+  const auto widest = gaussian_tail_table(Gaussian::kWidestTable);
+  ASSERT_LE(widest.size(), kLongestTail);
+  for (size_t size = 1; size <= widest.size(); ++size) {
+    const auto table = std::span(widest).last(size);
+    for (int64_t i = 0; i < std::ssize(table); ++i) {
+      SmallPoly words(16);
+      for (size_t w = 0; w < 16; ++w) words[w] = (table[i] - w % 2) | (w & 2 ? INT64_MIN : 0);
+      ABEBENCH_KERNEL(GetParam(), gaussian_kernels)().look_up(words, table);
+      for (size_t w = 0; w < 16; ++w)
+        ASSERT_EQ(words[w], (w & 2 ? -1 : 1) * (i + int64_t(w % 2))) << size;
+    }
   }
 }
 

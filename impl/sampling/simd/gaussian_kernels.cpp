@@ -30,25 +30,52 @@ HWY_INLINE V count_if_below(V count, V a, V b) {
 #endif
 }
 
-// Reads every entry of the table for every word.
-HWY_INLINE void scan(V (&magnitude)[kWays], const int64_t* words, std::span<const int64_t> tail) {
-  V draw[kWays];
-  ABEBENCH_EACH_WAY {
-    draw[w] = hn::Load(D(), words + w * kLanes) & hn::Set(D(), INT64_MAX);
-    magnitude[w] = hn::Zero(D());
+// Counts the entries of a falling table that are above a word. The table is cut into one run for
+// each lane: a scan of the runs' ends finds the word's run, and shuffles within registers then
+// fetch that run's entries. No address depends on the word.
+class Search {
+ public:
+  explicit Search(std::span<const int64_t> tail) : run_(tail.size() / kLanes + 1) {
+    for (size_t lane = 0, i = 0; lane < kLanes; ++lane) {
+      starts_[lane] = i;
+      for (size_t j = 0; j < run_; ++j, ++i)
+        entries_[j * kLanes + lane] = i < tail.size() ? tail[i] : 0;
+    }
   }
-  for (const int64_t entry : tail) {
-    const V threshold = hn::Set(D(), entry);
-    ABEBENCH_EACH_WAY magnitude[w] = count_if_below(magnitude[w], draw[w], threshold);
+
+  HWY_INLINE void count(V (&magnitude)[kWays], const int64_t* words) const {
+    V draw[kWays], lane[kWays];
+    ABEBENCH_EACH_WAY {
+      draw[w] = hn::Load(D(), words + w * kLanes) & hn::Set(D(), INT64_MAX);
+      lane[w] = hn::Zero(D());
+    }
+    const int64_t* ends = entries_ + (run_ - 1) * kLanes;  // The last is 0.
+    for (size_t i = 0; i + 1 < kLanes; ++i) {
+      const V end = hn::Set(D(), ends[i]);
+      ABEBENCH_EACH_WAY lane[w] = count_if_below(lane[w], draw[w], end);
+    }
+    const auto fetch = [](const int64_t* row, V from) HWY_ATTR {
+      return hn::TableLookupLanes(hn::Load(D(), row), hn::IndicesFromVec(D(), from));
+    };
+    ABEBENCH_EACH_WAY magnitude[w] = fetch(starts_, lane[w]);
+    for (const int64_t* row = entries_; row != ends; row += kLanes) {
+      ABEBENCH_EACH_WAY magnitude[w] = count_if_below(magnitude[w], draw[w], fetch(row, lane[w]));
+    }
   }
-}
+
+ private:
+  size_t run_;
+  alignas(64) int64_t starts_[kLanes];
+  alignas(64) int64_t entries_[kLongestTail + kLanes];  // Entry j of every run, for each j.
+};
 
 HWY_INLINE V sign_of(V x) { return hn::BroadcastSignBit(x); }
 
 void look_up(std::span<int64_t> words, std::span<const int64_t> tail) {
+  const Search search(tail);
   for (size_t i = 0; i < words.size(); i += kWays * kLanes) {
     V magnitude[kWays];
-    scan(magnitude, &words[i], tail);
+    search.count(magnitude, &words[i]);
     ABEBENCH_EACH_WAY {
       int64_t* word = &words[i + w * kLanes];
       const V sign = sign_of(hn::Load(D(), word));
@@ -102,11 +129,12 @@ void attempt(std::span<int64_t> out, const double* centres, const int64_t* rando
   const R rounder = hn::Set(Reals(), kRoundingShift), half = hn::Set(Reals(), 0.5);
   const R two_steps = hn::Set(Reals(), 2.0 * (int64_t{1} << shift));
   const R exponent = hn::Set(Reals(), proposal.exponent);
+  const Search search(proposal.tail);
 
   for (size_t i = 0; i < count; i += kWays * kLanes) {
     V magnitude[kWays];
     R odds[kWays];
-    scan(magnitude, random + i, proposal.tail);
+    search.count(magnitude, random + i);
     ABEBENCH_EACH_WAY {
       const size_t at = i + w * kLanes;
       V fine = hn::Load(D(), verdicts + at) & hn::Set(D(), (1 << Proposal::kSpareBits) - 1);
