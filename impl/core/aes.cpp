@@ -7,6 +7,7 @@
 #include <openssl/evp.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <functional>
 
@@ -38,6 +39,16 @@ struct OpenSslCtr final : Ctr {
   OpenSslCipher cipher;
 };
 
+struct WholeTable {
+  WholeTable() {
+    for (int row = 0; row < 4; ++row)
+      std::ranges::transform(aes_table(), rows[row], [&](uint32_t x) { return turn(x, row); });
+  }
+  uint32_t operator()(int row, uint32_t byte) const { return rows[row][byte]; }
+
+  uint32_t rows[4][kAesTableSize];
+};
+
 struct SoftwareCtr final : Ctr {
   explicit SoftwareCtr(const AesBlock& key) : key(key) {}
 
@@ -52,7 +63,7 @@ struct SoftwareCtr final : Ctr {
       for (AesBlock& block : blocks) {
         uint32_t state[4];
         std::memcpy(state, block.data(), sizeof(state));
-        aes_encrypt<1>(state, key, table.data());
+        aes_encrypt(state, key, table);
         std::memcpy(block.data(), state, sizeof(state));
       }
       const auto part = in.subspan(at, std::min(mask.size(), in.size() - at));
@@ -61,18 +72,21 @@ struct SoftwareCtr final : Ctr {
   }
 
   AesKey<16> key;
-  std::array<uint32_t, kAesTableSize> table = aes_table();
+  WholeTable table;
 };
 
 }  // namespace
 
+std::pair<uint64_t, uint64_t> halves_of(const AesBlock& counter) {
+  const auto [high, low] = std::bit_cast<std::array<uint64_t, 2>>(counter);
+  return {__builtin_bswap64(high), __builtin_bswap64(low)};
+}
+
 AesBlock advanced(AesBlock counter, uint64_t blocks) {
-  for (size_t i = counter.size(); i-- > 0 && blocks != 0;) {
-    const unsigned sum = std::to_integer<unsigned>(counter[i]) + (blocks & 0xff);
-    counter[i] = std::byte(sum);
-    blocks = (blocks >> 8) + (sum >> 8);
-  }
-  return counter;
+  const auto [high, low] = halves_of(counter);
+  const uint64_t sum = low + blocks;
+  return std::bit_cast<AesBlock>(
+      std::array{__builtin_bswap64(high + (sum < low)), __builtin_bswap64(sum)});
 }
 
 std::unique_ptr<Ctr> openssl_ctr(const AesBlock& key) { return std::make_unique<OpenSslCtr>(key); }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <utility>
 
 struct evp_cipher_ctx_st;
 
@@ -16,6 +17,8 @@ using AesBlock = std::array<std::byte, 16>;
 
 // A counter is one big-endian integer of 128 bits, which wraps.
 AesBlock advanced(AesBlock counter, uint64_t blocks);
+// Its high and its low 64 bits.
+std::pair<uint64_t, uint64_t> halves_of(const AesBlock& counter);
 
 // Counter mode (NIST SP 800-38A), which is its own inverse.
 class Ctr {

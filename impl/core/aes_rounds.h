@@ -1,4 +1,4 @@
-// AES on one block by one table, for a CUDA thread and for a CPU without AES instructions. A state
+// AES on one block by tables, for a CUDA thread and for a CPU without AES instructions. A state
 // word is a column, with its first byte lowest.
 #pragma once
 
@@ -31,11 +31,24 @@ inline ABEBENCH_ON_EITHER uint32_t turn(uint32_t word, int bytes) {
   return word << 8 * bytes | word >> (-8 * bytes & 31);
 }
 
-// The table's entries are kStride apart. Unless that is the number of banks, they show in the
-// timing.
-template <unsigned kStride, size_t kBytes>
+// Counters are big-endian.
+inline ABEBENCH_ON_EITHER uint32_t swap_bytes(uint32_t word) {
+  return (turn(word, 1) & 0x00ff00ff) | (turn(word, 3) & 0xff00ff00);
+}
+
+// A table gives a byte's column as it falls in each row. A GPU has room for only the first row's,
+// with entries kStride apart. Unless that is the number of banks, they show in the timing.
+template <unsigned kStride>
+struct TurningTable {
+  ABEBENCH_ON_EITHER uint32_t operator()(int row, uint32_t byte) const {
+    return turn(first_row[kStride * byte], row);
+  }
+  const uint32_t* first_row;
+};
+
+template <size_t kBytes, class Table>
 ABEBENCH_ON_EITHER void aes_encrypt(uint32_t (&state)[4], const AesKey<kBytes>& key,
-                                    const uint32_t* table) {
+                                    const Table& table) {
   constexpr int kRounds = AesKey<kBytes>::kRounds;
   ABEBENCH_EACH_STEP
   for (int round = 0; round <= kRounds; ++round) {
@@ -46,8 +59,10 @@ ABEBENCH_ON_EITHER void aes_encrypt(uint32_t (&state)[4], const AesKey<kBytes>& 
       ABEBENCH_EACH_STEP
       for (int row = 0; row < 4; ++row) {
         if (round == 0) break;
-        const uint32_t mixed = table[kStride * (state[(column + row) % 4] >> 8 * row & 0xff)];
-        next[column] ^= turn(round < kRounds ? mixed : mixed >> 8 & 0xff, row);
+        const uint32_t byte = state[(column + row) % 4] >> 8 * row & 0xff;
+        // The last round does not mix: two rows on, the plain s lies in this row's byte.
+        next[column] ^=
+            round < kRounds ? table(row, byte) : table((row + 2) % 4, byte) & 0xffu << 8 * row;
       }
     }
     ABEBENCH_EACH_STEP

@@ -17,10 +17,6 @@ struct alignas(16) Block {
   uint32_t words[4];
 };
 
-inline __device__ uint32_t swap_bytes(uint32_t word) {
-  return (turn(word, 1) & 0x00ff00ff) | (turn(word, 3) & 0xff00ff00);
-}
-
 __global__ void ctr_kernel(Block* data, size_t count, const AesKey<16> key, uint64_t high,
                            uint64_t low, const uint32_t* aes_table) {
   auto* table = reinterpret_cast<uint32_t*>(shared_words);
@@ -33,18 +29,12 @@ __global__ void ctr_kernel(Block* data, size_t count, const AesKey<16> key, uint
     const uint64_t lower = low + i, upper = high + (lower < low);
     uint32_t state[4] = {swap_bytes(upper >> 32), swap_bytes(upper), swap_bytes(lower >> 32),
                          swap_bytes(lower)};
-    aes_encrypt<kBanks>(state, key, table + threadIdx.x % kBanks);
+    aes_encrypt(state, key, TurningTable<kBanks>{table + threadIdx.x % kBanks});
     Block block = data[i];
 #pragma unroll
     for (int word = 0; word < 4; ++word) block.words[word] ^= state[word];
     data[i] = block;
   }
-}
-
-uint64_t big_endian(std::span<const std::byte> bytes) {
-  uint64_t value = 0;
-  for (const std::byte byte : bytes) value = value << 8 | std::to_integer<uint64_t>(byte);
-  return value;
 }
 
 struct Lane {
@@ -82,15 +72,14 @@ class StreamedCtr final : public DeviceCtr {
  private:
   void submit(const Lane& lane, const AesBlock& counter) const {
     const size_t count = (lane.awaited.size() + sizeof(Block) - 1) / sizeof(Block);
+    const auto [high, low] = halves_of(counter);
     const size_t per_block = kThreads * kBlocksPerThread;
     const Grid grid{(count + per_block - 1) / per_block, 1, kThreads,
                     kAesTableSize * kBanks * sizeof(uint32_t)};
     lane.stream.copy(lane.device.get(), lane.host.get(), count * sizeof(Block),
                      cudaMemcpyHostToDevice);
     lane.stream.record(lane.start);
-    lane.stream.launch(ctr_kernel, grid, lane.device.get(), count, key_,
-                       big_endian(std::span(counter).first(8)),
-                       big_endian(std::span(counter).last(8)), table_.get());
+    lane.stream.launch(ctr_kernel, grid, lane.device.get(), count, key_, high, low, table_.get());
     lane.stream.record(lane.end);
     lane.stream.copy(lane.host.get(), lane.device.get(), lane.awaited.size(),
                      cudaMemcpyDeviceToHost);

@@ -19,10 +19,6 @@ __global__ void crt_kernel(uint64_t* out, const uint32_t* row, unsigned n, unsig
   }
 }
 
-__device__ uint32_t big_endian(uint32_t word) {
-  return (turn(word, 1) & 0x00ff00ff) | (turn(word, 3) & 0xff00ff00);
-}
-
 // A thread encrypts one counter of its element's stream, which gives the words for two samples.
 __global__ void noise_kernel(int32_t* out, unsigned n, const AesKey<32> key, uint64_t first_stream,
                              const uint32_t* aes_table, const int64_t* tail, unsigned tail_size) {
@@ -32,8 +28,8 @@ __global__ void noise_kernel(int32_t* out, unsigned n, const AesKey<32> key, uin
 
   const unsigned counter = blockIdx.x * blockDim.x + threadIdx.x;
   const uint64_t stream = first_stream + blockIdx.y;
-  uint32_t state[4] = {big_endian(stream >> 32), big_endian(stream), 0, big_endian(counter)};
-  aes_encrypt<1>(state, key, table);
+  uint32_t state[4] = {swap_bytes(stream >> 32), swap_bytes(stream), 0, swap_bytes(counter)};
+  aes_encrypt(state, key, TurningTable<1>{table});
 #pragma unroll
   for (int half = 0; half < 2; ++half) {
     const int64_t word = uint64_t{state[2 * half + 1]} << 32 | state[2 * half];
