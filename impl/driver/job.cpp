@@ -10,7 +10,7 @@
 namespace abebench::driver {
 namespace {
 
-constexpr int kExactBits = 53;
+constexpr uint64_t kLargestExact = uint64_t{1} << 53;
 
 bool given(const Json& object, const char* name) {
   return object.contains(name) && !object[name].is_null();
@@ -108,7 +108,7 @@ Rng Job::stream(std::string_view purpose) const {
 }
 
 Json to_json(const BigInt& value) {
-  if (value > BigInt(1) << kExactBits) return value.to_string();
+  if (value > BigInt(kLargestExact)) return value.to_string();
   return value.word();
 }
 
@@ -116,14 +116,12 @@ Json to_json(const SmallPoly& values) { return std::vector(values.begin(), value
 
 Json to_json(const Poly& element) {
   const Coeffs coeffs = element.ring().coefficients(element);
-  Json list = Json::array();
+  Json::array_t list(coeffs.n());
   for (size_t i = 0; i < coeffs.n(); ++i) {
-    if (coeffs.bits() > kExactBits) {
-      list.push_back(to_json(coeffs[i]));
-    } else {
-      const uint64_t high = coeffs.planes() > 1 ? coeffs.plane(1)[i] : 0;
-      list.push_back(high << kLimbBits | coeffs.plane(0)[i]);
-    }
+    uint64_t value = 0;  // It stops growing once it is too large.
+    for (size_t j = coeffs.planes(); j-- > 0;)
+      value = std::min(value, kLargestExact >> (kLimbBits - 1)) << kLimbBits | coeffs.plane(j)[i];
+    list[i] = value > kLargestExact ? Json(coeffs.decimal(i)) : Json(value);
   }
   return list;
 }

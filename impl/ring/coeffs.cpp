@@ -1,6 +1,7 @@
 #include "ring/coeffs.h"
 
 #include <algorithm>
+#include <vector>
 
 #include "core/error.h"
 
@@ -17,6 +18,24 @@ BigInt Coeffs::operator[](size_t i) const {
   BigInt value;
   for (size_t j = planes(); j-- > 0;) value = (value << kLimbBits) + plane(j)[i];
   return value;
+}
+
+// Nine digits at a time, by long division: vectors have millions, and a BigInt takes far longer.
+std::string Coeffs::decimal(size_t i) const {
+  constexpr uint32_t kBillion = 1'000'000'000;
+  std::vector<uint32_t> rest(planes());
+  for (size_t j = 0; j < planes(); ++j) rest[j] = plane(planes() - 1 - j)[i];
+  std::string text(9 * (planes() + planes() / 100 + 1), '0');
+  for (auto digit = text.rbegin(); digit != text.rend();) {
+    uint64_t part = 0;
+    for (uint32_t& limb : rest) {
+      part = part << kLimbBits | limb;
+      limb = part / kBillion;
+      part %= kBillion;
+    }
+    for (int place = 0; place < 9; ++place, part /= 10) *digit++ += part % 10;
+  }
+  return text.erase(0, std::min(text.find_first_not_of('0'), text.size() - 1));
 }
 
 bool Coeffs::all_below(const BigInt& bound) const {

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
+#include <string>
 
 #include "core/bigint.h"
 #include "core/buffer.h"
@@ -33,8 +34,9 @@ class Coeffs {
   uint32_t* plane(size_t j) { return limbs_.data() + j * n_; }
   const uint32_t* plane(size_t j) const { return limbs_.data() + j * n_; }
 
-  // These two are not constant-time.
+  // These three are not constant-time.
   BigInt operator[](size_t i) const;
+  std::string decimal(size_t i) const;
   bool all_below(const BigInt& bound) const;
 
   friend bool operator==(const Coeffs&, const Coeffs&) = default;

@@ -232,6 +232,16 @@ TEST_P(RingTest, SamplesTheSameElementAsThePortableBackEnd) {
   }
 }
 
+TEST(Coeffs, DecimalsEqualThoseOfBigInt) {
+  Rng rng = Rng::from_seed("decimals");
+  for (const int bits : {30, 31, 60, 61, 150, 300}) {
+    Integers values = random_integers(16, BigInt(1) << bits, rng);
+    std::ranges::copy(Integers{0, 1'000'000'000, (BigInt(1) << bits) - 1}, values.begin());
+    const Coeffs coeffs(values, bits);
+    for (size_t i = 0; i < values.size(); ++i) EXPECT_EQ(coeffs.decimal(i), values[i].to_string());
+  }
+}
+
 TEST(RingSpec, RefusesWhatItCannotServe) {
   EXPECT_EQ(RingSpec::with_bits(512, 14).q(), 12289);
   for (const size_t n : {0, 8, 1000, 65536})
