@@ -51,10 +51,12 @@ class CpabeBench {
       const auto& [m, c] = trials.emplace_back(trial());
       report_.check("round_trip", S::decrypt(secret_, c) == m, "a satisfying key must decrypt");
     }
-    check_stored<S>(report_, groups_, "public_key", authority_.pub);
-    check_stored<S>(report_, groups_, "master_key", authority_.master);
-    check_stored<S>(report_, groups_, "secret_key", secret_.key);
-    check_stored<S>(report_, groups_, "ciphertext", trials[0].c);
+    if (job_.round == 0) {  // Every round would find the same.
+      check_stored<S>(report_, groups_, "public_key", authority_.pub);
+      check_stored<S>(report_, groups_, "master_key", authority_.master);
+      check_stored<S>(report_, groups_, "secret_key", secret_.key);
+      check_stored<S>(report_, groups_, "ciphertext", trials[0].c);
+    }
     check_access(trials[0]);
     time(trials);
     report_clock(report_);

@@ -58,7 +58,7 @@ class FileBench {
   Json measure(const WrapToolkit& wrap) {
     toolkit_ = by_commands_ ? command_toolkit(folder_, curve_, job_.backend) : library();
     if (wrap) toolkit_ = wrap(std::move(toolkit_));
-    check_refusals();
+    if (job_.round == 0) check_refusals();  // Every round would find the same.
     write_file(plain_, bytes_, rng_);
     const Stopwatch watch;
     for (size_t pass = 0; report_.passed() && (pass < 2 || (pass <= Report::kSamples &&

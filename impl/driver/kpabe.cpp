@@ -30,6 +30,7 @@ class Run {
     report_["threads"] = bench_.threads;
     if (params_.noise() == kpabe::Noise::paper) report_["insecure"] = true;
     const bool only_counts = job_.choice("if_short", {"fail", "raise", "count"}) == "count";
+    warm_up();
     check_round_trips(only_counts);
     if (only_counts || !report_.passed()) return report_.finish();
 
@@ -51,6 +52,15 @@ class Run {
     Row C_f;
   };
   using Times = std::map<std::string, SplitClock::Times>;
+
+  // One gate, so that the machine has its memory and its code before a trial that may be the
+  // sample.
+  void warm_up() {
+    RowMachine& machine = *bench_.machine;
+    const auto row = machine.hold(std::make_shared<PlainRow>(public_row(context_, 0)));
+    machine.multiply(row, std::vector<RowMachine::Sum>(2, {1, row, {}}));
+    machine.finish_ns();
+  }
 
   Trial encrypt(const kpabe::Attributes& x, const kpabe::Coins& coins) {
     Message mu = sample_below(params_.ring().n(), 2, rng_);
