@@ -37,7 +37,7 @@ rule build:
     log:
         FILES.log("build/{impl}"),
     # Each build uses every core, but not all the time, so two run at once.
-    priority: 2
+    priority: 3
     threads: 1 if RUN.cluster else max(workflow.cores // 2, 1)
     params:
         state=RUN.build_state,
@@ -56,7 +56,7 @@ rule verify:
         FILES.verified("{experiment}", "{table}"),
     log:
         FILES.log("verify/{experiment}/{table}"),
-    priority: 1
+    priority: 2
     retries: RUN.retries
     group:
         "table"
@@ -79,6 +79,7 @@ rule measure:
         FILES.records("{experiment}", "{table}"),
     log:
         FILES.log("measure/{experiment}/{table}"),
+    priority: 1  # The tables and figures come last, where they can share the machine.
     retries: RUN.retries
     group:
         "table"
