@@ -9,7 +9,7 @@
 
 namespace abebench {
 
-// The most entries of a table of tail probabilities. A sigma of 17 has 157.
+// The most entries of a table of tail probabilities. A sigma of 17 has 156.
 constexpr size_t kLongestTail = 160;
 
 // One round of rejection sampling, for a Gaussian whose sigma is 2^shift times that of `tail`.
@@ -27,7 +27,7 @@ struct Proposal {
 
 struct GaussianKernels {
   // Replaces each random word by a sample. Its top bit is the sign, and the magnitude is the number
-  // of entries of `tail`, which must be falling, above its low 63 bits.
+  // of entries of `tail`, which must never rise, above its low 63 bits.
   void (*look_up)(std::span<int64_t> words, std::span<const int64_t> tail);
   // out[i] = a sample around centres[i], or kRejected. `random` holds each of the three parts of
   // random_bytes() for all samples, one part after the other.

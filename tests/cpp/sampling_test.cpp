@@ -182,12 +182,15 @@ TEST_P(GaussianTest, ReadsEveryEntryOfTheTable) {
   ASSERT_LE(widest.size(), kLongestTail);
   for (size_t size = 1; size <= widest.size(); ++size) {
     const auto table = std::span(widest).last(size);
-    for (int64_t i = 0; i < std::ssize(table); ++i) {
+    for (const int64_t entry : table) {
       SmallPoly words(16);
-      for (size_t w = 0; w < 16; ++w) words[w] = (table[i] - w % 2) | (w & 2 ? INT64_MIN : 0);
+      for (size_t w = 0; w < 16; ++w) words[w] = (entry - w % 2) | (w & 2 ? INT64_MIN : 0);
       ABEBENCH_KERNEL(GetParam(), gaussian_kernels)().look_up(words, table);
-      for (size_t w = 0; w < 16; ++w)
-        ASSERT_EQ(words[w], (w & 2 ? -1 : 1) * (i + int64_t(w % 2))) << size;
+      for (int w = 0; w < 16; ++w) {
+        const auto above =
+            std::ranges::count_if(table, [&](int64_t x) { return x > entry - w % 2; });
+        ASSERT_EQ(words[w], w & 2 ? -above : above) << size;
+      }
     }
   }
 }
