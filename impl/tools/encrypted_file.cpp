@@ -22,13 +22,14 @@ Derived derive(const pairing::Gt& m, const Bytes& prefix, const Bytes& header) {
   return derived;
 }
 
+struct Writer : ByteWriter<Writer> {};
+
 Bytes prefix_for(const Bytes& header) {
-  Bytes prefix(kPrefixBytes);
-  std::memcpy(prefix.data(), kMagic.data(), kMagic.size());
-  prefix[kMagic.size()] = kVersion;
-  for (size_t i = 0; i < kSizeBytes; ++i)
-    prefix[kMagic.size() + 1 + i] = std::byte(header.size() >> 8 * i);
-  return prefix;
+  return Writer()
+      .raw(std::as_bytes(std::span(kMagic)))
+      .raw({&kVersion, 1})
+      .count(header.size())
+      .bytes();
 }
 
 size_t header_size(const Bytes& prefix) {
@@ -38,8 +39,7 @@ size_t header_size(const Bytes& prefix) {
     throw FormatError("format version " + std::to_string(int(version)) +
                       " is unknown: the file is damaged or comes from a newer abebench");
   }
-  size_t size = 0;
-  for (size_t i = 0; i < kSizeBytes; ++i) size |= size_t(prefix[kMagic.size() + 1 + i]) << 8 * i;
+  const size_t size = ByteReader(std::span(prefix).last(kSizeBytes)).count();
   if (size > kMaxObjectBytes) throw FormatError("the file's header is damaged: its size is absurd");
   return size;
 }
