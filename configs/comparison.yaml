@@ -126,4 +126,7 @@ tables:
       - {metric: size.public_key, title: public key, unit: KB}
       - {metric: size.rekey, title: re-encryption key, unit: KB}
       - {metric: size.ciphertext, title: ciphertext, unit: KB}
-    note: The window r is the bits of a digit. OpenFHE's sizes are those of its own serialisation.
+    note: >-
+      The window r is the bits of a digit. OpenFHE's noisier delegation can cost it a larger ring, so this
+      gap is wider than that of the two at equal parameters, in the tables of pre. Its sizes are those of
+      its own serialisation.
