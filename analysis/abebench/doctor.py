@@ -60,7 +60,10 @@ def _describe(impl: str) -> tuple[Finding, dict[str, str]]:
         answer = ask(driver.command, {"schema": SCHEMA, "task": "describe"}, load_preset("quick"))
     except JobError as error:
         return Finding(impl, False, f"broken: {error}"), {}
-    return Finding(impl, True, f"ready; back ends: {', '.join(answer['backends'])}"), answer
+    text = f"ready; back ends: {', '.join(answer['backends'])}"
+    if "pairing_backends" in answer:
+        text += f"; for pairings: {', '.join(answer['pairing_backends'])}"
+    return Finding(impl, True, text), answer
 
 
 def _backends(own: dict[str, str]) -> list[Finding]:
@@ -72,7 +75,7 @@ def _backends(own: dict[str, str]) -> list[Finding]:
     found = [
         missing(name, f"this is no {cpu} processor", elsewhere.format(target))
         for name, cpu, target in (("avx2", "recent x86-64", "x86_64"), ("neon", "Arm", "aarch64"))
-        if name not in own["backends"]
+        if name not in [*own["backends"], *own["pairing_backends"]]
     ]
     if reason := own.get("no_device"):
         install = "Run `make install CUDA=1`, or install the package with its `cuda` extra."

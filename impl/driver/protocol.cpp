@@ -7,6 +7,7 @@
 #include "driver/clock.h"
 #include "driver/provenance.h"
 #include "driver/registry.h"
+#include "pairing/groups.h"
 
 namespace abebench::driver {
 namespace {
@@ -16,6 +17,9 @@ Json describe() {
   for (const auto& [name, scheme] : schemes()) description["schemes"].push_back(name);
   for (const Backend backend : available_backends()) {
     description["backends"].push_back(name_of(backend));
+  }
+  for (const Backend backend : pairing::Groups::backends()) {
+    description["pairing_backends"].push_back(name_of(backend));
   }
   try {
     description["device"] = cuda::device_name();
