@@ -57,20 +57,39 @@ class Transform {
   size_t table_bytes() const { return 2 * F::kTablePlanes * n_ * sizeof(forward_[0]); }
 
   // In and out: canonical.
-  void forward(Word* data) const {
+  void forward(Word* data) const { forward(data, InPlace{data, n_}); }
+  void inverse(Word* data) const { inverse(data, InPlace{data, n_}); }
+
+  // The leaves put the slots straight into `slots`, and get them from there, so that the wait for
+  // that memory hides behind their work. `Slots` is like InPlace.
+  template <class Slots>
+  void forward(Word* data, const Slots& slots) const {
     forward_top<kMaxTopLevels>(data);
     const size_t blocks = size_t{1} << top_levels_;
-    forward_blocks(data, n_ / blocks, blocks, blocks, false);
+    forward_blocks(data, n_ / blocks, blocks, blocks, false, slots);
   }
 
-  // In and out: canonical.
-  void inverse(Word* data) const {
+  template <class Slots>
+  void inverse(Word* data, const Slots& slots) const {
     const size_t blocks = size_t{1} << top_levels_;
-    inverse_blocks(data, n_ / blocks, blocks, blocks);
+    inverse_blocks(data, n_ / blocks, blocks, blocks, slots);
     inverse_top<kMaxTopLevels>(data);
   }
 
  private:
+  struct InPlace {
+    // If false, a leaf skips the shuffle that puts its slots in bit-reversed order.
+    static constexpr bool kOrdered = true;
+
+    // The slots from `first`, a multiple of kMinSize; and the vector at slot i of those.
+    HWY_INLINE InPlace from(size_t first) const { return {data + first, n}; }
+    HWY_INLINE V get(size_t i) const { return F::load(data + i, n); }
+    HWY_INLINE void put(size_t i, const V& v) const { F::store(v, data + i, n); }
+
+    Word* data;
+    size_t n;
+  };
+
   static constexpr int kMaxTopLevels = kLevels + kRoomy;
   static constexpr bool kDefers = F::kDefersReduction;
   static_assert(!kDefers || (kLevels <= 3 && kLeafSize <= 64), "a leaf has at most six levels");
@@ -118,29 +137,29 @@ class Transform {
     }
 
     // The levels within vectors, from the one where a pair of vectors spans kNodes nodes.
-    template <size_t kNodes = 2>
+    template <bool kOrdered, size_t kNodes = 2>
     HWY_INLINE void forward_within(size_t node) {
       ABEBENCH_UNROLL
       for (size_t i = 0; i < kCount; i += 2) {
-        F::interleave(v[i], v[i + 1]);
+        if constexpr (kOrdered || kNodes <= F::kLanes) F::interleave(v[i], v[i + 1]);
         if constexpr (kNodes <= F::kLanes) {
           field.template forward<false>(
               v[i], v[i + 1], twiddle<kNodes>(node * (kCount / 2 * kNodes), i / 2 * kNodes));
         }
       }
-      if constexpr (kNodes <= F::kLanes) forward_within<2 * kNodes>(node);
+      if constexpr (kNodes <= F::kLanes) forward_within<kOrdered, 2 * kNodes>(node);
     }
 
-    template <bool kReduce, size_t kNodes = 2>
+    template <bool kOrdered, bool kReduce, size_t kNodes = 2>
     HWY_INLINE void inverse_within(size_t node) {
-      if constexpr (kNodes <= F::kLanes) inverse_within<!kReduce, 2 * kNodes>(node);
+      if constexpr (kNodes <= F::kLanes) inverse_within<kOrdered, !kReduce, 2 * kNodes>(node);
       ABEBENCH_UNROLL
       for (size_t i = 0; i < kCount; i += 2) {
         if constexpr (kNodes <= F::kLanes) {
           field.template inverse<kReduce>(
               v[i], v[i + 1], twiddle<kNodes>(node * (kCount / 2 * kNodes), i / 2 * kNodes));
         }
-        F::deinterleave(v[i], v[i + 1]);
+        if constexpr (kOrdered || kNodes <= F::kLanes) F::deinterleave(v[i], v[i + 1]);
       }
     }
 
@@ -167,17 +186,19 @@ class Transform {
   }
 
   // Runs `count` consecutive leaves.
-  template <bool kReduce>
-  HWY_NOINLINE void forward_leaves(Word* HWY_RESTRICT data, size_t node, size_t count) const {
+  template <bool kReduce, class Slots>
+  HWY_NOINLINE void forward_leaves(const Word* data, size_t node, size_t count,
+                                   const Slots slots) const {
     Block<kLevels + kRoomy> block{field_, forward_.data(), n_};
     node >>= kRoomy;
     for (const size_t end = node + (count >> kRoomy); node < end; ++node, data += kMinSize) {
       block.load(data, F::kLanes);
       block.template forward_across<kReduce, kRoomy>(node);
-      block.forward_within(node);
+      block.template forward_within<Slots::kOrdered>(node);
+      const Slots out = slots.from(node * kMinSize - block.n);
       ABEBENCH_UNROLL
-      for (V& v : block.v) v = block.field.canonical(v);
-      block.store(data, F::kLanes);
+      for (size_t i = 0; i < block.kCount; ++i)
+        out.put(i * F::kLanes, block.field.canonical(block.v[i]));
     }
   }
 
@@ -191,15 +212,17 @@ class Transform {
 
   // Runs `count` consecutive blocks down to their leaves. The pass under the top one is within the
   // first six levels, and never reduces.
-  void forward_blocks(Word* data, size_t size, size_t node, size_t count, bool reduce) const {
+  template <class Slots>
+  void forward_blocks(Word* data, size_t size, size_t node, size_t count, bool reduce,
+                      const Slots& slots) const {
     if (size == kLeafSize) {
-      return reduces_ ? forward_leaves<kDefers>(data, node, count)
-                      : forward_leaves<false>(data, node, count);
+      return reduces_ ? forward_leaves<kDefers>(data, node, count, slots)
+                      : forward_leaves<false>(data, node, count, slots);
     }
     for (const size_t end = node + count; node < end; ++node, data += size) {
       reduce ? forward_pass<kLevels, kDefers>(data, size, node)
              : forward_pass<kLevels, false>(data, size, node);
-      forward_blocks(data, size / kRadix, node * kRadix, kRadix, reduces_);
+      forward_blocks(data, size / kRadix, node * kRadix, kRadix, reduces_, slots);
     }
   }
 
@@ -224,12 +247,15 @@ class Transform {
     }
   }
 
-  HWY_NOINLINE void inverse_leaves(Word* HWY_RESTRICT data, size_t node, size_t count) const {
+  template <class Slots>
+  HWY_NOINLINE void inverse_leaves(Word* data, size_t node, size_t count, const Slots slots) const {
     Block<kLevels + kRoomy> block{field_, inverse_.data(), n_};
     node >>= kRoomy;
     for (const size_t end = node + (count >> kRoomy); node < end; ++node, data += kMinSize) {
-      block.load(data, F::kLanes);
-      block.template inverse_within<kLevels % 2 == 0>(node);
+      const Slots in = slots.from(node * kMinSize - block.n);
+      ABEBENCH_UNROLL
+      for (size_t i = 0; i < block.kCount; ++i) block.v[i] = in.get(i * F::kLanes);
+      block.template inverse_within<Slots::kOrdered, kLevels % 2 == 0>(node);
       block.template inverse_across<true, kRoomy>(node);
       block.store(data, F::kLanes);
     }
@@ -241,10 +267,12 @@ class Transform {
     if constexpr (kDepth > 0) inverse_top<kDepth - 1>(data);
   }
 
-  void inverse_blocks(Word* data, size_t size, size_t node, size_t count) const {
-    if (size == kLeafSize) return inverse_leaves(data, node, count);
+  template <class Slots>
+  void inverse_blocks(Word* data, size_t size, size_t node, size_t count,
+                      const Slots& slots) const {
+    if (size == kLeafSize) return inverse_leaves(data, node, count, slots);
     for (const size_t end = node + count; node < end; ++node, data += size) {
-      inverse_blocks(data, size / kRadix, node * kRadix, kRadix);
+      inverse_blocks(data, size / kRadix, node * kRadix, kRadix, slots);
       inverse_pass<kLevels, false>(data, size, node);
     }
   }

@@ -48,26 +48,10 @@ class Kernels final : public RowKernels {
   void transform_digit(Blocks out, const uint32_t* recoded, const Recoding& recoding, int h,
                        double* scratch) const override {
     read_digit(scratch, recoded, n_, recoding, h);
-    transform_.forward(scratch);
-    for (size_t i = 0, slots = n_ / 2; i < slots; i += kBlockSlots, out.data += out.stride) {
-      prefetch_later(out);
-      ABEBENCH_UNROLL
-      for (size_t j = 0; j < kBlockSlots; j += F::kLanes) {
-        F::store(F::load(scratch + i + j, slots), out.data + j, kHalf);
-      }
-    }
+    transform_.forward(scratch, Spectrum{out});
   }
 
-  void untransform(double* out, Blocks in) const override {
-    for (size_t i = 0, slots = n_ / 2; i < slots; i += kBlockSlots, in.data += in.stride) {
-      prefetch_later(in);
-      ABEBENCH_UNROLL
-      for (size_t j = 0; j < kBlockSlots; j += F::kLanes) {
-        F::store(F::load(in.data + j, kHalf), out + i + j, slots);
-      }
-    }
-    transform_.inverse(out);
-  }
+  void untransform(double* out, Blocks in) const override { transform_.inverse(out, Spectrum{in}); }
 
   void multiply(double* sums, const double* digits, const double* limbs,
                 Product shape) const override {
@@ -90,9 +74,29 @@ class Kernels final : public RowKernels {
   }
 
  private:
-  static HWY_INLINE void prefetch_later(const Blocks& blocks) {
-    for (size_t i = 0; i < kBlock; i += kLine) prefetch(blocks.data, 6 * blocks.stride + i);
-  }
+  // The transform's slots, in blocks. Products are slot by slot, so any order serves.
+  struct Spectrum {
+    static constexpr bool kOrdered = false;
+    static constexpr size_t kBlocksAhead = 8;
+
+    HWY_INLINE Spectrum from(size_t first) const { return {{at(first), blocks.stride}}; }
+    HWY_INLINE V get(size_t i) const { return F::load(visit(i), kHalf); }
+    HWY_INLINE void put(size_t i, const V& v) const { F::store(v, visit(i), kHalf); }
+
+    HWY_INLINE double* at(size_t i) const {
+      return blocks.data + i / kBlockSlots * blocks.stride + i % kBlockSlots;
+    }
+    // Also asks for the same lines of a later block.
+    HWY_INLINE double* visit(size_t i) const {
+      if (i % kLine == 0) {
+        prefetch(at(i), kBlocksAhead * blocks.stride);
+        prefetch(at(i), kBlocksAhead * blocks.stride + kHalf);
+      }
+      return at(i);
+    }
+
+    Blocks blocks;
+  };
 
   template <size_t kColumns>
   static HWY_INLINE void multiply_columns(double*& sums, const double*& digits, const double* limbs,
