@@ -1,27 +1,16 @@
 // A loop over several threads.
 #pragma once
 
-#include <algorithm>
-#include <atomic>
-#include <future>
-#include <vector>
+#include <cstddef>
+#include <functional>
 
 namespace abebench {
 
 // Calls body(index, worker) for each index below `count`, where `worker` is below `threads` and is
 // never in two calls at once. Throws what a call throws.
-template <class Body>
-void parallel_for(size_t threads, size_t count, const Body& body) {
-  std::atomic<size_t> next = 0;
-  const auto work = [&](size_t worker) {
-    for (size_t index; (index = next++) < count;) body(index, worker);
-  };
-  std::vector<std::future<void>> helpers;
-  for (size_t worker = 1; worker < std::min(threads, count); ++worker) {
-    helpers.push_back(std::async(std::launch::async, work, worker));
-  }
-  work(0);
-  for (auto& helper : helpers) helper.get();
-}
+//
+// The calling thread keeps its helper threads until it ends. They do not survive a fork, so a child
+// must exec or _exit, and run no loop before that.
+void parallel_for(size_t threads, size_t count, const std::function<void(size_t, size_t)>& body);
 
 }  // namespace abebench
