@@ -12,7 +12,9 @@ import sys
 from collections.abc import Callable
 from importlib.metadata import version
 from pathlib import Path
+from statistics import median
 from time import perf_counter_ns
+from timeit import repeat
 from typing import Any
 
 import openfhe
@@ -129,6 +131,12 @@ def time_operations(context: Any, chains: list[Chain], budget_s: float) -> Recor
     }
 
 
+def empty_call_ns(context: Any) -> float:
+    """From a fixed number of batches: one stall would use up a budget as short as theirs."""
+    calls = 64
+    return median(repeat(context.GetRingDimension, number=calls, repeat=SAMPLES)) * 1e9 / calls
+
+
 def measure(job: Record) -> Record:
     params = job["params"]
     if params["k"] > MAX_BITS or "primes" in params or job.get("backend") not in (None, "portable"):
@@ -166,12 +174,11 @@ def measure(job: Record) -> Record:
             "reason": f"check {name} failed: {detail}",
             "checks": checks,
         }
-    empty_call = sample(context.GetRingDimension, [()] * 64, lambda _, n: n == params["n"], 0.002)
     return record | {
         "status": "ok",
         "checks": {name: {"passed": True} for name in ("round_trip", "wrong_key", "timed_outputs")},
         "ops": ops,
-        "call_overhead_ns": sorted(empty_call)[len(empty_call) // 2],
+        "call_overhead_ns": empty_call_ns(context),
         "sizes": {
             name: len(openfhe.Serialize(value, openfhe.BINARY))
             for name, value in {
