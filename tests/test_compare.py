@@ -7,6 +7,7 @@ import shutil
 import pytest
 from support import FIXTURES, LABEL, abebench, json_lines
 
+from abebench.paths import ROOT
 from abebench.reporting.compare import Place, Times, differences, fastest_samples, load_times
 
 
@@ -57,6 +58,28 @@ def test_a_regression_is_listed_and_can_fail(runs):
     found = json.loads(abebench("compare", "a", "b", "--json", cwd=runs).stdout)["b"]
     assert [d["ratio"]["value"] for d in found if d["verdict"] != "within noise"] == [2]
     assert "no run 'c'" in abebench("compare", "a", "c", cwd=runs, status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("impl", "cpu", "warned"),
+    [("mcl", None, True), ("abebench", None, False), ("mcl", "another", False)],
+)
+def test_a_slower_peer_shows_that_the_machine_drifted(tmp_path, impl, cpu, warned):
+    source = ROOT / "results/reference"
+    for name in ("a", "b"):
+        run = tmp_path / "results" / name
+        shutil.copytree(source / "records/waters", run / "records/waters")
+        (run / "plans").mkdir()
+        shutil.copy(source / "plans/waters.json", run / "plans")
+    path = tmp_path / "results/b/records/waters/mcl.jsonl"
+    records = json_lines(path.read_text())
+    for record in (record for record in records if record["impl"] == impl):
+        record["provenance"]["cpu"] = cpu or record["provenance"]["cpu"]
+        for times in record["ops"].values():
+            times["samples_ns"] = [2 * sample for sample in times["samples_ns"]]
+    path.write_text("\n".join(map(json.dumps, records)))
+    done = abebench("compare", "a", "b", "--fail-on-regression", cwd=tmp_path, status=1)
+    assert ("the machine's own speed changed" in done.stderr) == warned
 
 
 def test_machines_stand_side_by_side(runs):

@@ -6,6 +6,7 @@ import json
 import os
 import shlex
 import shutil
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -26,7 +27,7 @@ from abebench.errors import InputError, unknown
 from abebench.files import write_atomically
 from abebench.paths import CONFIGS, ROOT, RunFiles
 from abebench.progress import show_progress
-from abebench.reporting.compare import THRESHOLD, differences, load_times
+from abebench.reporting.compare import THRESHOLD, differences, drift_warning, load_times
 from abebench.workflow import Run, lock_run, run_files, start_workflow
 
 
@@ -194,6 +195,8 @@ def compare(
             )
         if not as_json:
             terminal.print_differences(first, other, each, every)
+        if warning := drift_warning(first, other, each):
+            print(f"warning: {warning}", file=sys.stderr)
     if as_json:
         print(
             json.dumps({other.name: list(map(dataclasses.asdict, each)) for other, each in found})

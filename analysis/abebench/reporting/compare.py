@@ -10,9 +10,11 @@ from pathlib import Path
 
 from abebench.plan import Point
 from abebench.reporting.results import Table, load_run
+from abebench.schemes import SCHEMES
 from abebench.statistics import Estimate
 
 THRESHOLD = 0.1
+FALSE_ALARMS = 0.05  # The share of unchanged times that a steady machine may have flagged.
 VERDICTS = ("slower", "faster", "within noise", "launched once")
 
 
@@ -29,6 +31,7 @@ class Times:
     name: str
     cpus: list[str]
     fastest: dict[Place, list[float]]  # Each launch's fastest sample, from the least.
+    peers: frozenset[Place] = frozenset()  # Those of pinned libraries, whose code never changes.
 
 
 def fastest_samples(samples: Sequence[float], launches: int) -> list[float]:
@@ -47,7 +50,7 @@ def _shown_times(table: Table) -> Iterator[tuple[Point, str]]:
 
 
 def load_times(name: str, folder: Path) -> Times:
-    fastest, cpus = {}, set()
+    fastest, cpus, peers = {}, set(), set()
     for results in load_run(name, folder):
         for table in results.tables:
             for point, op in _shown_times(table):
@@ -60,7 +63,9 @@ def load_times(name: str, folder: Path) -> Times:
                         record["ops"][op]["samples_ns"], record["rounds"]
                     )
                     cpus.add(record["provenance"].get("cpu") or "unknown")
-    return Times(name, sorted(cpus), fastest)
+                    if point.scheme in SCHEMES and point.impl in SCHEMES[point.scheme].peers:
+                        peers.add(place)
+    return Times(name, sorted(cpus), fastest, frozenset(peers))
 
 
 @dataclass(frozen=True)
@@ -90,3 +95,15 @@ def _difference(place: Place, a: list[float], b: list[float], threshold: float) 
 def differences(before: Times, after: Times, threshold: float = THRESHOLD) -> list[Difference]:
     shared = [place for place in before.fastest if place in after.fastest]
     return [_difference(p, before.fastest[p], after.fastest[p], threshold) for p in shared]
+
+
+def drift_warning(before: Times, after: Times, found: Sequence[Difference]) -> str | None:
+    """The peers are a control: on one processor, only the machine's load can move their times."""
+    verdicts = [d.verdict for d in found if d.place in before.peers]
+    moved = sum(verdict in ("slower", "faster") for verdict in verdicts)
+    if before.cpus != after.cpus or moved <= FALSE_ALARMS * len(verdicts):
+        return None
+    return (
+        f"{moved} of the peers' {len(verdicts)} times also differ between '{before.name}' and "
+        f"'{after.name}', so the machine's own speed changed: measure again when it is quiet"
+    )
