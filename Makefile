@@ -22,8 +22,8 @@ reproduce: install
 	$(BIN)/abebench run $(ARGS)
 
 test: install-dev
-	$(BIN)/pytest -m 'not alone' --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
-	$(BIN)/pytest -m alone
+	$(BIN)/pytest -m 'not last' --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
+	$(BIN)/pytest -m last --numprocesses 2 --dist loadfile
 
 test-hpc: install-dev
 	@scripts/system-packages hpc

@@ -84,18 +84,6 @@ def test_the_cuda_driver_runs_on_a_device_or_says_that_there_is_none(driver, nat
         assert (record["status"], record["reason"]) == ("skipped", "no CUDA device")
 
 
-def test_unit_tests_under_the_sanitizers():
-    flags = ["-DABEBENCH_TESTS=ON", "-DABEBENCH_SANITIZE=ON"]
-    folder = build(IMPL, build_dir() / "sanitize", *flags)
-    # The schoolbook side allocates for every number; recording each stack would take minutes.
-    options = "malloc_context_size=2:quarantine_size_mb=4"
-    # The statistics only repeat code that the other tests reach, a million times. So do the
-    # portable back end's own tests: the vector ones compare their results with it.
-    command = [folder / "tests" / "abebench-tests", "--gtest_filter=-*Statistics.*:*/portable"]
-    output = run_in_shards(*command, ASAN_OPTIONS=options)
-    assert "[       OK ] RingTest" in output
-
-
 def vector_jobs():
     points = [{"scheme": "ntt", "n": "256", "k": k} for k in ("30", "50", "62", "140")]
     points.append({"scheme": "ntru-pre", "n": "64", "k": "45", "r": "8"})
@@ -136,3 +124,16 @@ def test_neon_under_emulation(driver, impl, files):
     )
     emulated = run(*get_driver(impl).command, input=vector_jobs())
     assert emulated == run(*driver.command, input=vector_jobs())
+
+
+# Last, since it keeps every core busy once the other files are done.
+def test_unit_tests_under_the_sanitizers():
+    flags = ["-DABEBENCH_TESTS=ON", "-DABEBENCH_SANITIZE=ON"]
+    folder = build(IMPL, build_dir() / "sanitize", *flags)
+    # The schoolbook side allocates for every number; recording each stack would take minutes.
+    options = "malloc_context_size=2:quarantine_size_mb=4"
+    # The statistics only repeat code that the other tests reach, a million times. So do the
+    # portable back end's own tests: the vector ones compare their results with it.
+    command = [folder / "tests" / "abebench-tests", "--gtest_filter=-*Statistics.*:*/portable"]
+    output = run_in_shards(*command, ASAN_OPTIONS=options)
+    assert "[       OK ] RingTest" in output

@@ -13,6 +13,8 @@ from abebench import load
 from abebench.config.experiment import papers
 from abebench.paths import ROOT
 
+pytestmark = pytest.mark.last
+
 TABLES = "paper-tables/reference"
 
 # A window cannot be as narrow as a phone, but a frame can.

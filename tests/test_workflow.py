@@ -77,7 +77,7 @@ def test_a_run_redoes_only_what_a_change_affects(tmp_path):
     }
 
 
-@pytest.mark.alone
+@pytest.mark.last
 def test_a_changed_source_reruns_what_depends_on_it(tmp_path, request):
     # The copy builds in our own folder, which saves a whole build. The edit is undone afterwards.
     request.addfinalizer(lambda: get_driver("abebench"))
