@@ -46,18 +46,18 @@ find_package(Threads REQUIRED)
 find_package(nlohmann_json 3.10 REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
-file(GLOB library_sources CONFIGURE_DEPENDS core/*.cpp ring/*.cpp sampling/*.cpp
-  trapdoor/*.cpp pairing/*.cpp policy/*.cpp schemes/*.cpp)
+file(GLOB library_sources CONFIGURE_DEPENDS abebench/*/*.cpp abebench/rows/cpu/*.cpp)
 add_library(abebench STATIC ${library_sources})
 join_by_folder(abebench ${library_sources})
 target_include_directories(abebench PUBLIC
-  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/abebench>)
+  $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compat>
+  $<INSTALL_INTERFACE:include> $<INSTALL_INTERFACE:include/abebench>)
 target_compile_features(abebench INTERFACE $<INSTALL_INTERFACE:cxx_std_20>)
 target_link_libraries(abebench PUBLIC OpenSSL::Crypto Threads::Threads)
 
 # Every file in a simd/ folder is compiled once per back end, from Highway's headers alone.
 # Highway's own assertions, which an unoptimised build would turn on, need its library.
-file(GLOB kernel_sources CONFIGURE_DEPENDS */simd/*.cpp)
+file(GLOB kernel_sources CONFIGURE_DEPENDS abebench/*/simd/*.cpp abebench/rows/cpu/simd/*.cpp)
 function(add_backend name)
   add_library(kernels_${name} OBJECT ${kernel_sources})
   target_include_directories(kernels_${name} PRIVATE ${PROJECT_SOURCE_DIR})
@@ -83,21 +83,21 @@ elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
 endif()
 
 # The pairing library is compiled once for each field arithmetic.
-set(fields pairing/portable/groups.cpp)
+set(fields abebench/pairing/portable/groups.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND fields pairing/x86/groups.cpp)
+  list(APPEND fields abebench/pairing/x86/groups.cpp)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm")
-  list(APPEND fields pairing/neon/groups.cpp pairing/neon/products.cpp)
+  list(APPEND fields abebench/pairing/neon/groups.cpp abebench/pairing/neon/products.cpp)
 endif()
 target_sources(abebench PRIVATE ${fields})
 # Words must stay in the general registers, and the assembly has too few of them unoptimised.
-set_source_files_properties(${fields} pairing/counts.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-tree-vectorize;${unrolled}")
+set_source_files_properties(${fields} abebench/pairing/counts.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-tree-vectorize;${unrolled}")
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)
-  set_property(SOURCE pairing/neon/products.cpp APPEND PROPERTY COMPILE_OPTIONS -mfpu=neon)
+  set_property(SOURCE abebench/pairing/neon/products.cpp APPEND PROPERTY COMPILE_OPTIONS -mfpu=neon)
   target_compile_definitions(abebench PUBLIC _FILE_OFFSET_BITS=64)
 endif()
 
-file(GLOB cuda_sources CONFIGURE_DEPENDS cuda/*.cu)
+file(GLOB cuda_sources CONFIGURE_DEPENDS abebench/rows/cuda/*.cu)
 list(TRANSFORM cuda_sources REPLACE ".+" "#include \"\\0\"\n")
 string(JOIN "" cuda_includes ${cuda_sources})
 file(GENERATE OUTPUT joined/cuda.cu CONTENT "${cuda_includes}")
@@ -115,11 +115,11 @@ if(ABEBENCH_CUDA)
   target_compile_options(abebench_cuda PRIVATE -Xptxas=-v,-warn-spills)
   target_link_directories(abebench_cuda PUBLIC ${nvcc_folder}/../lib)
 else()
-  add_library(abebench_cuda STATIC cuda/absent.cpp)
+  add_library(abebench_cuda STATIC abebench/rows/cuda/absent.cpp)
 endif()
 target_link_libraries(abebench_cuda PUBLIC abebench)
 
-file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp tools/*.cpp)
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp driver/*/*.cpp tools/*.cpp)
 list(FILTER driver_sources EXCLUDE REGEX "/main.cpp$")
 add_library(abebench_driver STATIC ${driver_sources})
 join_by_folder(abebench_driver ${driver_sources})
@@ -157,7 +157,7 @@ function(add_bundled name)
   target_link_libraries(${name} PRIVATE -s $<TARGET_FILE:abebench_driver>)
 endfunction()
 set(bundled_libraries $<TARGET_FILE:abebench> -l:libcrypto.a Threads::Threads dl)
-add_bundled(abebench-driver-static cuda/absent.cpp)
+add_bundled(abebench-driver-static abebench/rows/cuda/absent.cpp)
 target_link_libraries(abebench-driver-static PRIVATE -static ${bundled_libraries})
 if(ABEBENCH_CUDA)  # CUDA loads the GPU's driver, which needs a shared glibc.
   add_bundled(abebench-driver-cuda)
@@ -175,7 +175,7 @@ endforeach()
 install(TARGETS abebench EXPORT abebench-targets ARCHIVE DESTINATION lib)
 install(EXPORT abebench-targets NAMESPACE abebench:: DESTINATION lib/cmake/abebench)
 install(FILES abebench-config.cmake DESTINATION lib/cmake/abebench)
-install(DIRECTORY core ring sampling trapdoor pairing policy schemes DESTINATION include/abebench
+install(DIRECTORY abebench DESTINATION include
   FILES_MATCHING PATTERN *.h)
 
 # Another project, such as the tests, can include this file to use the libraries where they are.

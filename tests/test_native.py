@@ -65,7 +65,7 @@ def test_no_kernel_spills_on_the_h100(tmp_path):
         command = [find_nvcc(), *options, source, "-o", tmp_path / source.stem]
         return subprocess.run(command, capture_output=True, text=True, check=True).stderr
 
-    sources = [path for path in IMPL.glob("cuda/*.cu") if "__global__" in path.read_text()]
+    sources = [path for path in IMPL.glob("abebench/rows/cuda/*.cu") if "__global__" in path.read_text()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         usage = re.findall(r"\d+ bytes stack frame.*", "".join(pool.map(report, sources)))
     kernels = sum(path.read_text().count("__global__") for path in sources)
@@ -115,7 +115,7 @@ def test_neon_under_emulation(driver, impl, files):
     target = TARGETS[impl]
     if not target.find_compiler():
         pytest.skip(f"needs {target.recipe().needs}")
-    chosen = "-DABEBENCH_TEST_FILES=" + ";".join(f"{name}_test.cpp" for name in files.split())
+    chosen = "-DABEBENCH_TEST_FILES=" + ";".join(f"*/{name}_test.cpp" for name in files.split())
     folder = build_tests(impl, chosen, *target.options(build_dir() / impl))
     output = run_in_shards(*target.qemu, folder / "abebench-tests", "--gtest_filter=*neon")
     assert "[       OK ] GroupsTest.FieldEqualsBigIntegers/bn254_neon" in output

@@ -249,7 +249,7 @@ claims:
      where: Section 2, paper: 100, relation: at_least, table: table6, metric: formula.bkz_bits, at: *bv_512}
 
 errata:
-  - {where: Section 5.2, test: "tests/cpp/schemes_test.cpp::TheDelegationSecretRevealsTheKeyAndServesOnce",
+  - {where: Section 5.2, test: "tests/cpp/schemes/pre_test.cpp::TheDelegationSecretRevealsTheKeyAndServesOnce",
      text: "The output of Preprocess is called public, but it gives the proxy the delegator's key."}
   - {where: Decryption, test: "tests/test_errata.py::test_decryption_must_centre",
      text: "Unless t is centred before it is reduced modulo p, half of the message is wrong."}

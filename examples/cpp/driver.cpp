@@ -5,8 +5,8 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
-#include "core/probe.h"
-#include "pairing/groups.h"
+#include "abebench/core/probe.h"
+#include "abebench/pairing/groups.h"
 
 using namespace abebench;
 using Clock = std::chrono::steady_clock;

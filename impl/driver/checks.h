@@ -4,11 +4,11 @@
 #include <cmath>
 #include <string>
 
-#include "core/envelope.h"
-#include "core/error.h"
+#include "abebench/core/envelope.h"
+#include "abebench/core/error.h"
+#include "abebench/schemes/message.h"
 #include "driver/noise.h"
 #include "driver/report.h"
-#include "schemes/message.h"
 
 namespace abebench::driver {
 

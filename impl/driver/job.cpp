@@ -4,7 +4,7 @@
 #include <array>
 #include <sstream>
 
-#include "core/error.h"
+#include "abebench/core/error.h"
 #include "driver/clock.h"
 
 namespace abebench::driver {

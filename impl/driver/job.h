@@ -7,10 +7,10 @@
 #include <optional>
 #include <string>
 
-#include "core/backend.h"
-#include "core/rng.h"
+#include "abebench/core/backend.h"
+#include "abebench/core/rng.h"
+#include "abebench/ring/ring.h"
 #include "driver/waiting.h"
-#include "ring/ring.h"
 
 namespace abebench::driver {
 

@@ -7,7 +7,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "core/probe.h"
+#include "abebench/core/probe.h"
 
 namespace abebench::driver {
 

@@ -1,7 +1,7 @@
 // The size of the noise in decrypted ciphertexts.
 #pragma once
 
-#include "ring/ring.h"
+#include "abebench/ring/ring.h"
 
 namespace abebench::driver {
 

@@ -2,12 +2,12 @@
 
 #include <new>
 
-#include "core/error.h"
-#include "cuda/device.h"
+#include "abebench/core/error.h"
+#include "abebench/pairing/groups.h"
+#include "abebench/rows/cuda/device.h"
 #include "driver/clock.h"
 #include "driver/provenance.h"
 #include "driver/registry.h"
-#include "pairing/groups.h"
 
 namespace abebench::driver {
 namespace {

@@ -1,16 +1,16 @@
 #include "driver/registry.h"
 
-#include "driver/aes.h"
-#include "driver/bsw.h"
-#include "driver/files.h"
-#include "driver/gpv.h"
-#include "driver/ibe.h"
-#include "driver/kpabe.h"
-#include "driver/lattice_cpabe.h"
-#include "driver/ntt.h"
-#include "driver/pairing.h"
-#include "driver/pre_benchmark.h"
-#include "driver/waters.h"
+#include "driver/kpabe/kpabe.h"
+#include "driver/pairing/bsw.h"
+#include "driver/pairing/primitives.h"
+#include "driver/pairing/waters.h"
+#include "driver/pre/bench.h"
+#include "driver/pre/ntt.h"
+#include "driver/toolkit/aes.h"
+#include "driver/toolkit/files.h"
+#include "driver/trapdoor/gpv.h"
+#include "driver/trapdoor/ibe.h"
+#include "driver/trapdoor/lattice_cpabe.h"
 
 namespace abebench::driver {
 

@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "core/probe.h"
+#include "abebench/core/probe.h"
 
 namespace abebench::driver {
 

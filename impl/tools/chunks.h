@@ -3,8 +3,8 @@
 
 #include <utility>
 
-#include "core/aes.h"
-#include "core/backend.h"
+#include "abebench/core/aes.h"
+#include "abebench/core/backend.h"
 #include "tools/io.h"
 #include "tools/work_clock.h"
 

@@ -5,7 +5,7 @@
 #include <csignal>
 #include <cstdio>
 
-#include "cuda/device.h"
+#include "abebench/rows/cuda/device.h"
 #include "tools/keys.h"
 
 namespace abebench::tools {

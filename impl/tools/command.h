@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "core/backend.h"
-#include "core/rng.h"
+#include "abebench/core/backend.h"
+#include "abebench/core/rng.h"
 
 namespace abebench::tools {
 

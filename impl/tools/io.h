@@ -8,7 +8,7 @@
 #include <span>
 #include <string>
 
-#include "core/envelope.h"
+#include "abebench/core/envelope.h"
 
 namespace abebench::tools {
 

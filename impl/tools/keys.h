@@ -1,7 +1,7 @@
 // The toolkit's keys: objects of schemes/bsw.h, each with its curve and its authority.
 #pragma once
 
-#include "schemes/bsw.h"
+#include "abebench/schemes/bsw.h"
 #include "tools/io.h"
 
 namespace abebench::tools {

@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "core/error.h"
+#include "abebench/core/error.h"
 
 namespace abebench::tools {
 namespace {

@@ -16,8 +16,9 @@ else()
 endif()
 find_package(GTest REQUIRED)
 
-set(ABEBENCH_TEST_FILES *.cpp CACHE STRING "The tests to build")
+set(ABEBENCH_TEST_FILES */*_test.cpp CACHE STRING "The tests to build")
 file(GLOB test_sources CONFIGURE_DEPENDS ${ABEBENCH_TEST_FILES})
+list(FILTER test_sources EXCLUDE REGEX "/shim/shim_test.cpp$")
 add_executable(abebench-tests ${test_sources})
 
 # The CUDA sources are compiled as C++ against the shim. It has guards of its own, and switches
@@ -38,12 +39,13 @@ target_compile_definitions(abebench-tests PRIVATE $<$<BOOL:${CMAKE_CROSSCOMPILIN
 set(programs abebench-tests)
 
 if(ABEBENCH_CUDA)
-  add_executable(abebench-device-tests cuda_test.cpp)
+  add_executable(abebench-device-tests rows/cuda_test.cpp)
   target_link_libraries(abebench-device-tests PRIVATE abebench_driver abebench_cuda cudart_static dl rt)
   list(APPEND programs abebench-device-tests)
 endif()
 
 foreach(program ${programs})
+  target_include_directories(${program} PRIVATE .)
   target_link_libraries(${program} PRIVATE GTest::gtest_main)
   target_compile_definitions(${program} PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}/../fixtures")
   # The tests' own code takes longer to optimise than to run.

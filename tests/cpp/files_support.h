@@ -2,7 +2,7 @@
 #pragma once
 
 #include "driver/job.h"
-#include "driver/toolkit.h"
+#include "driver/toolkit/toolkit.h"
 #include "support.h"
 #include "tools/encrypted_file.h"
 

@@ -1,9 +1,9 @@
 // Rows for the tests of the machines.
 #pragma once
 
-#include "sampling/uniform.h"
+#include "abebench/rows/machine.h"
+#include "abebench/sampling/uniform.h"
 #include "support.h"
-#include "trapdoor/machine.h"
 
 namespace abebench {
 

@@ -1,7 +1,7 @@
 // Each curve on each field back end, as a test parameter.
 #pragma once
 
-#include "pairing/groups.h"
+#include "abebench/pairing/groups.h"
 #include "support.h"
 
 namespace abebench::pairing {

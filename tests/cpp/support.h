@@ -8,9 +8,9 @@
 #include <string>
 #include <vector>
 
-#include "core/envelope.h"
-#include "core/rng.h"
-#include "ring/ring.h"
+#include "abebench/core/envelope.h"
+#include "abebench/core/rng.h"
+#include "abebench/ring/ring.h"
 
 namespace abebench {
 

@@ -1,6 +1,6 @@
 """The harness's own look at a core, for choosing one and for drivers that do not probe.
 
-It needs no compiler. impl/core/probe.h has the same pair of loops for C++.
+It needs no compiler. impl/abebench/core/probe.h has the same pair of loops for C++.
 """
 
 import binascii

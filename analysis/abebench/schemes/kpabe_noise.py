@@ -32,7 +32,7 @@ class Shape:
         return wire
 
     def add_formula(self, formula: Formula) -> int:
-        """Chains the operands as impl/policy/circuit.cpp does, the deepest first."""
+        """Chains the operands as impl/abebench/policy/circuit.cpp does, the deepest first."""
         wires = sorted(map(self.add_formula, formula.operands), key=lambda w: -self.depths[w])
         product = 2 if formula.kind == "xor" else 1
         return functools.reduce(lambda left, right: self.add(left, right, product), wires or [0])

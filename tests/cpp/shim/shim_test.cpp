@@ -4,9 +4,9 @@
 #include <numeric>
 
 #include "../machine_support.h"
-#include "cuda/device.h"
-#include "cuda/runtime.cuh"
-#include "schemes/kpabe.h"
+#include "abebench/rows/cuda/device.h"
+#include "abebench/rows/cuda/runtime.cuh"
+#include "abebench/schemes/kpabe.h"
 
 namespace abebench::cuda {
 namespace {

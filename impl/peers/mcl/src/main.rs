@@ -1,4 +1,4 @@
-//! The driver for mcl: the pairing and its groups, timed as impl/driver/pairing.cpp does.
+//! The driver for mcl: the pairing and its groups, timed as in impl/driver/pairing/.
 
 use abebench_harness::{json, seeded, serve, Answer, Peer, Report, Rng, Value, INPUTS};
 use mcl_rust::{CurveType, Fr, G1, G2, GT};

@@ -1,4 +1,4 @@
-//! The driver for tfhe-ntt: jobs on stdin, records on stdout, timed as impl/driver/ntt.cpp is.
+//! The driver for tfhe-ntt: jobs on stdin, records on stdout, timed as in impl/driver/pre/ntt.cpp.
 
 mod plan;
 

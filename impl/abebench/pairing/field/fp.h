@@ -1,0 +1,122 @@
+// The prime field, and what all fields share.
+#pragma once
+
+#include <algorithm>
+#include <optional>
+#include <vector>
+
+#include "abebench/pairing/field/arithmetic.h"
+
+namespace abebench::pairing {
+
+// In four-bit windows.
+template <class F>
+F power(const F& x, std::span<const Word> exponent) {
+  std::array<F, 16> table = {F::one()};
+  for (size_t i = 1; i < table.size(); ++i) table[i] = table[i - 1] * x;
+  F result = F::one();
+  for (size_t window = (bit_length(exponent) + 3) / 4; window-- > 0;) {
+    result = square(square(square(square(result))));
+    if (const Word digit = bits_at(exponent, 4 * window, 4)) result = result * table[digit];
+  }
+  return result;
+}
+
+// Montgomery's trick: one inversion for all. Zeros stay.
+template <class F>
+void invert_all(std::span<F> values) {
+  std::vector<F> before(values.size());
+  std::optional<F> product;
+  size_t first = 0;
+  for (size_t i = 0; i < values.size(); ++i) {
+    if (values[i] == F{}) continue;
+    if (product) {
+      before[i] = *product;
+      product = before[i] * values[i];
+    } else {
+      product = values[first = i];
+    }
+  }
+  if (!product) return;
+  F rest = inverse(*product);
+  for (size_t i = values.size() - 1; i > first; --i) {
+    if (values[i] == F{}) continue;
+    const F shorter = rest * values[i];
+    values[i] = rest * before[i];
+    rest = shorter;
+  }
+  values[first] = rest;
+}
+
+// By doubling and adding.
+template <unsigned k, class F>
+F times(const F& x) {
+  if constexpr (k == 1) {
+    return x;
+  } else if constexpr (k == 2) {
+    return x + x;
+  } else if constexpr (k % 2 == 1) {
+    return times<k - 1>(x) + x;
+  } else {
+    return times<2>(times<k / 2>(x));
+  }
+}
+
+template <class A>
+struct Fp {
+  using Base = Fp;
+  using Value = typename A::Value;
+  static constexpr Value kP = A::kP;
+
+  static Fp one() {
+    static constexpr Value kR = A::power_of_two(A::N * kWordBits);
+    return {kR};
+  }
+
+  // Nothing unless the integer is below p.
+  static std::optional<Fp> from_integer(const Value& integer) {
+    static constexpr Value kR2 = A::power_of_two(2 * A::N * kWordBits);
+    if (Value difference = integer; !PortableWords::subtract(difference, kP)) return std::nullopt;
+    return Fp{A::multiply(integer, kR2)};
+  }
+  Value integer() const { return A::multiply(value, Value{1}); }
+
+  // Whether this is the larger of x and -x, as integers.
+  bool is_larger() const {
+    Value difference = halved(kP);
+    return PortableWords::subtract(difference, integer());
+  }
+
+  // For p = 3 mod 4. If x is a square, this is the inverse of a root, and otherwise of one of -x.
+  friend Fp inverse_root(const Fp& x) { return power(x, halved(halved(kP))); }
+  friend std::optional<Fp> square_root(const Fp& x) {
+    const Fp root = inverse_root(x) * x;
+    return square(root) == x ? std::optional(root) : std::nullopt;
+  }
+
+  friend bool operator==(const Fp&, const Fp&) = default;
+  [[gnu::always_inline]] friend Fp operator+(const Fp& a, const Fp& b) {
+    return {A::add(a.value, b.value)};
+  }
+  [[gnu::always_inline]] friend Fp operator-(const Fp& a, const Fp& b) {
+    return {A::subtract(a.value, b.value)};
+  }
+  [[gnu::always_inline]] friend Fp operator-(const Fp& a) { return Fp{} - a; }
+  [[gnu::always_inline]] friend Fp half(const Fp& a) { return {A::half(a.value)}; }
+  friend Fp operator*(const Fp& a, const Fp& b) { return {A::multiply(a.value, b.value)}; }
+  friend Fp square(const Fp& a) { return a * a; }
+  friend Fp inverse(const Fp& a) { return {A::invert(a.value)}; }
+
+  // Two independent results: a b and c d; a^2 and c d; a^2 and c^2.
+  friend Pair<Fp> products(const Fp& a, const Fp& b, const Fp& c, const Fp& d) {
+    return A::template multiply<Pair<Fp>>(a.value, b.value, c.value, d.value);
+  }
+  friend Pair<Fp> square_and_product(const Fp& a, const Fp& c, const Fp& d) {
+    return products(a, a, c, d);
+  }
+  friend Pair<Fp> squares(const Fp& a, const Fp& c) { return products(a, a, c, c); }
+
+  Value value;
+};
+
+}  // namespace abebench::pairing

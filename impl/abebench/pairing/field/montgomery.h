@@ -1,0 +1,72 @@
+// Montgomery products by operand scanning (Koç, Acar and Kaliski, 1996), with R = 2^width.
+//
+// `Rows` supplies the inner loops. A lane is a word, or for NEON a word from each of two numbers.
+#pragma once
+
+#include "abebench/pairing/field/limbs.h"
+
+namespace abebench::pairing {
+
+template <class Rows, class Lane, size_t N>
+struct Montgomery {
+  using Value = std::array<Lane, N>;
+
+  // CIOS. In: a + p < R, a b < p R, and inverse = -1/p modulo a word. Out: a b / R in [0, 2p).
+  [[gnu::always_inline]] static Value multiply(const Value& a, const Value& b, const Value& p,
+                                               Lane inverse) {
+    Sum t;
+#pragma GCC unroll 6
+    for (size_t i = 0; i < N; ++i) {
+      i == 0 ? Rows::set_row(t, a, b[i]) : Rows::add_row(t, a, b[i]);
+      Rows::add_row(t, p, Rows::low_product(t[0], inverse));
+      shift(t);
+    }
+    return lower(t);
+  }
+
+  // The first half of SOS, and Algorithm 3.
+  [[gnu::always_inline]] static Wide<Value> multiply_wide(const Value& a, const Value& b) {
+    Value low;
+    Sum t;
+#pragma GCC unroll 12
+    for (size_t i = 0; i < N; ++i) {
+      i == 0 ? Rows::set_row(t, a, b[i]) : Rows::add_row(t, a, b[i]);
+      low[i] = shift(t);
+    }
+    return {low, lower(t)};
+  }
+
+  // The second half of SOS, but for adding the product's high half. Out: low / R in [0, p].
+  [[gnu::always_inline]] static Value reduce_low(const Value& low, const Value& p, Lane inverse) {
+    Sum t{};
+#pragma GCC unroll 12
+    for (size_t i = 0; i < N; ++i) t[i] = low[i];
+#pragma GCC unroll 6
+    for (size_t i = 0; i < N; ++i) {
+      Rows::add_row(t, p, Rows::low_product(t[0], inverse));
+      shift(t);
+    }
+    return lower(t);
+  }
+
+ private:
+  using Sum = std::array<Lane, N + 1>;
+
+  // Returns the lane that is shifted out.
+  [[gnu::always_inline]] static Lane shift(Sum& t) {
+    const Lane lowest = t[0];
+#pragma GCC unroll 12
+    for (size_t i = 0; i < N; ++i) t[i] = t[i + 1];
+    t[N] = Lane{};
+    return lowest;
+  }
+
+  [[gnu::always_inline]] static Value lower(const Sum& t) {
+    Value value;
+#pragma GCC unroll 12
+    for (size_t i = 0; i < N; ++i) value[i] = t[i];
+    return value;
+  }
+};
+
+}  // namespace abebench::pairing

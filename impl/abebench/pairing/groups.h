@@ -1,0 +1,174 @@
+// The pairing library as schemes see it: three groups and a bilinear map, for a curve and a back
+// end that are chosen at run time. Nothing here is constant-time.
+#pragma once
+
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "abebench/core/backend.h"
+#include "abebench/pairing/scalar.h"
+
+namespace abebench::pairing {
+
+// Room for K coefficients of either field, in a form that only the back end knows.
+template <size_t K>
+struct Storage {
+  bool operator==(const Storage&) const = default;
+
+  alignas(8) std::byte bytes[48 * K];
+};
+
+template <size_t K>
+class Group;
+
+// Mixing the elements of two curves, or of two back ends, throws InvalidArgument.
+template <size_t K>
+struct Element {
+  friend bool operator==(const Element& a, const Element& b) { return a.group->equal(a, b); }
+
+  const Group<K>* group;
+  Storage<K> storage;
+};
+
+using G1 = Element<3>;
+using G2 = Element<6>;
+using Gt = Element<12>;
+
+// A table that makes the multiples of one element about three times cheaper.
+template <size_t K>
+class Comb {
+ public:
+  virtual ~Comb() = default;
+  virtual Element<K> multiply(const Scalar& k) const = 0;
+  virtual size_t bytes() const = 0;
+};
+
+template <size_t K>
+using Fixed = std::shared_ptr<const Comb<K>>;
+
+// GT too is additive here. The operators below give each group its usual notation.
+template <size_t K>
+class Group {
+ public:
+  using E = Element<K>;
+
+  virtual E identity() const = 0;
+  virtual E add(const E& a, const E& b) const = 0;
+  virtual E negate(const E& a) const = 0;
+  virtual bool equal(const E& a, const E& b) const = 0;
+  // By GLV or GS, and by w-NAF alone.
+  virtual E multiply(const E& a, const Scalar& k) const = 0;
+  virtual E multiply(const E& a, int64_t k) const = 0;
+  virtual Fixed<K> fix(const E& a) const = 0;
+  // Makes points affine, with one inversion for all. That saves one for each when it is encoded.
+  virtual void normalise(std::span<E* const> elements) const = 0;
+
+  // Compressed. Decoding throws FormatError for anything but the encoding of a member.
+  virtual size_t encoded_size() const = 0;
+  virtual Bytes encode(const E& a) const = 0;
+  virtual E decode(std::span<const std::byte> bytes) const = 0;
+  // Affine x then y, or an element of Fp12; each from its lowest coefficient.
+  virtual std::vector<BigInt> coordinates(const E& a) const = 0;
+
+ protected:
+  ~Group() = default;
+};
+
+template <size_t K>
+concept IsPoint = K != 12;
+
+template <size_t K>
+  requires IsPoint<K>
+Element<K> operator+(const Element<K>& p, const Element<K>& q) {
+  return p.group->add(p, q);
+}
+template <size_t K>
+  requires IsPoint<K>
+Element<K> operator-(const Element<K>& p) {
+  return p.group->negate(p);
+}
+template <size_t K>
+  requires IsPoint<K>
+Element<K> operator-(const Element<K>& p, const Element<K>& q) {
+  return p + -q;
+}
+template <class Number, size_t K>
+  requires IsPoint<K>
+Element<K> operator*(const Number& k, const Element<K>& p) {
+  return p.group->multiply(p, k);
+}
+template <size_t K>
+  requires IsPoint<K>
+Element<K> operator*(const Scalar& k, const Fixed<K>& p) {
+  return p->multiply(k);
+}
+
+inline Gt operator*(const Gt& g, const Gt& h) { return g.group->add(g, h); }
+inline Gt operator/(const Gt& g, const Gt& h) { return g * h.group->negate(h); }
+Gt pow(const Gt& g, const auto& k) { return g.group->multiply(g, k); }
+inline Gt pow(const Fixed<12>& g, const Scalar& k) { return g->multiply(k); }
+
+template <size_t K>
+Fixed<K> fix(const Element<K>& a) {
+  return a.group->fix(a);
+}
+
+// The lines of a point of G2 that is paired many times.
+struct Lines {
+  const Group<6>* group;
+  std::shared_ptr<const void> table;
+  size_t bytes;
+};
+
+// One pairing of a product. The second argument is not owned.
+struct Term {
+  G1 p;
+  std::variant<const G2*, const Lines*> q;
+};
+
+// A product of pairings before its final exponentiation.
+struct Unreduced {
+  Gt value;
+};
+
+// The operations of Fp2 that Table 4 times. Their operands are two little-endian residues of the
+// field's width, in Montgomery form.
+enum class FieldOperation { add, multiply, square, invert };
+
+class Groups {
+ public:
+  // These live as long as the program. Throws Unavailable if this CPU lacks the back end.
+  static const Groups& of(Curve curve, Backend backend);
+  static const Groups& of(Curve curve) { return of(curve, backends().back()); }
+  // Slowest first. `avx2` stands for the x86-64 code, which needs MULX and ADX.
+  static std::vector<Backend> backends();
+
+  virtual Curve curve() const = 0;
+  virtual Backend backend() const = 0;
+  virtual const Group<3>& g1() const = 0;
+  virtual const Group<6>& g2() const = 0;
+  virtual const Group<12>& gt() const = 0;
+  // The generators.
+  virtual const G1& p() const = 0;
+  virtual const G2& q() const = 0;
+
+  Scalar scalar(int64_t value) const { return {curve(), value}; }
+  Scalar random(Rng& rng) const { return Scalar::random(curve(), rng); }
+  virtual G1 hash_to_g1(std::string_view domain, std::string_view message) const = 0;
+
+  virtual Lines lines(const G2& q) const = 0;
+  virtual Unreduced miller_loop(std::span<const Term> terms) const = 0;
+  virtual Gt final_exponentiation(const Unreduced& f) const = 0;
+  Gt pair(std::span<const Term> terms) const { return final_exponentiation(miller_loop(terms)); }
+  Gt pair(const G1& p, const G2& q) const { return pair(std::array{Term{p, &q}}); }
+
+  // out[i] = a[i] op b[i]. In: spans of one size, and `out` apart from the others.
+  virtual void apply(FieldOperation operation, std::span<const Storage<2>> a,
+                     std::span<const Storage<2>> b, std::span<Storage<2>> out) const = 0;
+
+ protected:
+  ~Groups() = default;
+};
+
+}  // namespace abebench::pairing

@@ -1,0 +1,135 @@
+// The scalar multiplications of Section 4.1, written once for the three groups. A law from laws.h
+// gives the group's values, and the entries of its tables, which are cheaper to add.
+#pragma once
+
+#include <optional>
+
+#include "abebench/pairing/portable/words.h"
+#include "abebench/pairing/split.h"
+
+namespace abebench::pairing {
+
+// A sum that spends nothing on the identity that it starts from.
+template <class Law>
+class Accumulator {
+ public:
+  void twice() {
+    if (started_) sum_ = Law::twice(sum_);
+  }
+
+  template <class Term>
+  void add(const Term& term, bool negated) {
+    negated ? add(Law::negate(term)) : add(term);
+  }
+
+  const typename Law::Value& sum() const { return sum_; }
+
+ private:
+  template <class Term>
+  void add(const Term& term) {
+    sum_ = started_ ? Law::add(sum_, term) : Law::value(term);
+    started_ = true;
+  }
+
+  typename Law::Value sum_ = Law::identity();
+  bool started_ = false;
+};
+
+// p, 3p, 5p, ...
+template <class Law, size_t kCount>
+std::array<typename Law::Value, kCount> odd_multiples(const typename Law::Value& p) {
+  const auto step = Law::twice(p);
+  std::array<typename Law::Value, kCount> multiples;
+  multiples[0] = p;
+  for (size_t i = 1; i < kCount; ++i) multiples[i] = Law::add(multiples[i - 1], step);
+  return multiples;
+}
+
+// The sum of several multiples, with their doublings shared. In: the odd multiples of each base.
+template <class Law, class Term>
+typename Law::Value sum_of_multiples(std::span<const Naf> scalars, std::span<const Term> tables) {
+  const size_t count = tables.size() / scalars.size();
+  Accumulator<Law> total;
+  for (size_t i = std::ranges::max(scalars, {}, &Naf::size).size; i-- > 0;) {
+    total.twice();
+    for (size_t j = 0; j < scalars.size(); ++j) {
+      if (const int digit = scalars[j].digits[i])
+        total.add(tables[j * count + std::abs(digit) / 2], digit < 0);
+    }
+  }
+  return total.sum();
+}
+
+// w-NAF with w = 3. It needs no endomorphism, so p may be outside the subgroup.
+template <class Law>
+typename Law::Value multiply_naf(const typename Law::Value& p, const SignedLimbs& k) {
+  if (k.magnitude == Limbs256{1}) return k.negative ? Law::negate(p) : p;
+  const Naf naf(k, 3);
+  return sum_of_multiples<Law, typename Law::Value>({&naf, 1}, odd_multiples<Law, 2>(p));
+}
+
+// GLV in two dimensions, and GS in four, each with a 5-NAF.
+template <class Law>
+typename Law::Value multiply_split(const typename Law::Value& p, const Limbs256& k) {
+  constexpr size_t kWidth = 5, kCount = 1 << (kWidth - 2);
+  static const Splitter splitter(Law::basis());
+  std::array<SignedLimbs, Law::kDimension> parts;
+  splitter.split(k, parts);
+  std::array<Naf, Law::kDimension> scalars;
+  for (size_t j = 0; j < parts.size(); ++j) scalars[j] = Naf(parts[j], kWidth);
+
+  auto tables = Law::entries(odd_multiples<Law, kCount>(p));
+  tables.reserve(kCount * parts.size());
+  while (tables.size() < kCount * parts.size())
+    tables.push_back(Law::endomorphism(tables[tables.size() - kCount]));
+  return sum_of_multiples<Law, typename Law::Entry>(scalars, tables);
+}
+
+// The comb with eight teeth, in Hamburg's signed form: an odd k is a sum of +-2^i over every i, so
+// half of the table is the negative of the other half.
+template <class Law>
+class SignedComb {
+ public:
+  explicit SignedComb(typename Law::Value p) {
+    std::array<typename Law::Value, kTeeth - 1> doubled;
+    typename Law::Value lower = Law::identity();
+    for (auto& tooth : doubled) {
+      lower = Law::add(lower, p);
+      tooth = p = Law::twice(p);
+      for (size_t i = 1; i < kSpacing; ++i) p = Law::twice(p);
+    }
+    // The top tooth is positive, and bit t of the index gives the sign of tooth t.
+    std::vector<typename Law::Value> sums = {Law::add(p, Law::negate(lower))};
+    for (const auto& tooth : doubled) {
+      for (size_t i = 0, size = sums.size(); i < size; ++i)
+        sums.push_back(Law::add(sums[i], tooth));
+    }
+    table_ = Law::entries(sums);
+  }
+
+  // In: k < order, and order is the group's.
+  typename Law::Value multiply(const Limbs256& k, Limbs256 order) const {
+    const bool negated = k[0] % 2 == 0;
+    PortableWords::subtract(order, k);
+    Limbs256 signs = halved(negated ? order : k);
+    signs.back() |= Word{1} << (kWordBits - 1);
+    Accumulator<Law> total;
+    for (size_t i = kSpacing; i-- > 0;) {
+      size_t column = 0;
+      for (size_t t = 0; t < kTeeth; ++t) column |= bits_at(signs, t * kSpacing + i, 1) << t;
+      const bool positive = column >= table_.size();
+      total.twice();
+      total.add(table_[(positive ? column : ~column) & (table_.size() - 1)], positive == negated);
+    }
+    return total.sum();
+  }
+
+  size_t bytes() const { return std::span(table_).size_bytes(); }
+
+ private:
+  static constexpr size_t kTeeth = 8, kSpacing = 256 / kTeeth;
+
+  std::vector<typename Law::Entry> table_;
+};
+
+}  // namespace abebench::pairing

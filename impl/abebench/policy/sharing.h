@@ -1,0 +1,75 @@
+// Linear secret sharing over a policy: the matrix (M, rho), shares, and putting them together.
+#pragma once
+
+#include <optional>
+#include <variant>
+
+#include "abebench/pairing/scalar.h"
+#include "abebench/policy/attributes.h"
+#include "abebench/policy/formula.h"
+
+namespace abebench::policy {
+
+// The sum of omega times share over these rows is delta times the secret. Each omega is a short
+// integer where all can be, and otherwise a scalar, with delta = 1.
+struct Opening {
+  struct Part {
+    size_t row;
+    std::variant<int64_t, pairing::Scalar> omega;
+  };
+
+  std::vector<Part> parts;
+  int64_t delta = 1;
+};
+
+class AccessStructure {
+ public:
+  // A threshold gate shares by a polynomial. An `and` may do so too, as in Bethencourt, Sahai and
+  // Waters, or by a sum, as in Lewko and Waters, which makes every omega 1.
+  enum class AndGates { polynomial, sum };
+
+  // The entries base, base^2, ..., from `column` on.
+  struct Run {
+    size_t column, length;
+    int64_t base;
+  };
+  // One for each leaf, from the left. Entries outside the runs are zero.
+  struct Row {
+    std::string attribute;
+    std::vector<Run> runs;
+  };
+
+  // Throws InvalidArgument for bad syntax, and for a policy with `not` or `xor`.
+  AccessStructure(std::string text, AndGates gates);
+  // From the text() of one that was stored.
+  static AccessStructure from_stored(std::string text, AndGates gates);
+
+  const std::string& text() const { return text_; }
+  const Policy& policy() const { return policy_; }
+  const std::vector<Row>& rows() const { return rows_; }
+  size_t columns() const { return columns_; }
+
+  // M v, where v has `columns()` entries; and for a random v that starts with the secret.
+  std::vector<pairing::Scalar> times(std::span<const pairing::Scalar> v) const;
+  std::vector<pairing::Scalar> share(const pairing::Scalar& secret, Rng& rng) const;
+
+  // With the fewest rows. Nothing unless the attributes satisfy the policy.
+  std::optional<Opening> open(pairing::Curve curve, const Attributes& held) const;
+
+  friend bool operator==(const AccessStructure& a, const AccessStructure& b) {
+    return a.text_ == b.text_ && a.gates_ == b.gates_;
+  }
+
+ private:
+  struct Stored {};
+  AccessStructure(std::string text, AndGates gates, Stored);
+  void add_rows(const Formula& formula, const std::vector<Run>& runs);
+
+  std::string text_;
+  AndGates gates_;
+  Policy policy_;
+  std::vector<Row> rows_;
+  size_t columns_ = 1;
+};
+
+}  // namespace abebench::policy

@@ -1,0 +1,22 @@
+// The row machine of the CPU back ends.
+//
+// A product of digits with a wide element is taken over the integers, in double precision: the
+// element is cut into balanced limbs, and each limb's product is rounded. So it is the same for a
+// prime and a composite q, and needs no transform modulo either.
+//
+// The limbs are as wide as keeps the root mean square of a sum at 2^45.5 for random inputs. The
+// error then has a deviation of about 2^-5, and would have to reach 16 times that to round wrongly.
+// Every sum is also checked to lie within 1/4 of an integer. If one does not, as with inputs that
+// are far from random, the product is done again with narrower limbs; the running time shows that.
+#pragma once
+
+#include "abebench/core/backend.h"
+#include "abebench/rows/machine.h"
+
+namespace abebench {
+
+// Throws Unavailable for a back end that this CPU lacks.
+std::unique_ptr<RowMachine> cpu_machine(RowShape shape, Backend backend = best_backend(),
+                                        size_t threads = 1);
+
+}  // namespace abebench

@@ -1,0 +1,44 @@
+// From residues back to coefficients modulo q: the inverse CRT, and the joining of limbs, which
+// differ only in their weights. A row on the device is [element][plane][coefficient], in planes of
+// 30 bits.
+#pragma once
+
+#include "abebench/rows/cuda/ntt.cuh"
+#include "abebench/rows/machine.h"
+
+namespace abebench::cuda {
+
+// A constant below q, and its ratio to q.
+struct Weight {
+  uint32_t limbs[Limbs::kCapacity];
+  double ratio;
+};
+
+// What a row of `count` centred residues for each element stands for.
+class Joiner {
+ public:
+  // The sum of residue l times weights[l], where residue l is modulo the transform's prime l mod
+  // `primes`. With several primes, `product` is theirs, and the sum is first centred modulo it.
+  Joiner(const RingSpec& spec, const std::vector<BigInt>& weights, size_t primes,
+         const BigInt& product);
+
+  struct Terms {
+    const uint64_t* residues;
+    size_t stride;  // Words from one element's residues to the next's.
+    int factor;
+    const int32_t* noise = nullptr;
+    const uint32_t* addends[RowMachine::Sum::kMaxAddends] = {};
+    int addend_factors[RowMachine::Sum::kMaxAddends] = {};
+  };
+
+  void join(const Stream& stream, uint32_t* out, size_t elements, const Terms& terms,
+            const Ntt& ntt) const;
+
+ private:
+  size_t n_, planes_, count_, primes_;
+  Limbs q_;
+  double q_inverse_;
+  DeviceArray<Weight> weights_;  // 1; the product; and each weight, plain and times 2^31.
+};
+
+}  // namespace abebench::cuda

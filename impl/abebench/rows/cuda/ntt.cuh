@@ -1,0 +1,85 @@
+// The number-theoretic transform modulo primes of up to 62 bits. The threads of a block take a
+// polynomial through shared memory, by Harvey's lazy butterflies on the CPU's tree of factors.
+#pragma once
+
+#include "abebench/core/bigint.h"
+#include "abebench/rows/cuda/runtime.cuh"
+
+namespace abebench::cuda {
+
+using Wide = unsigned __int128;
+
+// A constant factor, with its quotient for Shoup's product.
+struct alignas(16) Factor {
+  static Factor of(const BigInt& w, const BigInt& prime) {
+    return {w.word(), ((w << 64) / prime).word()};
+  }
+  uint64_t value, quotient;
+};
+
+struct Prime {
+  // In: [0, 2m). Out: [0, m).
+  static __device__ uint64_t fold(uint64_t x, uint64_t m) { return x >= m ? x - m : x; }
+  // In: any word. Out: [0, 2p).
+  __device__ uint64_t times(uint64_t x, Factor w) const {
+    return x * w.value - static_cast<uint64_t>(Wide{x} * w.quotient >> 64) * p;
+  }
+  // Montgomery's x / 2^64. In: x < 2^64 p. Out: [0, p).
+  __device__ uint64_t reduce(Wide x) const {
+    const uint64_t multiple = static_cast<uint64_t>(x) * p_inverse;
+    return fold(
+        static_cast<uint64_t>(x >> 64) + p - static_cast<uint64_t>(Wide{multiple} * p >> 64), p);
+  }
+
+  uint64_t p, p_inverse;
+  const Factor *forward, *inverse;
+};
+
+// Takes `count` vectors of `size` words, all at `node` of the tree, down to the leaves. It starts
+// and ends with a barrier. In: [0, 4p). Out: [0, p).
+inline __device__ void forward_levels(uint64_t* data, unsigned size, unsigned count, unsigned node,
+                                      const Prime& prime) {
+  const uint64_t two_p = 2 * prime.p;
+  for (int level = 31 - __clz(size / 2); level >= 0; --level, node *= 2) {
+    __syncthreads();
+    for (unsigned pair = threadIdx.x; pair < count * size / 2; pair += blockDim.x) {
+      const unsigned i = pair + (pair >> level << level), j = i + (1u << level);
+      const uint64_t x = Prime::fold(data[i], two_p);
+      const uint64_t product =
+          prime.times(data[j], prime.forward[node + ((pair & (size / 2 - 1)) >> level)]);
+      const uint64_t sum = x + product, difference = x + two_p - product;
+      data[i] = level > 0 ? sum : Prime::fold(Prime::fold(sum, two_p), prime.p);
+      data[j] = level > 0 ? difference : Prime::fold(Prime::fold(difference, two_p), prime.p);
+    }
+  }
+  __syncthreads();
+}
+
+// Batches of polynomials that take turns at the first `primes` primes.
+class Ntt {
+ public:
+  // Throws Unavailable if a polynomial does not fit the device's shared memory.
+  Ntt(size_t n, const std::vector<BigInt>& primes);
+
+  const Prime* primes() const { return primes_.get(); }
+
+  // In and out: [0, p).
+  void forward(const Stream& stream, uint64_t* data, size_t count, size_t primes) const;
+  // Multiplies by `factors`, if not null, of which there are `period` in turn; that also divides by
+  // 2^64. Then inverts, and multiplies by each prime's entry of `scales`, which must make up for 1
+  // / n.
+  void inverse(const Stream& stream, uint64_t* data, size_t count, size_t primes,
+               const Factor* scales, const uint64_t* factors = nullptr, size_t period = 1) const;
+
+ private:
+  Grid grid(size_t count) const {
+    return {count, 1, std::min<size_t>(n_ / 2, kThreads), n_ * sizeof(uint64_t)};
+  }
+  std::vector<Prime> tabulate(const std::vector<BigInt>& primes);
+
+  size_t n_;
+  std::vector<DeviceArray<Factor>> tables_;
+  DeviceArray<Prime> primes_;
+};
+
+}  // namespace abebench::cuda

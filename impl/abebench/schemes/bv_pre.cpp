@@ -1,0 +1,108 @@
+#include "abebench/schemes/bv_pre.h"
+
+#include <string_view>
+
+#include "abebench/core/error.h"
+#include "abebench/sampling/uniform.h"
+
+namespace abebench::bv_pre {
+
+// Section 5.1.
+KeyPair keygen(const Params& params, Rng& rng) {
+  Poly a = sample_uniform(params.ring(), rng);
+  Poly s = params.noise(rng);
+  Poly b = a * s + params.scaled_noise(rng);
+  return {{std::move(s)}, {std::move(a), std::move(b)}};
+}
+
+Ciphertext encrypt(const Params& params, const PublicKey& key, const Message& m, Rng& rng) {
+  const Poly v = params.noise(rng);
+  return {key.b * v + params.scaled_noise_plus(m, rng), key.a * v + params.scaled_noise(rng)};
+}
+
+Poly phase(const SecretKey& key, const Ciphertext& c) { return c.c0 - key.s * c.c1; }
+
+// Centre first: q is not a multiple of p, so a negative value would come out wrong.
+Message decrypt(const Params& params, const SecretKey& key, const Ciphertext& c) {
+  return params.ring().centred_mod(phase(key, c), params.p());
+}
+
+// Section 5.2: one Ring-LWE sample under the delegatee's key for each digit.
+DelegationSecret preprocess(const Params& params, const SecretKey& delegatee, Rng& rng) {
+  std::vector<Poly> beta, theta;
+  for (size_t i = 0; i < params.digits(); ++i) {
+    beta.push_back(sample_uniform(params.ring(), rng));
+    theta.push_back(beta[i] * delegatee.s + params.scaled_noise(rng));
+  }
+  return {std::move(beta), std::move(theta)};
+}
+
+ReKey rekeygen(const Params& params, const SecretKey& delegator, DelegationSecret&& secret) {
+  require(secret.theta.size() == params.digits(),
+          "the delegation secret was used before, or made for other parameters");
+  ReKey key{std::move(secret.beta), std::move(secret.theta)};
+  for (size_t i = 0; i < params.digits(); ++i) key.gamma[i] -= delegator.s * params.gadget()[i];
+  return key;
+}
+
+// Switch the key under c1, one base-2^r digit at a time.
+Ciphertext reencrypt(const Params& params, const ReKey& key, const Ciphertext& c) {
+  const auto digits = params.ring().decompose(c.c1, params.window());
+  return {dot(digits, key.gamma) + c.c0, dot(digits, key.beta)};
+}
+
+namespace {
+
+constexpr std::string_view kSecretKey = "bv-pre secret key", kPublicKey = "bv-pre public key",
+                           kDelegation = "bv-pre delegation secret",
+                           kReKey = "bv-pre re-encryption key", kCiphertext = "bv-pre ciphertext";
+
+template <class Object>
+Object read_halves(const Params& params, std::string_view kind, std::span<const std::byte> bytes) {
+  const auto all = params.read(kind, 2 * params.digits(), bytes);
+  const auto middle = all.begin() + params.digits();
+  return {{all.begin(), middle}, {middle, all.end()}};
+}
+
+}  // namespace
+
+Bytes serialise(const Params& params, const SecretKey& key) {
+  return params.write(kSecretKey, {{&key.s, 1}});
+}
+Bytes serialise(const Params& params, const PublicKey& key) {
+  return params.write(kPublicKey, {{&key.a, 1}, {&key.b, 1}});
+}
+Bytes serialise(const Params& params, const DelegationSecret& secret) {
+  return params.write(kDelegation, {secret.beta, secret.theta});
+}
+Bytes serialise(const Params& params, const ReKey& key) {
+  return params.write(kReKey, {key.beta, key.gamma});
+}
+Bytes serialise(const Params& params, const Ciphertext& c) {
+  return params.write(kCiphertext, {{&c.c0, 1}, {&c.c1, 1}});
+}
+
+template <>
+SecretKey deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return {params.read(kSecretKey, 1, bytes)[0]};
+}
+template <>
+PublicKey deserialise(const Params& params, std::span<const std::byte> bytes) {
+  const auto parts = params.read(kPublicKey, 2, bytes);
+  return {parts[0], parts[1]};
+}
+template <>
+DelegationSecret deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return read_halves<DelegationSecret>(params, kDelegation, bytes);
+}
+template <>
+ReKey deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return read_halves<ReKey>(params, kReKey, bytes);
+}
+template <>
+Ciphertext deserialise(const Params& params, std::span<const std::byte> bytes) {
+  const auto parts = params.read(kCiphertext, 2, bytes);
+  return {parts[0], parts[1]};
+}
+
+}  // namespace abebench::bv_pre

@@ -1,0 +1,69 @@
+// BV-PRE (Section 5 of the paper): unidirectional, multi-hop, IND-CPA-secure under Ring-LWE.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "abebench/schemes/pre_params.h"
+
+namespace abebench::bv_pre {
+
+using Params = PreParams;
+
+struct SecretKey {
+  Poly s;
+  bool operator==(const SecretKey&) const = default;
+};
+
+struct PublicKey {
+  Poly a, b;
+  bool operator==(const PublicKey&) const = default;
+};
+
+struct KeyPair {
+  SecretKey secret;
+  PublicKey pub;
+};
+
+// What Preprocess gives. The paper calls it public, but s = theta[0] - gamma[0], so a proxy that
+// sees it learns the delegator's key. It must travel in secret from the delegatee to whoever runs
+// rekeygen, and serve one delegation only: it cannot be copied, and rekeygen consumes it.
+struct DelegationSecret {
+  DelegationSecret(std::vector<Poly> beta, std::vector<Poly> theta)
+      : beta(std::move(beta)), theta(std::move(theta)) {}
+  DelegationSecret(DelegationSecret&&) = default;
+  DelegationSecret& operator=(DelegationSecret&&) = default;
+
+  std::vector<Poly> beta, theta;
+};
+
+struct ReKey {
+  std::vector<Poly> beta, gamma;
+  bool operator==(const ReKey&) const = default;
+};
+
+struct Ciphertext {
+  Poly c0, c1;
+  bool operator==(const Ciphertext&) const = default;
+};
+
+KeyPair keygen(const Params& params, Rng& rng);
+DelegationSecret preprocess(const Params& params, const SecretKey& delegatee, Rng& rng);
+// Throws InvalidArgument if `secret` has been used before.
+ReKey rekeygen(const Params& params, const SecretKey& delegator, DelegationSecret&& secret);
+Ciphertext encrypt(const Params& params, const PublicKey& key, const Message& m, Rng& rng);
+Ciphertext reencrypt(const Params& params, const ReKey& key, const Ciphertext& c);
+Message decrypt(const Params& params, const SecretKey& key, const Ciphertext& c);
+// The message plus p times the noise. Decryption is right while this stays below q / 2.
+Poly phase(const SecretKey& key, const Ciphertext& c);
+
+Bytes serialise(const Params& params, const SecretKey& key);
+Bytes serialise(const Params& params, const PublicKey& key);
+Bytes serialise(const Params& params, const DelegationSecret& secret);
+Bytes serialise(const Params& params, const ReKey& key);
+Bytes serialise(const Params& params, const Ciphertext& c);
+// For each of the five types above. Throws FormatError.
+template <class Object>
+Object deserialise(const Params& params, std::span<const std::byte> bytes);
+
+}  // namespace abebench::bv_pre

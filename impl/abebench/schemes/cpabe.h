@@ -1,0 +1,85 @@
+// What the two pairing-based CP-ABE schemes share: maps by attribute, and the use of openings.
+#pragma once
+
+#include <map>
+#include <ranges>
+
+#include "abebench/core/error.h"
+#include "abebench/pairing/packing.h"
+#include "abebench/policy/sharing.h"
+
+namespace abebench::cpabe {
+
+using pairing::Fixed, pairing::G1, pairing::G2, pairing::Groups, pairing::Gt, pairing::Lines,
+    pairing::Scalar, pairing::Term;
+using policy::AccessStructure, policy::Attributes, policy::Opening;
+
+template <class Value>
+using ByAttribute = std::map<std::string, Value>;
+
+template <class Value>
+Attributes names_of(const ByAttribute<Value>& values) {
+  const auto names = std::views::keys(values);
+  return {names.begin(), names.end()};
+}
+
+// Throws InvalidArgument if there is none.
+template <class Value>
+const Value& value_for(const ByAttribute<Value>& values, const std::string& attribute) {
+  const auto found = values.find(attribute);
+  if (found == values.end()) throw InvalidArgument("the attribute '" + attribute + "' is unknown");
+  return found->second;
+}
+
+inline G1 times_omega(const Opening::Part& part, const G1& p) {
+  return std::visit([&](const auto& omega) { return omega * p; }, part.omega);
+}
+
+// The delta-th root of the product of the pairings.
+inline Gt root_of_product(const Groups& groups, std::span<const Term> terms, int64_t delta) {
+  const Gt product = groups.pair(terms);
+  return delta == 1 ? product : pow(product, groups.scalar(1) / groups.scalar(delta));
+}
+
+// read() gives the value that follows each name.
+template <class Read>
+auto read_by_attribute(pairing::Reader& in, Read read) {
+  ByAttribute<decltype(read())> values;
+  for (size_t count = in.count(); count > 0; --count) {
+    const std::string name = in.text();
+    if (!values.empty() && name <= values.rbegin()->first)
+      throw FormatError("the attributes are out of order");
+    values.emplace(name, read());
+  }
+  return values;
+}
+
+// make(text) gives the scheme's access structure.
+template <class Make>
+auto read_policy(pairing::Reader& in, Make make) {
+  try {
+    return make(in.text());
+  } catch (const InvalidArgument& error) {
+    throw FormatError(std::string("the stored policy is damaged: ") + error.what());
+  }
+}
+
+// Collects the points of a new object, to make them affine with one inversion in each group.
+class Normaliser {
+ public:
+  void add(auto&... points) { (add_one(points), ...); }
+
+  void run(const Groups& groups) const {
+    groups.g1().normalise(all_p_);
+    groups.g2().normalise(all_q_);
+  }
+
+ private:
+  void add_one(G1& p) { all_p_.push_back(&p); }
+  void add_one(G2& q) { all_q_.push_back(&q); }
+
+  std::vector<G1*> all_p_;
+  std::vector<G2*> all_q_;
+};
+
+}  // namespace abebench::cpabe

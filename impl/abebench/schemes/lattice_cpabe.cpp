@@ -1,0 +1,184 @@
+#include "abebench/schemes/lattice_cpabe.h"
+
+#include "abebench/core/error.h"
+#include "abebench/sampling/uniform.h"
+#include "abebench/schemes/stored.h"
+
+namespace abebench::lattice_cpabe {
+namespace {
+
+template <class... Lists>
+void require_one_each(size_t attributes, const Lists&... lists) {
+  require(((lists.size() == attributes) && ...),
+          "keys, attributes, policies and ciphertexts must all have one entry for each attribute");
+}
+
+bool admits(Demand demand, bool held) {
+  return demand != (held ? Demand::negative : Demand::positive);
+}
+
+}  // namespace
+
+Params::Params(TrapdoorParams trapdoor, size_t attributes)
+    : TrapdoorParams(std::move(trapdoor)), attributes_(attributes) {
+  require(attributes >= 1 && attributes <= kMaxAttributes, "there must be 1 to 1024 attributes");
+}
+
+std::string Params::description() const {
+  return TrapdoorParams::description() + " attributes=" + std::to_string(attributes_);
+}
+
+bool satisfies(const Attributes& Y, const Policy& W) {
+  require_one_each(Y.size(), W);
+  for (size_t i = 0; i < Y.size(); ++i) {
+    if (!admits(W[i], Y[i])) return false;
+  }
+  return true;
+}
+
+// Algorithm 6.
+KeyPair setup(const Params& params, Rng& rng) {
+  Trapdoor trapdoor = Trapdoor::generate(params, rng);
+  PublicKey pub{trapdoor.A(), std::vector<Sides>(params.attributes()),
+                sample_uniform(params.ring(), rng)};
+  for (Sides& B : pub.B) {
+    for (Row& side : B) side = sample_uniform(params.ring(), params.m(), rng);
+  }
+  return {{std::move(trapdoor)}, std::move(pub)};
+}
+
+// Algorithm 7: draw the attributes' blocks freely, and let the trapdoor make up the difference.
+SecretKey keygen(const Params& params, const MasterKey& master, const PublicKey& pub,
+                 const Attributes& Y, Rng& rng) {
+  require_one_each(params.attributes(), Y, pub.B);
+  const Ring& ring = params.ring();
+  const Trapdoor& trapdoor = master.trapdoor;
+  require(pub.A == trapdoor.A(), "the master key and the public key come from different setups");
+  std::vector<Row> omega(Y.size());
+  Poly eta = ring.constant(0);
+  for (size_t i = 0; i < Y.size(); ++i) {
+    while (omega[i].size() < params.m()) {
+      omega[i].push_back(ring.element(params.preimages().sample(ring.n(), rng)));
+    }
+    eta.add_dot(pub.B[i][Y[i]], omega[i]);
+  }
+  const Preimage omega_A =
+      trapdoor.preimage(params, pub.beta - eta, trapdoor.perturb(params, rng), rng);
+  return {Y, ring.elements(omega_A), std::move(omega)};
+}
+
+// Algorithm 8.
+Ciphertext encrypt(const Params& params, const PublicKey& pub, const Policy& W, const Message& mu,
+                   Rng& rng) {
+  require_one_each(params.attributes(), W, pub.B);
+  const Poly s = sample_uniform(params.ring(), rng);
+  Ciphertext c{W, dual_regev::mask(params, pub.A, s, rng), std::vector<Sides>(W.size()),
+               dual_regev::hide(params, pub.beta, s, mu, rng)};
+  for (size_t i = 0; i < W.size(); ++i) {
+    for (const bool held : {false, true}) {
+      if (admits(W[i], held)) c.C[i][held] = dual_regev::mask(params, pub.B[i][held], s, rng);
+    }
+  }
+  return c;
+}
+
+Poly phase(const SecretKey& key, const Ciphertext& c) {
+  require_one_each(key.Y.size(), key.omega, c.W, c.C);
+  Poly a = dot(key.omega_A, c.C_A);
+  for (size_t i = 0; i < key.Y.size(); ++i) {
+    a.add_dot(key.omega[i], c.C[i][c.C[i][key.Y[i]].empty() != key.Y[i]]);
+  }
+  return c.c1 - a;
+}
+
+// Algorithm 9.
+std::optional<Message> decrypt(const SecretKey& key, const Ciphertext& c) {
+  if (!satisfies(key.Y, c.W)) return std::nullopt;
+  return dual_regev::decode(phase(key, c));
+}
+
+namespace {
+
+constexpr std::string_view kPublicKey = "lattice-cpabe public key",
+                           kMasterKey = "lattice-cpabe master key",
+                           kSecretKey = "lattice-cpabe secret key",
+                           kCiphertext = "lattice-cpabe ciphertext";
+
+constexpr Alphabet kDemands{"-*+", -1};
+
+}  // namespace
+
+Bytes serialise(const Params& params, const PublicKey& key) {
+  require_one_each(params.attributes(), key.B);
+  return store(params, kPublicKey, [&](Writer& out) {
+    write_public(params, key.A, out);
+    for (const Sides& B : key.B) {
+      for (const Row& side : B) dual_regev::write_row(params, side, out);
+    }
+    out.element(key.beta);
+  });
+}
+Bytes serialise(const Params& params, const MasterKey& key) {
+  return store(params, kMasterKey, [&](Writer& out) { key.trapdoor.write(params, out); });
+}
+Bytes serialise(const Params& params, const SecretKey& key) {
+  require_one_each(params.attributes(), key.Y, key.omega);
+  return store(params, kSecretKey, [&](Writer& out) {
+    kHeld.write(key.Y, out);
+    dual_regev::write_key(params, key.omega_A, out);
+    for (const Row& omega : key.omega) dual_regev::write_key(params, omega, out);
+  });
+}
+Bytes serialise(const Params& params, const Ciphertext& c) {
+  require_one_each(params.attributes(), c.W, c.C);
+  return store(params, kCiphertext, [&](Writer& out) {
+    kDemands.write(c.W, out);
+    dual_regev::write_row(params, c.C_A, out);
+    for (size_t i = 0; i < c.W.size(); ++i) {
+      for (const bool held : {false, true}) {
+        if (admits(c.W[i], held)) dual_regev::write_row(params, c.C[i][held], out);
+      }
+    }
+    out.element(c.c1);
+  });
+}
+
+template <>
+PublicKey deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return restore(params, kPublicKey, bytes, [&](Reader& in) {
+    Row A = read_public(params, in);
+    std::vector<Sides> B(params.attributes());
+    for (Sides& sides : B) sides = {in.elements(params.m()), in.elements(params.m())};
+    return PublicKey{std::move(A), std::move(B), in.element()};
+  });
+}
+template <>
+MasterKey deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return {
+      restore(params, kMasterKey, bytes, [&](Reader& in) { return Trapdoor::read(params, in); })};
+}
+template <>
+SecretKey deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return restore(params, kSecretKey, bytes, [&](Reader& in) {
+    SecretKey key{
+        kHeld.read<Attributes>(params.attributes(), in), dual_regev::read_key(params, in), {}};
+    while (key.omega.size() < key.Y.size()) key.omega.push_back(dual_regev::read_key(params, in));
+    return key;
+  });
+}
+template <>
+Ciphertext deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return restore(params, kCiphertext, bytes, [&](Reader& in) {
+    Policy W = kDemands.read<Policy>(params.attributes(), in);
+    Row C_A = in.elements(params.m());
+    std::vector<Sides> C(W.size());
+    for (size_t i = 0; i < W.size(); ++i) {
+      for (const bool held : {false, true}) {
+        if (admits(W[i], held)) C[i][held] = in.elements(params.m());
+      }
+    }
+    return Ciphertext{std::move(W), std::move(C_A), std::move(C), in.element()};
+  });
+}
+
+}  // namespace abebench::lattice_cpabe

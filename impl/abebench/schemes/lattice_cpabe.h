@@ -1,0 +1,92 @@
+// Ciphertext-policy ABE for conjunctions (Section IV-C of the trapdoor paper): selectively
+// CPA-secure under Ring-LWE. An object for another number of attributes throws InvalidArgument.
+#pragma once
+
+#include <array>
+#include <optional>
+#include <vector>
+
+#include "abebench/schemes/dual_regev.h"
+
+namespace abebench::lattice_cpabe {
+
+class Params : public TrapdoorParams {
+ public:
+  static constexpr size_t kMaxAttributes = 1024;
+
+  // Throws InvalidArgument.
+  Params(TrapdoorParams trapdoor, size_t attributes);
+
+  size_t attributes() const { return attributes_; }
+  std::string description() const;
+
+ private:
+  size_t attributes_;
+};
+
+// For each attribute: whether a user holds it, and what a policy asks of it.
+using Attributes = std::vector<bool>;
+enum class Demand : int8_t { negative = -1, wildcard = 0, positive = 1 };
+using Policy = std::vector<Demand>;
+
+// An attribute's two rows, for users without it and with it: B-, B+ or C-, C+.
+using Sides = std::array<Row, 2>;
+
+struct PublicKey {
+  Row A;
+  std::vector<Sides> B;
+  Poly beta;
+  bool operator==(const PublicKey&) const = default;
+};
+
+struct MasterKey {
+  Trapdoor trapdoor;
+  bool operator==(const MasterKey&) const = default;
+};
+
+struct KeyPair {
+  MasterKey master;
+  PublicKey pub;
+};
+
+struct SecretKey {
+  Attributes Y;
+  Row omega_A;
+  std::vector<Row> omega;
+  bool operator==(const SecretKey&) const = default;
+};
+
+struct Ciphertext {
+  Policy W;
+  Row C_A;
+  std::vector<Sides> C;  // The side that the policy shuts out is empty.
+  Poly c1;
+  bool operator==(const Ciphertext&) const = default;
+};
+
+bool satisfies(const Attributes& Y, const Policy& W);
+
+KeyPair setup(const Params& params, Rng& rng);
+// Each call solves for a fresh target, so the same attributes may be asked for again.
+SecretKey keygen(const Params& params, const MasterKey& master, const PublicKey& pub,
+                 const Attributes& Y, Rng& rng);
+// Throws InvalidArgument unless mu is n bits.
+Ciphertext encrypt(const Params& params, const PublicKey& pub, const Policy& W, const Message& mu,
+                   Rng& rng);
+// Empty unless the key's attributes satisfy the policy.
+std::optional<Message> decrypt(const SecretKey& key, const Ciphertext& c);
+
+// Decryption before its rounding and without its test of the policy: where the key's side of an
+// attribute is missing, it takes the other. For a key that satisfies the policy, this is
+// mu ceil(q / 2) plus the noise. For any other it is random.
+Poly phase(const SecretKey& key, const Ciphertext& c);
+
+Bytes serialise(const Params& params, const PublicKey& key);
+Bytes serialise(const Params& params, const MasterKey& key);
+Bytes serialise(const Params& params, const SecretKey& key);
+Bytes serialise(const Params& params, const Ciphertext& c);
+// For each of the four types above. Throws FormatError.
+template <class Object>
+Object deserialise(const Params& params, std::span<const std::byte> bytes);
+
+}  // namespace abebench::lattice_cpabe

@@ -1,0 +1,104 @@
+#include "abebench/schemes/ntru_pre.h"
+
+#include <cmath>
+#include <numbers>
+#include <string_view>
+
+#include "abebench/core/error.h"
+
+namespace abebench::ntru_pre {
+namespace {
+
+// Eq. 3.
+double least_key_sigma(const Ring& ring) {
+  using std::numbers::e, std::numbers::pi;
+  return std::sqrt(std::sqrt(2 * ring.q().to_double() / (ring.n() * pi * e)));
+}
+
+}  // namespace
+
+Params::Params(std::shared_ptr<const Ring> shared, Literal literal, std::optional<double> sigma_k)
+    : PreParams(std::move(shared), literal),
+      keys_(sigma_k.value_or(least_key_sigma(ring())), ring().backend()) {}
+
+// The product is taken in the ring, because it may not fit a word.
+Poly Params::scaled_key_noise(Rng& rng) const {
+  return ring().element(keys_.sample(ring().n(), rng)) * ring().constant(p());
+}
+
+// Section 4.1.
+KeyPair keygen(const Params& params, Rng& rng) {
+  for (int attempt = 0; attempt < 1000; ++attempt) {
+    Poly f = params.scaled_key_noise(rng) + params.ring().constant(1);
+    if (const auto f_inverse = inverse(f)) {
+      return {{std::move(f)}, {params.scaled_key_noise(rng) * *f_inverse}};
+    }
+  }
+  throw InvalidArgument("no invertible f in 1000 draws: the primes of q are too small for this n");
+}
+
+Ciphertext encrypt(const Params& params, const PublicKey& key, const Message& m, Rng& rng) {
+  const Poly s = params.noise(rng);
+  return {key.h * s + params.scaled_noise_plus(m, rng)};
+}
+
+Poly phase(const SecretKey& key, const Ciphertext& c) { return key.f * c.c; }
+
+Message decrypt(const Params& params, const SecretKey& key, const Ciphertext& c) {
+  return params.ring().centred_mod(phase(key, c), params.p());
+}
+
+// Section 4.3: encrypt f (2^r)^i under the delegatee's key.
+ReKey rekeygen(const Params& params, const SecretKey& delegator, const PublicKey& delegatee,
+               Rng& rng) {
+  ReKey key;
+  for (const Poly& power : params.gadget()) {
+    const Poly s = params.noise(rng);
+    key.gamma.push_back(delegatee.h * s + params.scaled_noise(rng) + delegator.f * power);
+  }
+  return key;
+}
+
+Ciphertext reencrypt(const Params& params, const ReKey& key, const Ciphertext& c) {
+  return {dot(params.ring().decompose(c.c, params.window()), key.gamma)};
+}
+
+namespace {
+
+constexpr std::string_view kSecretKey = "ntru-pre secret key", kPublicKey = "ntru-pre public key",
+                           kReKey = "ntru-pre re-encryption key",
+                           kCiphertext = "ntru-pre ciphertext";
+
+}  // namespace
+
+Bytes serialise(const Params& params, const SecretKey& key) {
+  return params.write(kSecretKey, {{&key.f, 1}});
+}
+Bytes serialise(const Params& params, const PublicKey& key) {
+  return params.write(kPublicKey, {{&key.h, 1}});
+}
+Bytes serialise(const Params& params, const ReKey& key) {
+  return params.write(kReKey, {key.gamma});
+}
+Bytes serialise(const Params& params, const Ciphertext& c) {
+  return params.write(kCiphertext, {{&c.c, 1}});
+}
+
+template <>
+SecretKey deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return {params.read(kSecretKey, 1, bytes)[0]};
+}
+template <>
+PublicKey deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return {params.read(kPublicKey, 1, bytes)[0]};
+}
+template <>
+ReKey deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return {params.read(kReKey, params.digits(), bytes)};
+}
+template <>
+Ciphertext deserialise(const Params& params, std::span<const std::byte> bytes) {
+  return {params.read(kCiphertext, 1, bytes)[0]};
+}
+
+}  // namespace abebench::ntru_pre

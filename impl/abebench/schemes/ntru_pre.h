@@ -1,0 +1,70 @@
+// NTRU-ABD-PRE (Section 4 of the paper): unidirectional, for one or two hops, IND-CPA-secure under
+// Ring-LWE and an NTRU assumption with wide keys.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "abebench/schemes/pre_params.h"
+
+namespace abebench::ntru_pre {
+
+class Params : public PreParams {
+ public:
+  // sigma_k is the width of the keys: by default, the least that Eq. 3 allows.
+  Params(std::shared_ptr<const Ring> ring, Literal literal, std::optional<double> sigma_k = {});
+
+  double sigma_k() const { return keys_.sigma(); }
+  size_t table_bytes() const { return PreParams::table_bytes() + keys_.table_bytes(); }
+  // p e, for a fresh e from the key distribution.
+  Poly scaled_key_noise(Rng& rng) const;
+
+ private:
+  Gaussian keys_;
+};
+
+struct SecretKey {
+  Poly f;
+  bool operator==(const SecretKey&) const = default;
+};
+
+struct PublicKey {
+  Poly h;
+  bool operator==(const PublicKey&) const = default;
+};
+
+struct KeyPair {
+  SecretKey secret;
+  PublicKey pub;
+};
+
+struct ReKey {
+  std::vector<Poly> gamma;
+  bool operator==(const ReKey&) const = default;
+};
+
+struct Ciphertext {
+  Poly c;
+  bool operator==(const Ciphertext&) const = default;
+};
+
+// Throws InvalidArgument if q is so small against n that hardly any f is invertible.
+KeyPair keygen(const Params& params, Rng& rng);
+ReKey rekeygen(const Params& params, const SecretKey& delegator, const PublicKey& delegatee,
+               Rng& rng);
+Ciphertext encrypt(const Params& params, const PublicKey& key, const Message& m, Rng& rng);
+Ciphertext reencrypt(const Params& params, const ReKey& key, const Ciphertext& c);
+Message decrypt(const Params& params, const SecretKey& key, const Ciphertext& c);
+// The message plus p times the noise. Decryption is right while this stays below q / 2.
+Poly phase(const SecretKey& key, const Ciphertext& c);
+
+Bytes serialise(const Params& params, const SecretKey& key);
+Bytes serialise(const Params& params, const PublicKey& key);
+Bytes serialise(const Params& params, const ReKey& key);
+Bytes serialise(const Params& params, const Ciphertext& c);
+// For each of the four types above. Throws FormatError.
+template <class Object>
+Object deserialise(const Params& params, std::span<const std::byte> bytes);
+
+}  // namespace abebench::ntru_pre

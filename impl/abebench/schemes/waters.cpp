@@ -1,0 +1,143 @@
+#include "abebench/schemes/waters.h"
+
+namespace abebench::waters {
+namespace {
+
+constexpr auto kAndGates = AccessStructure::AndGates::sum;
+
+AccessStructure stored_structure(std::string policy) {
+  return AccessStructure::from_stored(std::move(policy), kAndGates);
+}
+
+}  // namespace
+
+using pairing::Reader, pairing::Writer;
+
+PreparedPublic::PreparedPublic(const Groups& groups, PublicKey key)
+    : groups(groups),
+      key(std::move(key)),
+      aP(fix(this->key.aP)),
+      Q(fix(groups.q())),
+      Y(fix(this->key.Y)) {}
+
+PreparedSecret::PreparedSecret(const Groups& groups, SecretKey key)
+    : groups(groups), key(std::move(key)), L(groups.lines(this->key.L)) {}
+
+AccessStructure access_structure(std::string policy) { return {std::move(policy), kAndGates}; }
+
+Authority setup(const Groups& groups, const Attributes& universe, Rng& rng) {
+  const Scalar a = groups.random(rng), alpha = groups.random(rng);
+  const G1 alphaP = alpha * groups.p();
+  Authority made{{a * groups.p(), groups.pair(alphaP, groups.q()), {}}, {alphaP}};
+  Normaliser points;
+  points.add(made.pub.aP, made.master.alphaP);
+  for (const std::string& x : universe)
+    points.add(made.pub.H.emplace(x, groups.hash_to_g1("abebench waters", x)).first->second);
+  points.run(groups);
+  return made;
+}
+
+bool is_consistent(const Groups& groups, const Authority& authority) {
+  return groups.pair(authority.master.alphaP, groups.q()) == authority.pub.Y;
+}
+
+SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attributes& held,
+                 Rng& rng) {
+  const Scalar t = pub.groups.random(rng);
+  SecretKey key{master.alphaP + t * pub.aP, t * pub.Q, {}};
+  Normaliser points;
+  points.add(key.K, key.L);
+  for (const std::string& x : held)
+    points.add(key.parts.emplace(x, t * value_for(pub.key.H, x)).first->second);
+  points.run(pub.groups);
+  return key;
+}
+
+Ciphertext encrypt(const PreparedPublic& pub, const AccessStructure& structure, const Gt& m,
+                   Rng& rng) {
+  const Scalar s = pub.groups.random(rng);
+  const std::vector<Scalar> lambda = structure.share(s, rng);
+  Ciphertext c{structure, m * pow(pub.Y, s), s * pub.Q, {}};
+  for (size_t i = 0; i < lambda.size(); ++i) {
+    const Scalar r = pub.groups.random(rng);
+    const G1& H = value_for(pub.key.H, structure.rows()[i].attribute);
+    c.rows.push_back({lambda[i] * pub.aP - r * H, r * pub.Q});
+  }
+  Normaliser points;
+  points.add(c.C_prime);
+  for (auto& [C, D] : c.rows) points.add(C, D);
+  points.run(pub.groups);
+  return c;
+}
+
+std::optional<Gt> decrypt(const PreparedSecret& secret, const Ciphertext& c) {
+  const auto opening = c.structure.open(secret.groups.curve(), names_of(secret.key.parts));
+  return opening ? std::optional(decrypt(secret, c, *opening)) : std::nullopt;
+}
+
+// The division by e(K, C') joins the product as the pairing of -delta K.
+Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& opening) {
+  std::vector<Term> terms = {{-opening.delta * secret.key.K, &c.C_prime}};
+  G1 sum = secret.groups.g1().identity();
+  for (const Opening::Part& part : opening.parts) {
+    const auto& [C, D] = c.rows.at(part.row);
+    const G1& K_x = value_for(secret.key.parts, c.structure.rows()[part.row].attribute);
+    sum = sum + times_omega(part, C);
+    terms.push_back({times_omega(part, K_x), &D});
+  }
+  terms.push_back({sum, &secret.L});
+  return c.C * root_of_product(secret.groups, terms, opening.delta);
+}
+
+Bytes serialise(const Groups& groups, const PublicKey& key) {
+  Writer out;
+  out << key.aP << key.Y << key.H.size();
+  for (const auto& [x, H] : key.H) out << x << H;
+  return out.finish(groups, "waters public key");
+}
+
+template <>
+PublicKey deserialise(const Groups& groups, std::span<const std::byte> bytes) {
+  Reader in(groups, "waters public key", bytes);
+  return in.finish(PublicKey{in.g1(), in.gt(), read_by_attribute(in, [&] { return in.g1(); })});
+}
+
+Bytes serialise(const Groups& groups, const MasterKey& key) {
+  return (Writer() << key.alphaP).finish(groups, "waters master key");
+}
+
+template <>
+MasterKey deserialise(const Groups& groups, std::span<const std::byte> bytes) {
+  Reader in(groups, "waters master key", bytes);
+  return in.finish(MasterKey{in.g1()});
+}
+
+Bytes serialise(const Groups& groups, const SecretKey& key) {
+  Writer out;
+  out << key.K << key.L << key.parts.size();
+  for (const auto& [x, K_x] : key.parts) out << x << K_x;
+  return out.finish(groups, "waters secret key");
+}
+
+template <>
+SecretKey deserialise(const Groups& groups, std::span<const std::byte> bytes) {
+  Reader in(groups, "waters secret key", bytes);
+  return in.finish(SecretKey{in.g1(), in.g2(), read_by_attribute(in, [&] { return in.g1(); })});
+}
+
+Bytes serialise(const Groups& groups, const Ciphertext& c) {
+  Writer out;
+  out << c.structure.text() << c.C << c.C_prime;
+  for (const auto& [C, D] : c.rows) out << C << D;
+  return out.finish(groups, "waters ciphertext");
+}
+
+template <>
+Ciphertext deserialise(const Groups& groups, std::span<const std::byte> bytes) {
+  Reader in(groups, "waters ciphertext", bytes);
+  Ciphertext c{read_policy(in, stored_structure), in.gt(), in.g2(), {}};
+  while (c.rows.size() < c.structure.rows().size()) c.rows.push_back({in.g1(), in.g2()});
+  return in.finish(std::move(c));
+}
+
+}  // namespace abebench::waters

@@ -1,0 +1,98 @@
+// Waters' CP-ABE (PKC 2011), in the asymmetric form of Sánchez and Rodríguez-Henríquez, Section 6.
+// A message is an element of GT. P and Q are the groups' generators.
+#pragma once
+
+#include "abebench/schemes/cpabe.h"
+
+namespace abebench::waters {
+
+using namespace cpabe;
+
+struct PublicKey {
+  bool operator==(const PublicKey&) const = default;
+
+  G1 aP;
+  Gt Y;  // e(P, Q)^alpha
+  ByAttribute<G1> H;
+};
+
+struct MasterKey {
+  bool operator==(const MasterKey&) const = default;
+
+  G1 alphaP;
+};
+
+struct SecretKey {
+  bool operator==(const SecretKey&) const = default;
+
+  G1 K;
+  G2 L;
+  ByAttribute<G1> parts;  // The K_x.
+};
+
+struct Ciphertext {
+  struct Row {
+    bool operator==(const Row&) const = default;
+
+    G1 C;
+    G2 D;
+  };
+  bool operator==(const Ciphertext&) const = default;
+
+  AccessStructure structure;
+  Gt C;
+  G2 C_prime;
+  std::vector<Row> rows;
+};
+
+struct Authority {
+  PublicKey pub;
+  MasterKey master;
+};
+
+// The keys, with the tables that the paper keeps for their fixed points.
+struct PreparedPublic {
+  PreparedPublic(const Groups& groups, PublicKey key);
+  size_t bytes() const { return aP->bytes() + Q->bytes() + Y->bytes(); }
+
+  const Groups& groups;
+  PublicKey key;
+  Fixed<3> aP;
+  Fixed<6> Q;
+  Fixed<12> Y;
+};
+
+struct PreparedSecret {
+  PreparedSecret(const Groups& groups, SecretKey key);
+  size_t bytes() const { return L.bytes; }
+
+  const Groups& groups;
+  SecretKey key;
+  Lines L;
+};
+
+// Throws InvalidArgument for a bad policy.
+AccessStructure access_structure(std::string policy);
+
+Authority setup(const Groups& groups, const Attributes& universe, Rng& rng);
+bool is_consistent(const Groups& groups, const Authority& authority);
+// These two throw InvalidArgument for an attribute outside the universe.
+SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attributes& held,
+                 Rng& rng);
+Ciphertext encrypt(const PreparedPublic& pub, const AccessStructure& structure, const Gt& m,
+                   Rng& rng);
+
+// Nothing unless the key satisfies the policy.
+std::optional<Gt> decrypt(const PreparedSecret& secret, const Ciphertext& c);
+// Eq. 3 on any rows of the key's attributes, with no test of the policy.
+Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& opening);
+
+Bytes serialise(const Groups& groups, const PublicKey& key);
+Bytes serialise(const Groups& groups, const MasterKey& key);
+Bytes serialise(const Groups& groups, const SecretKey& key);
+Bytes serialise(const Groups& groups, const Ciphertext& c);
+// Throws FormatError.
+template <class Object>
+Object deserialise(const Groups& groups, std::span<const std::byte> bytes);
+
+}  // namespace abebench::waters

@@ -1,0 +1,86 @@
+#include "abebench/trapdoor/covariance.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace abebench {
+namespace {
+
+double square(double x) { return x * x; }
+
+// What T times the lower blocks is multiplied by, to give the mean of the upper two.
+double pull(const TrapdoorParams& params) {
+  return -square(params.gadget().width() / params.lower().sigma());
+}
+
+}  // namespace
+
+std::optional<Covariance> Covariance::of(const TrapdoorParams& params,
+                                         std::span<const SmallPoly> rho,
+                                         std::span<const SmallPoly> upsilon) {
+  const Fourier& fourier = params.fourier();
+  Covariance c(fourier.zero());
+  for (size_t i = 0; i < rho.size(); ++i) {
+    const Spectrum& r = c.rho_.emplace_back(fourier.spectrum(rho[i]));
+    const Spectrum& u = c.upsilon_.emplace_back(fourier.spectrum(upsilon[i]));
+    fourier.add_adjoint_product(c.first_, r, r);
+    fourier.add_adjoint_product(c.cross_, u, r);
+    fourier.add_adjoint_product(c.second_, u, u);
+  }
+  if (!c.factorise(params)) return std::nullopt;
+  return c;
+}
+
+// The Schur complement is sigma_s^2 (I + pull T T^T), and the rounding supplies a part of it.
+bool Covariance::factorise(const TrapdoorParams& params) {
+  const double unit = square(params.seeds().sigma()), whole = square(params.sigma_s());
+  const double diagonal = (whole - square(params.rounding().sigma())) / unit;
+  const double weight = whole * pull(params) / unit;
+  double *first = first_.re(), *second = second_.re(), *re = cross_.re(), *im = cross_.im();
+  const size_t slots = first_.slots();
+  for (size_t j = 0; j < slots; ++j) {
+    first[j] = std::sqrt(diagonal + weight * first[j]);
+    const double scale = weight / first[j];
+    re[j] *= scale;
+    im[j] *= scale;
+    second[j] = std::sqrt(diagonal + weight * second[j] - square(re[j]) - square(im[j]));
+  }
+  // A negative pivot in either row leaves a NaN here.
+  return std::all_of(second, second + slots, [](double pivot) { return pivot > 0; });
+}
+
+std::array<RealPoly, 2> Covariance::apply(const Fourier& fourier,
+                                          std::span<const SmallPoly> z) const {
+  Spectrum first = fourier.zero(), second = fourier.zero();
+  for (size_t i = 0; i < z.size(); ++i) {
+    const Spectrum block = fourier.spectrum(z[i]);
+    fourier.add_product(first, rho_.at(i), block);
+    fourier.add_product(second, upsilon_.at(i), block);
+  }
+  return {fourier.coefficients(std::move(first)), fourier.coefficients(std::move(second))};
+}
+
+std::vector<SmallPoly> Covariance::sample(const TrapdoorParams& params, Rng& rng) const {
+  const Fourier& fourier = params.fourier();
+  const size_t n = params.ring().n();
+  std::vector<SmallPoly> p(params.m());
+  for (size_t i = 2; i < p.size(); ++i) p[i] = params.lower().sample(n, rng);
+
+  const Spectrum x = fourier.spectrum(params.seeds().sample(n, rng));
+  const Spectrum y = fourier.spectrum(params.seeds().sample(n, rng));
+  std::array shaped = {fourier.zero(), fourier.zero()};
+  fourier.add_product(shaped[0], first_, x);
+  fourier.add_product(shaped[1], cross_, x);
+  fourier.add_product(shaped[1], second_, y);
+
+  const auto image = apply(fourier, std::span(p).subspan(2));
+  const double factor = pull(params);
+  for (size_t i = 0; i < 2; ++i) {
+    RealPoly centres = fourier.coefficients(std::move(shaped[i]));
+    for (size_t j = 0; j < n; ++j) centres[j] += factor * image[i][j];
+    p[i] = params.rounding().sample(centres, rng);
+  }
+  return p;
+}
+
+}  // namespace abebench

@@ -1,0 +1,1 @@
+#include "abebench/core/hash.h"

@@ -1,0 +1,1 @@
+#include "abebench/rows/cuda/device.h"

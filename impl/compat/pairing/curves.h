@@ -1,0 +1,1 @@
+#include "abebench/pairing/curves.h"

@@ -1,0 +1,1 @@
+#include "abebench/pairing/field/fp2.h"

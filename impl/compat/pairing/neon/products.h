@@ -1,0 +1,1 @@
+#include "abebench/pairing/neon/products.h"

@@ -1,0 +1,1 @@
+#include "abebench/pairing/x86/chains.h"

@@ -1,0 +1,1 @@
+#include "abebench/policy/attributes.h"

@@ -1,0 +1,1 @@
+#include "abebench/policy/tokens.h"

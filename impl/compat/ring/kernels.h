@@ -1,0 +1,1 @@
+#include "abebench/ring/kernels.h"

@@ -1,0 +1,1 @@
+#include "abebench/ring/simd/complex_field.h"

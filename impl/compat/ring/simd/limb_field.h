@@ -1,0 +1,1 @@
+#include "abebench/ring/simd/limb_field.h"

@@ -1,0 +1,1 @@
+#include "abebench/ring/simd/transform.h"

@@ -1,0 +1,1 @@
+#include "abebench/sampling/gaussian.h"

@@ -1,0 +1,1 @@
+#include "abebench/schemes/bsw.h"

@@ -1,0 +1,1 @@
+#include "abebench/schemes/dual_regev.h"

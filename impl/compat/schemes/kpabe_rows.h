@@ -1,0 +1,1 @@
+#include "abebench/schemes/kpabe_rows.h"

@@ -1,0 +1,1 @@
+#include "abebench/schemes/lattice_cpabe.h"

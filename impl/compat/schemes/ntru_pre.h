@@ -1,0 +1,1 @@
+#include "abebench/schemes/ntru_pre.h"

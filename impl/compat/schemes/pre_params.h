@@ -1,0 +1,1 @@
+#include "abebench/schemes/pre_params.h"

@@ -1,0 +1,1 @@
+#include "abebench/rows/cpu/kernels.h"

@@ -1,0 +1,1 @@
+#include "abebench/rows/machine.h"

@@ -1,0 +1,1 @@
+#include "abebench/trapdoor/params.h"

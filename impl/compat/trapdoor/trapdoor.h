@@ -1,0 +1,1 @@
+#include "abebench/trapdoor/trapdoor.h"

@@ -1,0 +1,55 @@
+// The file toolkit as the driver times it: through its library, or by running its commands.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "abebench/core/backend.h"
+#include "abebench/pairing/scalar.h"
+#include "driver/lookout.h"
+
+namespace abebench::driver {
+
+// A temporary folder, which goes with all that is in it.
+class Scratch {
+ public:
+  Scratch();
+  Scratch(const Scratch&) = delete;
+  ~Scratch();
+
+  std::string operator/(const std::string& name) const { return path_ + "/" + name; }
+
+ private:
+  std::string path_;
+};
+
+struct Usage {
+  double ns;
+  Reading reading;
+  std::map<std::string, double> phases_ns = {};
+  size_t peak_rss_bytes = 0;  // Of a process.
+};
+
+// One authority, whose keys are the files `public` and `master` in a scratch folder. Arguments are
+// paths.
+class Toolkit {
+ public:
+  virtual ~Toolkit() = default;
+  virtual Usage keygen(const std::vector<std::string>& attributes, const std::string& key) = 0;
+  virtual Usage encrypt(const std::string& policy, const std::string& in,
+                        const std::string& out) = 0;
+  // Nothing if the key or the file is refused.
+  virtual std::optional<Usage> decrypt(const std::string& key, const std::string& in,
+                                       const std::string& out) = 0;
+};
+
+std::unique_ptr<Toolkit> library_toolkit(const Scratch& folder, pairing::Curve curve,
+                                         Backend backend, Rng rng);
+// The commands beside this program, which seed themselves. Throws Unavailable if there are none.
+std::unique_ptr<Toolkit> command_toolkit(const Scratch& folder, pairing::Curve curve,
+                                         Backend backend);
+
+// Nothing unless the program exits with 0.
+std::optional<Usage> run_program(const std::vector<std::string>& words);
+
+}  // namespace abebench::driver

@@ -1,0 +1,169 @@
+#include "driver/kpabe/kpabe.h"
+
+#include <unistd.h>
+
+#include "abebench/rows/cpu/machine.h"
+#include "machine_support.h"
+
+namespace abebench::kpabe {
+namespace {
+
+class KpabeTest : public OnEachBackend {
+ protected:
+  Params make(size_t n, int k, int64_t base, Params::Choices choices) {
+    return {{std::make_shared<Ring>(RingSpec::with_bits(n, k), GetParam()), {.base = base}},
+            choices};
+  }
+
+  // For each x in counting order, whether the algebra opens it. The software test must agree.
+  std::string openings(const Params& params, const Circuit& f) {
+    const auto [master, pub] = setup(params, rng);
+    const auto machine = cpu_machine(params.shape(), GetParam());
+    const Context context{params, pub, *machine};
+    MemoryRows gate_keys, C;
+    const Row B_f = eval_pk(context, f, &gate_keys);
+    const SecretKey key = keygen(params, master, pub, B_f, rng);
+    std::string table;
+    for (size_t bits = 0; bits >> f.inputs() == 0; ++bits) {
+      Attributes x;
+      for (size_t i = 0; i < f.inputs(); ++i) x.push_back(bits >> i & 1);
+      const Message mu = sample_below(params.ring().n(), 2, rng);
+      const Ciphertext c = encrypt(context, x, mu, C, rng);
+      const Evaluated out = eval_changing(context, f, x, C);
+      EXPECT_TRUE(out.B_f == B_f && out.C_f == eval_fixed(context, f, x, C, gate_keys));
+      const bool opens = dual_regev::decode(phase(key, c, out.C_f)) == mu;
+      EXPECT_EQ(decrypt(key, f, c, out.C_f).has_value(), opens);
+      table += opens ? '1' : '0';
+    }
+    return table;
+  }
+
+  Rng rng = Rng::from_seed("kpabe");
+};
+ON_EACH_BACKEND(KpabeTest);
+
+Circuit compiled(std::string_view text) { return Circuit::compile(policy::parse(text)); }
+
+TEST_P(KpabeTest, ThePapersExamplesOpenForExactlyTheirUsers) {
+  const Circuit source_files = compiled("(developer and project) or (employee and power_user)");
+  EXPECT_EQ(openings(make(32, 48, 16, {4}), source_files), "0001000100011111");
+  // As printed, Example 4.2's circuit would open for the one subscriber who has neither topic.
+  EXPECT_EQ(openings(make(32, 36, 2, {2}), compiled("topic1 or topic2")), "0111");
+}
+
+TEST_P(KpabeTest, EveryDecompositionAndNoiseOpensTheNandTree) {
+  for (const Digits digits : {Digits::balanced, Digits::plain}) {
+    for (const Noise noise : {Noise::independent, Noise::paper}) {
+      EXPECT_EQ(openings(make(32, 50, 8, {3, digits, noise}), Circuit::nand_tree(3)), "00001110");
+    }
+  }
+}
+
+// A third of the values below this q have a NAF of k + 1 digits, unless they are centred.
+TEST_P(KpabeTest, TheNafFitsTheGadgetJustBelowAPowerOfTwo) {
+  const auto ring = std::make_shared<Ring>(RingSpec(32, {*greatest_prime(32, 36)}), GetParam());
+  EXPECT_EQ(openings({{ring, {}}, {2}}, compiled("a xor not b")), "1001");
+}
+
+TEST_P(KpabeTest, APolicyMayUseAnyPartOfTheAttributes) {
+  const std::vector<std::string> universe = {"a", "b", "c"};
+  const Params params = make(32, 48, 256, {3});
+  EXPECT_EQ(openings(params, Circuit::compile(policy::parse("not b"), universe)), "11001100");
+  EXPECT_EQ(openings(params, Circuit::compile(policy::parse("c and not (a or a)"), universe)),
+            "00001010");
+  EXPECT_THROW(openings(params, compiled("a or b")), InvalidArgument);
+}
+
+TEST_P(KpabeTest, ARowFileRefusesDamageAndOtherParameters) {
+  const Params params = make(16, 40, 256, {2});
+  const std::string path = testing::TempDir() + "rows " + std::to_string(getpid());
+  const SharedRow first = random_row(params.shape(), rng), third = random_row(params.shape(), rng);
+  auto rows = FileRows::create(params, path);
+  rows.put(2, third);
+  rows.put(0, first);
+  EXPECT_EQ(std::filesystem::file_size(path), FileRows::bytes(params, 3));
+  auto again = FileRows::open(params, path);
+  EXPECT_THROW(again.get(1), FormatError);
+  EXPECT_THROW(again.get(3), FormatError);
+  EXPECT_TRUE(*again.get(0) == *first && *again.get(2) == *third);
+  EXPECT_THROW(FileRows::open(make(16, 40, 256, {.attributes = 2, .noise = Noise::paper}), path),
+               FormatError);
+
+  std::filesystem::resize_file(path, FileRows::bytes(params, 3) - 1);
+  EXPECT_THROW(again.get(2), FormatError);
+  std::filesystem::remove(path);
+  EXPECT_THROW(FileRows::open(params, path), std::system_error);
+  EXPECT_THROW(FileRows::create(params, "/dev/full").put(0, first), std::system_error);
+}
+
+// The files of version 1 hold a key and gate keys for the policy below, and a ciphertext of
+// mu[i] = (i mod 3 == 0) under {a, b}.
+TEST_P(KpabeTest, ObjectsOfVersionOneOpen) {
+  const Params params = make(16, 70, 1 << 14, {3});
+  const Circuit f = compiled("a and b and not c");
+  const auto pub = deserialise<PublicKey>(params, fixture("kpabe-public"));
+  const auto c = deserialise<Ciphertext>(params, fixture("kpabe-ciphertext"));
+  auto C = FileRows::open(params, FIXTURES "/objects-v1/kpabe-rows");
+  auto gate_keys = FileRows::open(params, FIXTURES "/objects-v1/kpabe-gate-keys");
+  Message mu(16);
+  for (size_t i = 0; i < 16; ++i) mu[i] = i % 3 == 0;
+
+  const auto machine = cpu_machine(params.shape(), GetParam());
+  const Context context{params, pub, *machine};
+  const auto key = deserialise<SecretKey>(params, fixture("kpabe-secret"));
+  EXPECT_TRUE(decrypt(key, f, c, eval_fixed(context, f, c.x, C, gate_keys)) == mu);
+  const auto [B_f, C_f] = eval_changing(context, f, c.x, C);
+  EXPECT_TRUE(decrypt(key, f, c, C_f) == mu);
+  const auto master = deserialise<MasterKey>(params, fixture("kpabe-master"));
+  EXPECT_TRUE(decrypt(keygen(params, master, pub, B_f, rng), f, c, C_f) == mu);
+}
+
+driver::Json measured(const driver::Kpabe& scheme, int k = 60) {
+  driver::Job job(
+      {{"seed", 1},
+       {"budget_s", 0},
+       {"trials", 1},
+       {"params", {{"n", 256}, {"k", k}, {"base", 1024}, {"policy", "a and b and c"}}}});
+  return measure_kpabe(job, scheme);
+}
+
+void expect_caught_by(const std::string& check, const driver::Json& record) {
+  EXPECT_EQ(record["checks"].at(check)["passed"], false) << record["checks"];
+  EXPECT_TRUE(record["status"] == "failed" && record["ops"].empty());
+}
+
+TEST(PlantedKpabeFault, EachCheckGoesRed) {
+  EXPECT_EQ(measured({})["ops"].size(), 6u);
+  expect_caught_by("round_trip", measured({}, 40));
+
+  driver::Kpabe lax;
+  lax.decrypt = [](auto& key, auto&, auto& c, auto& C_f) {
+    return dual_regev::decode(phase(key, c, C_f));
+  };
+  expect_caught_by("policy_test", measured(lax));
+
+  driver::Kpabe wrong_x;
+  wrong_x.eval_fixed = [](auto& context, auto& f, auto x, auto& C, auto& gate_keys) {
+    x.flip();
+    return eval_fixed(context, f, x, C, gate_keys);
+  };
+  expect_caught_by("fixed_policy", measured(wrong_x));
+
+  // Only the software test reads x.
+  driver::Kpabe grants_all;
+  grants_all.encrypt = [](auto& context, auto& x, auto& mu, auto& C, auto& coins, auto& rng) {
+    Ciphertext c = encrypt(context, Attributes(3, true), mu, C, coins, rng);
+    c.x = x;
+    return c;
+  };
+  grants_all.eval_fixed = [](auto& context, auto& f, auto&, auto& C, auto& gate_keys) {
+    return eval_fixed(context, f, Attributes(3, true), C, gate_keys);
+  };
+  const driver::Json record = measured(grants_all);
+  EXPECT_EQ(record["checks"]["policy_test"]["passed"], true);
+  expect_caught_by("unsatisfied_policy", record);
+  expect_caught_by("every_x", record);
+}
+
+}  // namespace
+}  // namespace abebench::kpabe
