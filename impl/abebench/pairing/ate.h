@@ -1,5 +1,6 @@
-// The optimal ate pairing of Section 5, for a curve C over any type F with the operations of Fp2.
-// docs/deviations.md lists where the printed formulas had to be corrected.
+// The optimal ate pairing of the NEON paper (Sánchez and Rodríguez-Henríquez), Section 5, for a
+// curve C over any type F with the operations of Fp2. docs/deviations.md lists where the printed
+// formulas had to be corrected.
 #pragma once
 
 #include "abebench/pairing/curves.h"
@@ -114,7 +115,7 @@ struct Ate {
     }
   }
 
-  // Algorithm 8, up to its final exponentiation. It uses the factors up.
+  // Algorithm 8, up to its final exponentiation. It advances the factors, so each serves once.
   static Fp12<F> miller_loop(std::span<Factor> factors) {
     Fp12<F> f = Fp12<F>::one();
     bool started = false;

@@ -1,4 +1,5 @@
-// What the tower and the pairing cost, found by running them over a field type that counts.
+// Counts the field operations in the extension fields and the pairing, by running them over a field
+// type that keeps a tally.
 #pragma once
 
 #include <map>
@@ -8,11 +9,12 @@
 
 namespace abebench::pairing {
 
-// In the paper's two accounts. In both, an addition at double width counts as two.
+// Counts by kind, in Fp2 and again in Fp, as the NEON paper gives its costs. In both, an addition
+// of unreduced, double-width values counts as two.
 //
-// In Fp2: mul, sqr and their unreduced forms mul_e and sqr_e; red, xi, add, inv; and fp_mul, for
-// the products with an element of Fp.
-// In Fp alone: base_mul, of integers; base_red, base_add and base_inv.
+// In Fp2: mul, sqr and their unreduced forms mul_e and sqr_e; red (reductions), xi (products with
+// xi), add, inv; and fp_mul, for the products with an element of Fp.
+// In Fp alone: base_mul (unreduced products), base_red, base_add and base_inv.
 using Counts = std::map<std::string, int64_t>;
 
 // By operation, such as "fp12_mul" or "pairing". Every kind is present in each.

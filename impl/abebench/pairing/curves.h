@@ -9,7 +9,7 @@ namespace abebench::pairing {
 
 using Basis = std::vector<std::vector<BigInt>>;
 
-// The paper's curve, which is not Ethereum's of the same name. Its twist has b / xi.
+// The NEON paper's curve, which is not Ethereum's BN254. Its twist is y^2 = x^3 + b / xi.
 struct Bn254 {
   static constexpr bool kIsBn = true;
   static constexpr uint64_t kMinusZ = (1ull << 62) + (1ull << 55) + 1;

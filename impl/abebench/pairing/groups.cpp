@@ -27,7 +27,7 @@ std::vector<Backend> Groups::backends() {
   }();
   if (has_adx) all.push_back(Backend::avx2);
 #elif defined(__aarch64__)
-  // Products of 64 bits beat two of 32, so here the paper's code is the slower.
+  // One 64-bit product beats two of 32 bits, so the NEON paper's method is the slower here.
   all.insert(all.begin(), Backend::neon);
 #elif defined(__arm__)
   if (getauxval(AT_HWCAP) & HWCAP_ARM_NEON) all.push_back(Backend::neon);

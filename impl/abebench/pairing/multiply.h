@@ -1,5 +1,6 @@
-// The scalar multiplications of Section 4.1, written once for the three groups. A law from laws.h
-// gives the group's values, and the entries of its tables, which are cheaper to add.
+// The scalar multiplications of the NEON paper, Section 4.1, written once for the three groups. A
+// Law from laws.h gives a group's Value type, and the Entry type of tables, which is cheaper to
+// add.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,5 @@
-// Points of y^2 = x^3 + b over Fp or Fp2. No formula here needs b.
+// Points of y^2 = x^3 + b over Fp or Fp2. No formula here needs b. Algorithm numbers are those of
+// the NEON paper.
 #pragma once
 
 #include "abebench/pairing/field/fp.h"
@@ -22,7 +23,8 @@ struct Jacobian {
   friend Jacobian operator-(const Jacobian& p) { return {p.x, -p.y, p.z}; }
   friend bool operator==(const Jacobian& p, const Jacobian& q) { return (p + -q).is_identity(); }
 
-  // Algorithm 6, with z halved: the products are the same, and half the additions are saved.
+  // Algorithm 6, but the result is scaled so that z is halved. That takes the same products, and
+  // half the additions.
   [[gnu::noinline]] friend Jacobian doubled(const Jacobian& p) {
     const auto [yy, xx] = squares(p.y, p.x);
     const F slope = xx + half(xx);
@@ -32,7 +34,7 @@ struct Jacobian {
     return {x, slope * (xyy - x) - yyyy, z};
   }
 
-  // Algorithm 7.
+  // Algorithm 7: mixed addition.
   [[gnu::noinline]] friend Jacobian operator+(const Jacobian& p, const Affine<F>& q) {
     if (q.is_identity()) return p;
     if (p.is_identity()) return of(q);

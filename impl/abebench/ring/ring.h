@@ -49,7 +49,7 @@ Poly dot(std::span<const Poly> a, std::span<const Poly> b);
 // Empty unless a is a unit, which the running time reveals.
 std::optional<Poly> inverse(const Poly& a);
 
-// Whole-element operations, as the papers count them.
+// How many operations on whole elements a ring has done: a cost that no machine affects.
 struct RingCounts {
   uint64_t transforms = 0;  // Forward and inverse.
   uint64_t products = 0;    // Slot by slot.

@@ -92,8 +92,8 @@ SmallPoly Gadget::sample_last(const std::vector<Coeffs>& u, const RealPoly& offs
   return last_.sample(centres, rng);
 }
 
-// Once the last coordinate is known, that multiple of q is added to u in integers. The paper adds
-// it to the centres, which in floating point would cost log2(b) bits of their precision.
+// Once the last coordinate is known, that multiple of q is added to u in integers. Genise and
+// Micciancio add it to the centres, which in floating point would cost log2(b) bits of precision.
 std::vector<SmallPoly> Gadget::sample(Poly u, Rng& rng) const {
   const size_t n = ring_.n();
   const int window = window_;

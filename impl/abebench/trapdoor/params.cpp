@@ -17,6 +17,7 @@ constexpr double kRoundingRatio = 16;
 // Given the perturbation, the seeds keep at least 1 / kRoundingRatio of this, which smooths them.
 constexpr double kSeedSigma = 64;
 
+// The default is Eq. 1 of the trapdoor paper, with C0 = 1.3; the term 4.7 is also from there.
 double checked_sigma_s(const Ring& ring, const Gadget& gadget,
                        const TrapdoorParams::Literal& given) {
   const double n = ring.n(), spectral_norm = std::sqrt(n * gadget.size()) + std::sqrt(2 * n) + 4.7;

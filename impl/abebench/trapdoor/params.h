@@ -1,5 +1,5 @@
-// The parameters of the ring gadget trapdoor in Gür, Polyakov, Rohloff, Ryan, Sajjadpour and Savaş,
-// "Practical Applications of Improved Gaussian Sampling for Trapdoor Lattices" (2019).
+// The parameters of the ring gadget trapdoor in the trapdoor paper: Gür et al., "Practical
+// Applications of Improved Gaussian Sampling for Trapdoor Lattices" (2019).
 #pragma once
 
 #include <memory>

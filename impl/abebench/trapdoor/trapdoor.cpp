@@ -58,7 +58,7 @@ Perturbation Trapdoor::perturb(const TrapdoorParams& params, Rng& rng) const {
   return {A_[0], std::move(p), std::move(shift)};
 }
 
-// Algorithm 2 prints rho and upsilon the other way round, which would not solve A x = u.
+// Algorithm 2 of the trapdoor paper swaps rho and upsilon; as printed, it does not solve A x = u.
 Preimage Trapdoor::preimage(const TrapdoorParams& params, Poly u, Perturbation&& perturbation,
                             Rng& rng) const {
   require_own(params);

@@ -1,4 +1,4 @@
-// Trapdoor generation and preimage sampling: Algorithms 1 and 2 of the paper in params.h.
+// Trapdoor generation and preimage sampling: Algorithms 1 and 2 of the trapdoor paper.
 // Giving a function other parameters than its trapdoor was made for throws InvalidArgument.
 #pragma once
 

@@ -34,8 +34,9 @@ class CheckError(Exception):
 def modulus_bits(params: Record) -> int:
     """Up to two bits more than k, where that adds no digit and so costs OpenFHE no time.
 
-    Its public-key delegation is noisier than the paper's. At exactly k bits, about one
-    re-encryption in a thousand decrypts wrongly at (n, r, k) = (512, 4, 18) and (1024, 16, 30).
+    Its public-key delegation is noisier than that of the re-encryption paper. At exactly k bits,
+    about one re-encryption in a thousand decrypts wrongly at (n, r, k) = (512, 4, 18) and
+    (1024, 16, 30).
     """
     k: int = params["k"]
     spare: int = -k % params["r"]

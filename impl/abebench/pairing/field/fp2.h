@@ -1,4 +1,5 @@
-// Fp2 = Fp[u]/(u^2 + 1), with xi = 1 + u. The back ends end here: all above is calls of these.
+// Fp2 = Fp[u]/(u^2 + 1), with xi = 1 + u. The larger fields are built from these operations alone,
+// so they have no code for a back end. Algorithm numbers are those of the NEON paper.
 #pragma once
 
 #include "abebench/pairing/field/fp.h"

@@ -1,4 +1,5 @@
-// Montgomery products by operand scanning (Koç, Acar and Kaliski, 1996), with R = 2^width.
+// Montgomery products by operand scanning, with R = 2^width. Koç, Acar and Kaliski (1996) describe
+// both methods: CIOS reduces as it multiplies, and SOS multiplies first and reduces afterwards.
 //
 // `Rows` supplies the inner loops. A lane is a word, or for NEON a word from each of two numbers.
 #pragma once
@@ -24,7 +25,7 @@ struct Montgomery {
     return lower(t);
   }
 
-  // The first half of SOS, and Algorithm 3.
+  // The full product a b: the first half of SOS, and Algorithm 3 of the NEON paper.
   [[gnu::always_inline]] static Wide<Value> multiply_wide(const Value& a, const Value& b) {
     Value low;
     Sum t;
@@ -36,7 +37,7 @@ struct Montgomery {
     return {low, lower(t)};
   }
 
-  // The second half of SOS, but for adding the product's high half. Out: low / R in [0, p].
+  // The second half of SOS; the caller adds the product's high half. Out: low / R mod p, in [0, p].
   [[gnu::always_inline]] static Value reduce_low(const Value& low, const Value& p, Lane inverse) {
     Sum t{};
 #pragma GCC unroll 12

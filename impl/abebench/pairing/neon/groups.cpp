@@ -1,10 +1,11 @@
+// The NEON back end of the pairing, which does independent products in Fp two at a time.
 #include "abebench/pairing/engine.h"
 #include "abebench/pairing/neon/products.h"
 
 namespace abebench::pairing {
 namespace {
 
-// As in the paper, additions and unpaired products stay in the general registers.
+// As in the NEON paper, additions and unpaired products stay in the general registers.
 template <auto kModulus>
 struct Neon : Arithmetic<PortableWords, kModulus> {
   using Base = Arithmetic<PortableWords, kModulus>;

@@ -14,7 +14,7 @@ using Lanes = std::array<uint32x2_t, N>;
 struct NeonRows {
   static uint32x2_t low_product(uint32x2_t a, uint32x2_t b) { return vmul_u32(a, b); }
 
-  // Steps 3 to 8 of Algorithm 3.
+  // t += a b in each lane: steps 3 to 8 of Algorithm 3 in the NEON paper.
   template <size_t N>
   [[gnu::always_inline]] static void add_row(Lanes<N + 1>& t, const Lanes<N>& a, uint32x2_t b) {
     uint64x2_t sum = vdupq_n_u64(0);

@@ -1,5 +1,5 @@
-// Two Montgomery products at once, one in each 32-bit lane: the three functions of Section 3.3.
-// Their contracts are those of field/montgomery.h.
+// Two Montgomery products at once, one in each 32-bit lane: the three functions of the NEON paper,
+// Section 3.3. Their contracts are those of field/montgomery.h.
 #pragma once
 
 #include "abebench/pairing/field/limbs.h"
