@@ -114,7 +114,7 @@ void OpenSslCipher::start(std::span<const std::byte> iv) {
   check_aes(EVP_EncryptInit_ex(context_.get(), nullptr, nullptr, nullptr, raw(iv.data())));
 }
 
-// OpenSSL counts in an int.
+// OpenSSL takes a length as an int, so long data goes in pieces.
 void OpenSslCipher::update(std::span<const std::byte> in, std::byte* out) {
   constexpr size_t kMost = 1 << 30;
   for (size_t at = 0; at < in.size(); at += kMost) {

@@ -15,16 +15,16 @@ namespace abebench {
 // A key, a counter or a tag.
 using AesBlock = std::array<std::byte, 16>;
 
-// A counter is one big-endian integer of 128 bits, which wraps.
+// The counter after `blocks` more blocks. A counter is one big-endian 128-bit integer, which wraps.
 AesBlock advanced(AesBlock counter, uint64_t blocks);
-// Its high and its low 64 bits.
+// The high and the low 64 bits of a counter.
 std::pair<uint64_t, uint64_t> halves_of(const AesBlock& counter);
 
 // Counter mode (NIST SP 800-38A), which is its own inverse.
 class Ctr {
  public:
   virtual ~Ctr() = default;
-  // In: spans of one size, either the same or apart.
+  // In: spans of one size, which are the same memory or do not overlap.
   virtual void apply(const AesBlock& counter, std::span<const std::byte> in,
                      std::span<std::byte> out) = 0;
 };
@@ -32,9 +32,9 @@ class Ctr {
 // With whatever instructions OpenSSL finds best on this CPU.
 std::unique_ptr<Ctr> openssl_ctr(const AesBlock& key);
 
-// These two use tables and no AES instructions, so their timing depends on the key.
+// software_ctr and software_cbc use tables, not AES instructions, so their time depends on the key.
 std::unique_ptr<Ctr> software_ctr(const AesBlock& key);
-// The original toolkit's cipher, from OpenSSL. In: a whole number of blocks.
+// The cipher of the original cpabe toolkit, from OpenSSL. In: a whole number of blocks.
 void software_cbc(const AesBlock& key, AesBlock iv, std::span<const std::byte> in,
                   std::span<std::byte> out);
 

@@ -27,6 +27,7 @@ struct AesKey {
 constexpr size_t kAesTableSize = 256;
 std::array<uint32_t, kAesTableSize> aes_table();
 
+// Rotates a word left by whole bytes.
 inline ABEBENCH_ON_EITHER uint32_t turn(uint32_t word, int bytes) {
   return word << 8 * bytes | word >> (-8 * bytes & 31);
 }
@@ -36,8 +37,9 @@ inline ABEBENCH_ON_EITHER uint32_t swap_bytes(uint32_t word) {
   return (turn(word, 1) & 0x00ff00ff) | (turn(word, 3) & 0xff00ff00);
 }
 
-// A table gives a byte's column as it falls in each row. A GPU has room for only the first row's,
-// with entries kStride apart. Unless that is the number of banks, they show in the timing.
+// table(row, byte) is the byte's column, rotated to start in that row. To save a GPU's memory, this
+// table stores row 0 alone, with entries kStride words apart, and rotates on each read. Unless
+// kStride is the number of shared-memory banks, the timing depends on the bytes looked up.
 template <unsigned kStride>
 struct TurningTable {
   ABEBENCH_ON_EITHER uint32_t operator()(int row, uint32_t byte) const {
@@ -60,7 +62,7 @@ ABEBENCH_ON_EITHER void aes_encrypt(uint32_t (&state)[4], const AesKey<kBytes>& 
       for (int row = 0; row < 4; ++row) {
         if (round == 0) break;
         const uint32_t byte = state[(column + row) % 4] >> 8 * row & 0xff;
-        // The last round does not mix: two rows on, the plain s lies in this row's byte.
+        // The last round has no MixColumns. The column for row + 2 has the plain s in this row.
         next[column] ^=
             round < kRounds ? table(row, byte) : table((row + 2) % 4, byte) & 0xffu << 8 * row;
       }

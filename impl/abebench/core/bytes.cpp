@@ -5,7 +5,7 @@
 
 namespace abebench {
 
-// Out of line, where GCC 12 sees no overflow that is not there.
+// Not inlined, because GCC 12 would then warn of an overflow that cannot happen.
 [[gnu::noinline]] void append(Bytes& to, std::span<const std::byte> bytes) {
   to.resize(to.size() + bytes.size());
   std::ranges::copy(bytes, to.end() - bytes.size());

@@ -17,7 +17,7 @@ using Bytes = std::vector<std::byte>;
 
 void append(Bytes& to, std::span<const std::byte> bytes);
 
-// `Self` derives from this, so that calls chain with its own.
+// `Self` is the derived writer. Each method returns it, so a chain of calls can mix in its methods.
 template <class Self>
 class ByteWriter {
  public:
@@ -43,7 +43,7 @@ class ByteWriter {
   Bytes bytes_;
 };
 
-// Each method throws FormatError if the bytes run out. They are not copied.
+// Each method throws FormatError if the bytes run out. The bytes must outlive the reader.
 class ByteReader {
  public:
   explicit ByteReader(std::span<const std::byte> bytes) : rest_(bytes) {}

@@ -77,7 +77,7 @@ class Helper {
 }  // namespace
 
 void parallel_for(size_t threads, size_t count, const std::function<void(size_t, size_t)>& body) {
-  // A loop takes its helpers out of the idle ones, so that another loop may run within it.
+  // Helpers leave the idle list while they work, so that a nested loop gets helpers of its own.
   thread_local std::list<Helper> idle;
   std::list<Helper> helpers;
   while (helpers.size() + 1 < std::min(threads, count)) {

@@ -7,7 +7,7 @@
 namespace abebench {
 namespace {
 
-// The empty statements keep each value in a register, and each step in the program.
+// The empty asm statements keep each value in a register, and stop the compiler from merging steps.
 [[gnu::noinline]] void add_side_by_side() {
   size_t x0 = 0, x1 = 0, x2 = 0, x3 = 0, x4 = 0, x5 = 0, x6 = 0, x7 = 0, addend = 1;
   asm volatile("" : "+r"(addend));
@@ -29,7 +29,7 @@ namespace {
   }
 }
 
-// The faster of two, since an interrupt or a cold cache says nothing about the core.
+// Runs the loop twice and keeps the faster time, to discount an interrupt or a cold cache.
 double time_loop(void (*loop)()) {
   using Clock = std::chrono::steady_clock;
   const auto start = Clock::now();

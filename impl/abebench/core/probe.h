@@ -6,9 +6,10 @@ namespace abebench {
 
 // The times of two fixed loops, of about 3 microseconds each.
 struct Look {
-  // Fills the core's issue slots. It rises when a sibling thread takes some, or the clock falls.
+  // The probe: independent additions that fill the core's issue slots. It slows down when a sibling
+  // hardware thread is busy, or when the clock rate falls.
   double probe_ns;
-  // Waits for one product at a time. It follows the clock, and hardly feels a sibling.
+  // The chain: products that each wait for the last. A lower clock rate slows it, a sibling hardly.
   double chain_ns;
 };
 

@@ -1,4 +1,4 @@
-// The upper half of a product, also where the compiler has no 128-bit integers.
+// The upper half of a product of two words. It works without 128-bit integers too.
 #pragma once
 
 #include <cstdint>

@@ -19,7 +19,7 @@ struct Ate {
     return C::kIsBn ? times_conjugate_xi(x) : times<C::kB>(times_xi(x));
   }
 
-  // The Frobenius map of the curve, seen from the twist.
+  // The curve's Frobenius map, carried over to points of the twist.
   static Affine<F> psi(const Affine<F>& q) {
     static const Pair<F> factors = [] {
       const auto& g = frobenius_factors<F>();
@@ -28,7 +28,8 @@ struct Ate {
     return {conjugate(q.x) * factors.first, conjugate(q.y) * factors.second};
   }
 
-  // Its value at P is y P.y - x P.x + constant, with each term times a power of w.
+  // A line of the Miller loop. Its value at P is y P.y - x P.x + constant, with each term times a
+  // power of w, the generator of Fp12.
   struct Line {
     F y, x, constant;
   };
@@ -48,15 +49,15 @@ struct Ate {
     }
   }
 
-  // The multiples T = (x / z, y / z) of Q, and the line of each step. Q must not be the identity.
+  // Steps through the multiples T = (x / z, y / z) of Q, and gives their lines. In: Q is not 0.
   class Walk {
    public:
     explicit Walk(const Affine<F>& q) : q_(q), x_(q.x), y_(q.y), z_(F::one()) {}
 
     Line next(Step step) {
       if (step == Step::tangent) return tangent();
-      // The loop's length is negative, so the end needs -T. We take -psi(Q) and psi^2(Q) instead:
-      // that conjugates the lines, and f is conjugated after them.
+      // The loop's parameter 6z + 2 is negative, so the last two lines need -T. Using -psi(Q) and
+      // psi^2(Q) instead gives their conjugates, which miller_loop undoes when it conjugates f.
       if (step != Step::chord) q_ = -psi(q_);
       return chord();
     }
@@ -92,7 +93,7 @@ struct Ate {
     return all;
   }
 
-  // One pairing of a product. It has its lines ready, or else a walk that makes them.
+  // One pairing of a product. Its lines are precomputed (`ready`), or made as needed (`walk`).
   struct Factor {
     Factor(const Affine<Base>& p, const Affine<F>& q) : minus_x(-p.x), y(p.y), walk(q) {}
     Factor(const Affine<Base>& p, const Line* lines) : minus_x(-p.x), y(p.y), ready(lines) {}

@@ -125,7 +125,7 @@ std::map<std::string, Counts> count() {
     for (size_t kind = 0; kind < tally.size(); ++kind) all[name][kNames[kind]] = tally[kind];
   };
 
-  // The costs are the same for all operands but degenerate ones, so these need be on no curve.
+  // Only degenerate operands change a count, so these points need not lie on the curve.
   const F a = times<3>(times_xi(F::one())) + F::one(), b = square(a), c = a * b;
   const Affine<typename F::Base> p = {a.x.c0, a.x.c1};
   const Affine<F> q = {b, c};

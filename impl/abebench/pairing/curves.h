@@ -1,4 +1,5 @@
-// The two curves, y^2 = x^3 + b. Both have a negative parameter z, and the same tower.
+// The constants of the two curves y^2 = x^3 + b. Both come from a negative parameter z, and use the
+// same tower of extension fields.
 #pragma once
 
 #include <vector>
@@ -22,14 +23,15 @@ struct Bn254 {
 
   // The flags in the first byte of a compressed point.
   static constexpr uint8_t kAlways = 0, kIdentity = 0x80, kLarger = 0x40;
-  // (-1, 1), and the cofactor times the point of the twist with the least x in Fp, which is 2.
+  // Compressed. G1's is (-1, 1). G2's is the cofactor times the point of the twist whose x is the
+  // least possible in Fp, which is 2.
   static constexpr std::string_view kGenerators[] = {
       "2523648240000001ba344d80000000086121000000000013a700000000000012",
       "523c5302deeafafd1f78b63f1680ac575dfc296d486b928e9da47c2954340f2a"
       "13a5c054c431c51995a7c6cae975b965c2b9cff38842816a9af020c523125abc"};
 
-  // On G1, (beta x, y) is the multiple by 36z^4 - 1. A basis has short vectors of coefficients, of
-  // polynomials that have the endomorphism's eigenvalue as a root modulo r.
+  // On G1, (x, y) -> (beta x, y) multiplies by lambda = 36z^4 - 1. A basis, for splitting scalars,
+  // consists of short vectors v with v0 + v1 lambda + ... = 0 modulo r.
   static BigInt beta(const BigInt& z) { return 0 - (((18 * z + 18) * z + 9) * z + 2); }
   static Basis g1_basis(const BigInt& z) {
     return {{2 * z + 1, 6 * z * z + 4 * z + 1}, {6 * z * z + 2 * z, -1 - 2 * z}};
@@ -45,7 +47,7 @@ struct Bn254 {
   }
 };
 
-// Its twist has b xi. The generators and the flags are the usual ones, from Zcash.
+// BLS12-381, whose twist is y^2 = x^3 + b xi. The generators and the flags are those of Zcash.
 struct Bls12381 {
   static constexpr bool kIsBn = false;
   static constexpr uint64_t kMinusZ = 0xd201000000010000;

@@ -33,7 +33,7 @@ Bytes field_bytes(const T& x) {
   return bytes;
 }
 
-// In: sizeof(T) bytes. Nothing if a coefficient is not below p.
+// In: sizeof(T) bytes. Empty if a coefficient is not below p.
 template <class T>
 std::optional<T> field_from(std::span<const std::byte> bytes) {
   T x;
@@ -93,7 +93,8 @@ struct Encoding {
   }
 };
 
-// An element of GT is (c + w) / (c - w) for one c in Fp6. As c = 0 would give -1, it stands for 1.
+// An element of GT is stored as the one c in Fp6 for which it equals (c + w) / (c - w). No c gives
+// 1, so c = 0 stands for it: that would give -1, which is not in GT.
 template <class C, class A>
 struct Encoding<GtLaw<C, A>> {
   using F = Fp2<A>;

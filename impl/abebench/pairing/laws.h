@@ -40,7 +40,7 @@ struct G1Law : PointLaw<Fp<A>> {
     return {p.x * beta, p.y};
   }
 
-  // In: a point of the curve. A BN curve has no others.
+  // In: a point of the curve. On a BN curve, every such point is in G1.
   static bool is_member(const Entry& p) {
     static const SignedLimbs lambda = SignedLimbs::of(0 - parameter<C>() * parameter<C>());
     return C::kIsBn ||

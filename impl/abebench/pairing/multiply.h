@@ -1,6 +1,5 @@
 // The scalar multiplications of the NEON paper, Section 4.1, written once for the three groups. A
-// Law from laws.h gives a group's Value type, and the Entry type of tables, which is cheaper to
-// add.
+// Law from laws.h gives a group's Value, and the Entry that tables hold, which is cheaper to add.
 #pragma once
 
 #include <optional>
@@ -10,7 +9,7 @@
 
 namespace abebench::pairing {
 
-// A sum that spends nothing on the identity that it starts from.
+// A running sum. It skips the doublings and the addition while it is still the initial identity.
 template <class Law>
 class Accumulator {
  public:
@@ -69,7 +68,8 @@ typename Law::Value multiply_naf(const typename Law::Value& p, const SignedLimbs
   return sum_of_multiples<Law, typename Law::Value>({&naf, 1}, odd_multiples<Law, 2>(p));
 }
 
-// GLV in two dimensions, and GS in four, each with a 5-NAF.
+// k p, with k split along the group's endomorphism into short parts, each in width-5 NAF: two parts
+// in G1 (Gallant, Lambert and Vanstone), and four in G2 and GT (Galbraith and Scott).
 template <class Law>
 typename Law::Value multiply_split(const typename Law::Value& p, const Limbs256& k) {
   constexpr size_t kWidth = 5, kCount = 1 << (kWidth - 2);
@@ -86,8 +86,8 @@ typename Law::Value multiply_split(const typename Law::Value& p, const Limbs256&
   return sum_of_multiples<Law, typename Law::Entry>(scalars, tables);
 }
 
-// The comb with eight teeth, in Hamburg's signed form: an odd k is a sum of +-2^i over every i, so
-// half of the table is the negative of the other half.
+// Multiplies a fixed base by the comb method with eight teeth, in Hamburg's signed form. An odd k
+// is a sum of +-2^i over every i, so half of the table is the negative of the rest and is left out.
 template <class Law>
 class SignedComb {
  public:
@@ -108,7 +108,7 @@ class SignedComb {
     table_ = Law::entries(sums);
   }
 
-  // In: k < order, and order is the group's.
+  // In: `order` is the group's order, and k is below it. An even k is done as -(order - k).
   typename Law::Value multiply(const Limbs256& k, Limbs256 order) const {
     const bool negated = k[0] % 2 == 0;
     PortableWords::subtract(order, k);

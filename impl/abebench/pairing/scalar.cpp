@@ -21,9 +21,9 @@ std::optional<Limbs256> residue_of(Curve curve, const Limbs256& integer) {
   });
 }
 
-// One step of Horner's rule, for a small x: (sum + c) x / 2^kWordBits modulo r. Montgomery's
-// reduction by a single word makes it a quarter of a product.
-// In: c < r, sum < 1.01 r, x < 2^16, and r_inverse r = -1 in a word. Out: below 1.01 r.
+// One step of Horner's rule, for a small x: (sum + c) x / 2^kWordBits modulo r. The division is a
+// Montgomery reduction by one word only, so the step costs about a quarter of a full product.
+// In: c < r, sum < 1.01 r, x < 2^16, and r_inverse = -1/r modulo a word. Out: below 1.01 r.
 Limbs256 horner_step(const Limbs256& sum, const Limbs256& c, Word x, const Limbs256& r,
                      Word r_inverse) {
   const Word m = (sum[0] + c[0]) * x * r_inverse;
@@ -102,7 +102,7 @@ std::vector<Scalar> Scalar::at_integers(std::span<const Scalar> c, size_t count)
   Word r_inverse = 1;
   for (int i = 0; i < 6; ++i) r_inverse *= 2 + r[0] * r_inverse;  // By Newton's method.
 
-  // Each coefficient is scaled up by all the divisions that it will go through.
+  // c[j] goes through j + 1 steps that each divide by 2^kWordBits, so it is scaled up to match.
   const Scalar half_word(curve, int64_t{1} << kWordBits / 2), word = half_word * half_word;
   std::vector<Limbs256> scaled;
   Scalar power(curve, 1);
@@ -115,7 +115,7 @@ std::vector<Scalar> Scalar::at_integers(std::span<const Scalar> c, size_t count)
   }
   std::vector<Scalar> values;
   for (const Limbs256& sum : sums) {
-    Limbs256 low = sum, high{};  // Each part is below r, and so is a residue.
+    Limbs256 low = sum, high{};  // The sum may pass r, but each of these two parts is below it.
     high.back() = sum.back() / 2;
     low.back() -= high.back();
     values.push_back(Scalar(curve, low) + Scalar(curve, high));

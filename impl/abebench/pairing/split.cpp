@@ -10,7 +10,7 @@ namespace {
 
 BigInt determinant(const Basis& matrix);
 
-// Of the entry in the first column.
+// The cofactor of the entry in this row and the first column.
 BigInt cofactor(Basis matrix, size_t row) {
   matrix.erase(matrix.begin() + row);
   for (auto& entries : matrix) entries.erase(entries.begin());

@@ -13,7 +13,7 @@ struct SignedLimbs {
   bool negative;
 };
 
-// Babai's rounding: takes from (k, 0, ...) a near vector of the lattice.
+// Finds the parts by Babai's rounding: it subtracts a nearby lattice vector from (k, 0, ...).
 class Splitter {
  public:
   explicit Splitter(const Basis& basis);
@@ -21,8 +21,9 @@ class Splitter {
   void split(const Limbs256& k, std::span<SignedLimbs> parts) const;
 
  private:
+  // One basis vector, negated if that is needed to make its weight positive.
   struct Row {
-    Limbs256 weight;               // Its coefficient in (2^256, 0, ...), which is positive.
+    Limbs256 weight;               // The coordinate of (2^256, 0, ...) along this vector.
     std::vector<Limbs256> vector;  // In two's complement.
   };
 

@@ -90,7 +90,7 @@ Attributes parse_attributes(std::span<const std::string> texts) {
   return collector.all;
 }
 
-// Of a number's intervals, the one of length 1 gives its value.
+// A number is held as many intervals. The one of length 1 gives its value; the rest are skipped.
 std::vector<std::string> spell_attributes(const Attributes& held) {
   std::vector<std::string> texts;
   for (const std::string& each : held) {

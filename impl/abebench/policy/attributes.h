@@ -1,8 +1,8 @@
 // The attributes of a key, and how a number becomes attributes.
 //
-// A number stands for the intervals that hold it: one aligned interval of each length 2^i, and
-// those from 2^8, 2^16 and 2^32 to the end. Each is an attribute, such as `level#64=4..7`. A
-// comparison is an `or` of disjoint intervals, so it costs one leaf to decrypt.
+// A key's number becomes one attribute, such as `level#64=4..7`, for each interval that contains
+// it: an aligned interval of each length 2^i, and those from 2^8, 2^16 and 2^32 to the largest
+// value. A comparison is an `or` of disjoint intervals, so decrypting it uses only one leaf.
 #pragma once
 
 #include <set>
@@ -21,7 +21,7 @@ constexpr size_t kMaxAttributes = 16384;
 // The fewest intervals that make up low.value to `high`. In: low.value <= high <= low.largest().
 std::vector<std::string> intervals(std::string_view name, Number low, uint64_t high);
 
-// Each text is one `name`, `name = N` or `name = N#bits`; or a list of them has commas between.
+// An attribute is written `name`, `name = N` or `name = N#bits`; a list has commas between them.
 // These throw InvalidArgument for bad syntax, for two values of one name, and past kMaxAttributes.
 Attributes parse_attributes(std::span<const std::string> texts);
 Attributes parse_attribute_list(std::string_view text);

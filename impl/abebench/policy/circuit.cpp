@@ -77,8 +77,8 @@ std::vector<bool> Circuit::evaluate(const std::vector<bool>& x) const {
   return values;
 }
 
-// Depth first, left before right, so a wire waits only while a right input is being made: at most
-// depth() of them at once. This walks the reverse order, which needs no recursion.
+// The order is depth first, left before right. A wire then waits only while a right input is being
+// computed, so at most depth() wait at once. It is built backwards, which needs no recursion.
 std::vector<size_t> Circuit::schedule() const {
   std::vector<size_t> order, pending = {output()};
   while (!pending.empty()) {

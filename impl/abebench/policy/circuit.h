@@ -8,7 +8,8 @@
 
 namespace abebench::policy {
 
-// constant + l_factor l + r_factor r + product l r, which can be any function of the bits l and r.
+// A gate computes constant + l_factor l + r_factor r + product l r from the bits l and r on its
+// wires `left` and `right`. Every function of two bits has this form.
 struct Gate {
   bool operator()(bool l, bool r) const {
     return constant + l_factor * l + r_factor * r + product * l * r;

@@ -18,7 +18,7 @@ struct Operator {
   std::string_view word, symbol, doubled;
 };
 
-// From the loosest.
+// In order of precedence, from the loosest binding to the tightest.
 constexpr std::array<Operator, 3> kOperators = {
     {{Kind::any, "or", "|", "||"}, {Kind::parity, "xor", "^", "^"}, {Kind::all, "and", "&", "&&"}}};
 
@@ -36,7 +36,7 @@ Tokens after(Tokens tokens) {
   return tokens;
 }
 
-// A keyword in mixed case is also a name, and stays one wherever a name fits.
+// A keyword in mixed case, such as `Not`, is also a valid name, and is one wherever a name fits.
 bool at_negation(const Tokens& tokens) {
   if (tokens.current() == "!") return true;
   if (!tokens.at_word("not")) return false;
@@ -48,7 +48,7 @@ bool at_negation(const Tokens& tokens) {
          next.current() == "!";
 }
 
-// For the spellings of other tools: `x in (2-5)` and `a b 2of2`.
+// A hint for an error message, if the text has another tool's syntax: `x in (2-5)` or `a b 2of2`.
 std::string advice_at(Tokens tokens) {
   if (tokens.at_word("in")) return "; a range is written x >= 2 and x <= 5";
   for (; tokens.at_name(); tokens.advance()) {

@@ -44,7 +44,7 @@ struct Chooser {
   size_t next_row = 0;
 };
 
-// A weight is a fraction in lowest terms, until that overflows.
+// A row's weight as a fraction in lowest terms. If that overflows, open() uses Quotient instead.
 struct Fraction {
   void scale(int64_t above, int64_t below) {
     if (overflow) return;
@@ -76,8 +76,8 @@ std::vector<Fraction> interpolate(const Fraction& weight, const std::vector<Choi
   return all;
 }
 
-// Over all of 1 to n, the product of j - x is one of two factorials. So the work is in the places
-// that are left out, and an `and` has none.
+// The same modulo r. The product of j - x over all other j in 1 to n is +-(x - 1)! (n - x)!, so an
+// operand needs a further product only for each place that is not used. An `and` uses them all.
 std::vector<Quotient> interpolate(const Quotient& weight, const std::vector<Choice>& operands) {
   const auto scalar = [&](int64_t value) { return Scalar(weight.numerator.curve(), value); };
   const int64_t n = std::ranges::max(operands, {}, &Choice::x).x;
@@ -147,7 +147,7 @@ AccessStructure::AccessStructure(std::string text, AndGates gates, Stored)
   add_rows(policy_.formula, {{0, 1, 1}});
 }
 
-// In: the vector that the formula's operands must be able to put together.
+// Adds a row for each leaf. `runs` is the vector that a satisfying set of those rows must span.
 void AccessStructure::add_rows(const Formula& formula, const std::vector<Run>& runs) {
   require(formula.kind != Kind::negation && formula.kind != Kind::parity,
           "policy: 'not' and 'xor' need the KP-ABE; here a key can only gain by an attribute");
@@ -166,7 +166,8 @@ void AccessStructure::add_rows(const Formula& formula, const std::vector<Run>& r
 
 std::vector<Scalar> AccessStructure::times(std::span<const Scalar> v) const {
   require(v.size() == columns_, "the vector needs an entry for each column");
-  // All the long runs from one column are one gate's polynomial, at 1, 2 and so on.
+  // Runs longer than 1 that start in the same column evaluate one gate's polynomial at 1, 2 and so
+  // on. The last has the largest argument, and so says how many values to compute in one batch.
   std::map<size_t, Run> last_runs;
   for (const Row& row : rows_) {
     for (const Run& run : row.runs) {

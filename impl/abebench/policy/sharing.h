@@ -10,8 +10,8 @@
 
 namespace abebench::policy {
 
-// The sum of omega times share over these rows is delta times the secret. Each omega is a short
-// integer where all can be, and otherwise a scalar, with delta = 1.
+// How to recover the secret: the sum of omega times the share, over these rows, is delta times the
+// secret. Either every omega is a 64-bit integer, or every omega is a scalar and delta = 1.
 struct Opening {
   struct Part {
     size_t row;
@@ -28,12 +28,12 @@ class AccessStructure {
   // Waters, or by a sum, as in Lewko and Waters, which makes every omega 1.
   enum class AndGates { polynomial, sum };
 
-  // The entries base, base^2, ..., from `column` on.
+  // Consecutive entries of a row of M: base, base^2, ..., base^length, from `column` on.
   struct Run {
     size_t column, length;
     int64_t base;
   };
-  // One for each leaf, from the left. Entries outside the runs are zero.
+  // A row of M. There is one for each leaf, from the left. Entries outside the runs are zero.
   struct Row {
     std::string attribute;
     std::vector<Run> runs;
@@ -49,11 +49,11 @@ class AccessStructure {
   const std::vector<Row>& rows() const { return rows_; }
   size_t columns() const { return columns_; }
 
-  // M v, where v has `columns()` entries; and for a random v that starts with the secret.
+  // times() is M v, for v of columns() entries. share() is M v for a random v with v[0] = secret.
   std::vector<pairing::Scalar> times(std::span<const pairing::Scalar> v) const;
   std::vector<pairing::Scalar> share(const pairing::Scalar& secret, Rng& rng) const;
 
-  // With the fewest rows. Nothing unless the attributes satisfy the policy.
+  // The opening that uses the fewest rows. Empty unless the attributes satisfy the policy.
   std::optional<Opening> open(pairing::Curve curve, const Attributes& held) const;
 
   friend bool operator==(const AccessStructure& a, const AccessStructure& b) {

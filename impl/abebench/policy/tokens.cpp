@@ -15,7 +15,7 @@ using namespace std::string_view_literals;
 constexpr std::array kKeywords = {"or"sv,  "OR"sv,  "xor"sv, "XOR"sv,
                                   "and"sv, "AND"sv, "not"sv, "NOT"sv};
 constexpr std::array kLongSigns = {"<="sv, ">="sv, "=="sv, "!="sv, "&&"sv, "||"sv};
-// How the original toolkit spells the parts of a number. They would mean nothing here.
+// The original cpabe toolkit marks the bits of a number with these. A name with one is refused.
 constexpr std::array kToolkitMarks = {"_flexint_"sv, "_expint"sv, "_lt_2^"sv, "_ge_2^"sv};
 
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
@@ -37,7 +37,7 @@ bool read_whole(std::string_view digits, T& value) {
   return error == std::errc() && end == digits.end();
 }
 
-// Zero if the calendar has none such. In: YYYY-MM-DD.
+// The day number of a date, or zero if there is no such date. In: YYYY-MM-DD.
 uint64_t day_of(std::string_view date) {
   unsigned year = 0, month = 0, day = 0;
   read_whole(date.substr(0, 4), year);

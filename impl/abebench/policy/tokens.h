@@ -1,4 +1,4 @@
-// The words of policies and of lists of attributes.
+// The tokeniser for policies and for lists of attributes.
 #pragma once
 
 #include <cstdint>
@@ -7,7 +7,7 @@
 
 namespace abebench::policy {
 
-// N, N#bits, or a date as its day, with 0001-01-01 as day 1.
+// A number, written N or N#bits. A date becomes its day number, with 0001-01-01 as day 1.
 struct Number {
   uint64_t largest() const { return UINT64_MAX >> (64 - bits); }
 
@@ -27,10 +27,10 @@ class Tokens {
   // Advances past the token, if it is this one.
   bool skip(std::string_view token);
 
-  // In any letter case. In: `word` is in lower case.
+  // Whether the token is this word, in any letter case. In: `word` is in lower case.
   bool at_word(std::string_view word) const;
   bool at_number() const;
-  // As YYYY-MM-DD, which is also a name.
+  // Whether the token has the form YYYY-MM-DD. Such a token is also a valid name.
   bool at_date() const;
   bool at_name() const;
   // These advance past what they return, or fail.

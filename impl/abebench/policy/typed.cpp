@@ -18,7 +18,7 @@ struct Misleading {
 constexpr const char *kDelete = "delete it", *kPlainQuote = "write \"",
                      *kPlainSpace = "write a plain space", *kPlainSign = "write the plain sign";
 
-// The first that fits counts.
+// The first range that contains a character gives its message.
 constexpr Misleading kMisleading[] = {{0x80, 0x9f, "a control character", kDelete},
                                       {0xab, 0xab, "an angle quote", kPlainQuote},
                                       {0xac, 0xac, "a not sign", "write not"},
@@ -66,7 +66,7 @@ constexpr Misleading kAccent = {0x300, 0x36f, "a combining accent",
                                 "write the letter as one character"};
 constexpr Misleading kLatinLike = {0, 0, "a Greek or Cyrillic letter among Latin ones",
                                    "write the Latin letter"};
-// The letters of those two scripts that print as Latin ones do.
+// The Greek and Cyrillic letters that look like Latin ones.
 constexpr std::u32string_view kTwins = U"ΑΒΕΖΗΙΚΜΝΟΡΤΥΧοЅІЈАВЕКМНОРСТХаеорсухѕіј";
 
 bool is_latin(char32_t c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
@@ -92,7 +92,7 @@ std::vector<Character> characters_of(std::string_view text) {
   return all;
 }
 
-// A run of letters is suspect if it looks all Latin and only some of it is.
+// Marks the look-alikes in each word that mixes them with Latin letters and has no other letters.
 std::vector<bool> disguised_letters(const std::vector<Character>& all) {
   std::vector<bool> disguised(all.size());
   for (size_t start = 0, end; start < all.size(); start = end + 1) {

@@ -1,4 +1,4 @@
-// Text as a person typed or pasted it, in which a character can pass for another or for none.
+// Checks typed or pasted text for characters that are invisible, or that look like other ones.
 #pragma once
 
 #include <string>

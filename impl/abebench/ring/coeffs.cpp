@@ -20,7 +20,7 @@ BigInt Coeffs::operator[](size_t i) const {
   return value;
 }
 
-// Nine digits at a time, by long division: vectors have millions, and a BigInt takes far longer.
+// Long division by 10^9. A file of test vectors has millions of values, and BigInt is far slower.
 std::string Coeffs::decimal(size_t i) const {
   constexpr uint32_t kBillion = 1'000'000'000;
   std::vector<uint32_t> rest(planes());

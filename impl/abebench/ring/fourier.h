@@ -1,4 +1,5 @@
-// The ring R[x]/(x^n + 1) in double precision, where covariances are diagonal.
+// The Fourier transform of the real ring R[x]/(x^n + 1), in double precision. It makes products
+// slot-wise, and so makes the trapdoor's covariances diagonal.
 #pragma once
 
 #include <memory>

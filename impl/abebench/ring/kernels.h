@@ -23,8 +23,8 @@ class PrimeKernels {
 
   // In: values below the prime.
   virtual void load(std::byte* out, const Coeffs& in) const = 0;
-  // Takes any magnitude up to half the prime, and any word if the prime has 64 bits or more. Past
-  // that it may return false, and leave `out` unspecified.
+  // Succeeds for magnitudes up to half the prime, and always if the prime has 64 bits or more. For
+  // larger ones it may return false, and leave `out` unspecified.
   virtual bool load(std::byte* out, const SmallPoly& in) const = 0;
   // In: `out` has as many bits as the prime. Out: values below the prime.
   virtual void store(Coeffs& out, const std::byte* in) const = 0;
@@ -47,7 +47,7 @@ class PrimeKernels {
 struct CoeffKernels {
   // out = the out.bits() bits of `in` from bit `offset` up.
   void (*extract_bits)(Coeffs& out, const Coeffs& in, int offset);
-  // out = (in, less q where above half = floor(q / 2)) mod p. In: 2 <= p <= 2^32.
+  // out = in, centred modulo q and then reduced to [0, p). In: half = floor(q / 2), 2 <= p <= 2^32.
   void (*centred_mod)(SmallPoly& out, const Coeffs& in, const Limbs& q, const Limbs& half,
                       uint64_t p);
   // Whether every value is in [low, high]. In: 0 <= high - low < 2^63.

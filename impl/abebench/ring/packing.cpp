@@ -11,8 +11,7 @@ namespace {
 
 static_assert(std::endian::native == std::endian::little);
 
-// Both move up to 32 bits at a time, through whole words, so their bytes need this many more after
-// them.
+// BitWriter and BitReader access whole 64-bit words, so a buffer needs this many bytes to spare.
 constexpr size_t kSlack = sizeof(uint64_t);
 
 class BitWriter {

@@ -169,7 +169,7 @@ std::vector<Poly> Ring::elements(std::span<const SmallPoly> all) const {
   return result;
 }
 
-// A few at a time and in the same memory, which stays in the cache from transform to product.
+// Transforms 4 to 8 terms at a time in one reused buffer, which stays cached until their product.
 Poly Ring::dot(std::span<const Poly> a, std::span<const SmallPoly> b) const {
   require(!a.empty() && a.size() == b.size(), "a dot product needs two equally long vectors");
   const size_t most = std::clamp<size_t>((32 << 10) / element_bytes_, 4, 8);

@@ -55,7 +55,7 @@ struct RingCounts {
   uint64_t products = 0;    // Slot by slot.
 };
 
-// Immutable, and safe to share between threads unless it counts.
+// Immutable, and safe to share between threads unless it was given a RingCounts.
 class Ring {
  public:
   // Throws Unavailable if this machine cannot run the back end. Adds its work to `counts`, if
@@ -74,8 +74,8 @@ class Ring {
 
   // The element with these coefficients. In: below q.
   Poly element(const Coeffs& coeffs) const;
-  // The element factor a + b. In: its coefficients fit 64 bits. Constant-time unless one of them
-  // reaches half a prime of q.
+  // The element factor * a + b. In: its coefficients fit 64 bits. Constant-time unless the
+  // magnitude of one reaches half of a prime factor of q.
   Poly element(int64_t factor, SmallPoly a, const SmallPoly& b) const;
   Poly element(int64_t factor, SmallPoly a) const;
   Poly element(const SmallPoly& a) const;

@@ -1,5 +1,5 @@
-// The inverse of the gadget: small digits that sum to -a, the sign that a key-homomorphic product
-// needs.
+// Gadget decomposition for the KP-ABE: the small digits d_h in base b = 2^window for which the sum
+// of d_h b^h is -a modulo q. A gate's product needs the digits of -a, not of a.
 #pragma once
 
 #include "abebench/ring/coeffs.h"
@@ -7,18 +7,18 @@
 namespace abebench {
 
 enum class Digits {
-  // Of the centred value, with mean zero: the non-adjacent form in base 2, and otherwise digits of
-  // magnitude up to b/2. Without centring, the NAF of a value above 2^(k+1)/3 would need a digit
-  // that the gadget lacks.
+  // Digits of the centred value, with mean zero: the non-adjacent form (NAF) in base 2, and
+  // otherwise digits of magnitude up to b/2. Without centring, the NAF of a value above 2^(k+1)/3
+  // would need a digit that the gadget lacks.
   balanced,
-  // Of the value in [0, q), each in [0, b). Their mean makes noise grow nearly twice as fast.
+  // Digits in [0, b) of the value in [0, q). Their mean makes noise grow nearly twice as fast.
   plain,
 };
 
-// All three forms are one: a value is written as plus - minus, and digit h is the difference of
-// their windows h. For the magnitude y, these two are y + pad and pad, swapped if the value is
-// negative. The pad is y/2 for the NAF, b/2 - 1 in every window for other balanced digits, and 0
-// for plain ones.
+// The constants of one method that gives all three kinds of digit. A value is written as
+// plus - minus, and digit h is window h of plus less window h of minus. For a value of magnitude y,
+// plus = y + pad and minus = pad, swapped if the value is negative. The pad is y/2 for the NAF,
+// b/2 - 1 in every window for other balanced digits, and 0 for plain ones.
 struct Recoding {
   // In: 1 <= window <= 30.
   Recoding(const BigInt& modulus, int window, Digits digits);

@@ -1,5 +1,6 @@
-// The two heavy steps of key-homomorphic encryption, for whichever processor does them. All
-// machines give the same results, bit for bit. A machine serves one caller at a time.
+// A row machine does the two costly steps of the KP-ABE paper's scheme, on a CPU or a GPU: masking
+// a row of ring elements for encryption, and multiplying rows by a matrix of digits for a gate.
+// All machines give the same results, bit for bit. A machine serves one caller at a time.
 #pragma once
 
 #include <memory>
@@ -31,13 +32,13 @@ struct RowShape {
 
 class RowMachine {
  public:
-  // A row where the machine works on it. The machine must outlive it, and no other may be given it.
+  // A row in the machine's own memory. It must not outlive the machine, or be given to another.
   struct Held {
     virtual ~Held() = default;
   };
   using Slot = std::shared_ptr<const Held>;
 
-  // factor right Psi, plus the addends. Every factor is from -2 to 2.
+  // The row factor * right * Psi, plus each addend's factor * row. Every factor is from -2 to 2.
   struct Sum {
     static constexpr size_t kMaxAddends = 3;
     struct Addend {
@@ -57,18 +58,18 @@ class RowMachine {
   virtual Slot hold(SharedRow row) = 0;
   virtual SharedRow fetch(const Slot& slot) = 0;
 
-  // One or two sums that share Psi, the matrix of digits with G Psi = -left. Each digit polynomial
-  // is transformed once, for all the limbs of both.
+  // Computes one or two sums with the same Psi: the matrix of digits with G Psi = -left, where G is
+  // the gadget row. Each digit polynomial is transformed only once, and serves both sums.
   virtual std::vector<Slot> multiply(const Slot& left, std::span<const Sum> sums) = 0;
 
   // Sets the secret and the key of the noise for the calls of mask that follow.
   virtual void use_secret(const Coeffs& s, const Digest& key) = 0;
-  // row s + e. With no signs, e[j] is drawn from Rng(key, index m + j). With m^2 signs of 1 or -1,
-  // e[j] is the sum over h of signs[j m + h] times what index 0 gives as e[h].
+  // Returns row * s + e. If `signs` is empty, e[j] is drawn from Rng(key, index * m + j). Given m^2
+  // signs of 1 or -1, e[j] is the sum over h of signs[j m + h] e0[h], where e0 is the e of index 0.
   virtual Slot mask(const Slot& row, uint64_t index, std::span<const int8_t> signs) = 0;
 
-  // A machine may return before its work is done. This waits, and gives the time that its own
-  // processor has computed since the last call; zero if that is the caller's.
+  // A machine may return before its work is done. This waits for it, and returns the time that the
+  // device has computed since the last call. The CPU's machine returns zero.
   virtual double finish_ns() { return 0; }
 
  private:

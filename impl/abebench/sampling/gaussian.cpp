@@ -19,7 +19,7 @@ constexpr int kFractionBits = 192;
 
 BigInt times(const BigInt& a, const BigInt& b) { return a * b >> kFractionBits; }
 
-// exp(-1 / (2 sigma^2)), from the series of its reciprocal.
+// exp(-1 / (2 sigma^2)) in fixed point, as 1 over the Taylor series of exp(1 / (2 sigma^2)).
 BigInt first_density(double sigma) {
   const BigInt one = BigInt(1) << kFractionBits;
   const BigInt scaled = static_cast<int64_t>(std::ldexp(sigma, 56));  // Exact for 1/2 to 127.
@@ -30,7 +30,7 @@ BigInt first_density(double sigma) {
   return (one << kFractionBits) / sum;
 }
 
-// Compares the doubles' bits, which the compiler vectorises. A NaN has the largest.
+// Compares the doubles as integers, which the compiler vectorises. A NaN then counts as too large.
 bool in_range(const RealPoly& centres) {
   int64_t signs = 0;
   for (const double centre : centres) {

@@ -17,7 +17,8 @@ struct Proposal {
   static constexpr int kSpareBits = 12, kMaxShift = kSpareBits + 32;
   static constexpr int64_t kRejected = INT64_MIN;
 
-  // A word to look up, a word to accept by, and the low bits that the latter has no room for.
+  // Each attempt takes 8 bytes for the table and 8 for the test of acceptance. The latter has
+  // kSpareBits left over for the candidate's low bits, so a larger shift takes 4 bytes more.
   size_t random_bytes() const { return shift > kSpareBits ? 20 : 16; }
 
   std::span<const int64_t> tail;

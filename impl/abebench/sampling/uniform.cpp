@@ -39,8 +39,9 @@ void sample_words(uint32_t* planes, size_t n, Word bound, Rng& rng) {
 
 }  // namespace
 
-// Past two planes, the lower ones are plain random bits, and the top two go up to the bound's own.
-// A value is then too large once in 2^30 at most, and all are drawn again.
+// For a bound of more than two planes, the lower planes are plain random bits, and the top two are
+// uniform up to and including the bound's top two. At most one value in 2^30 is then too large, and
+// in that case all n are drawn again.
 Coeffs sample_coefficients(size_t n, const BigInt& bound, Rng& rng) {
   Coeffs values(n, bound.bits());
   if (values.planes() == 1) {
@@ -75,7 +76,7 @@ std::vector<Poly> sample_uniform(const Ring& ring, size_t count, Rng& rng) {
 Poly hash_to_ring(const Ring& ring, std::string_view domain, Parts message) {
   Rng stream(hash_parts(domain, message));
   Poly element = sample_uniform(ring, stream);
-  ring.forward_transform(element);  // What was drawn is to be the coefficients.
+  ring.forward_transform(element);  // So that the values drawn are the coefficients.
   return element;
 }
 

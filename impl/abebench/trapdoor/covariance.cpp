@@ -8,7 +8,7 @@ namespace {
 
 double square(double x) { return x * x; }
 
-// What T times the lower blocks is multiplied by, to give the mean of the upper two.
+// Given the lower blocks p of a perturbation, its upper two have the mean pull * T p.
 double pull(const TrapdoorParams& params) {
   return -square(params.gadget().width() / params.lower().sigma());
 }
@@ -31,7 +31,8 @@ std::optional<Covariance> Covariance::of(const TrapdoorParams& params,
   return c;
 }
 
-// The Schur complement is sigma_s^2 (I + pull T T^T), and the rounding supplies a part of it.
+// Cholesky's method in each slot. The Schur complement is sigma_s^2 (I + pull T T^T). The final
+// rounding adds its own variance, so that is subtracted, and the rest is divided by the seeds'.
 bool Covariance::factorise(const TrapdoorParams& params) {
   const double unit = square(params.seeds().sigma()), whole = square(params.sigma_s());
   const double diagonal = (whole - square(params.rounding().sigma())) / unit;

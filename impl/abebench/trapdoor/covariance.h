@@ -2,11 +2,11 @@
 //
 // A preimage is p + (T; I) z, with z of width a. For it to be spherical, p needs the covariance
 // sigma_s^2 I - a^2 (T; I)(T; I)^T. As in Genise and Micciancio's sampler, the lower blocks of p
-// are drawn first, and are spherical. Given them, the upper two have a mean that follows T, and the
-// Schur complement for a covariance: a 2 x 2 matrix in each Fourier slot. Where their sampler
-// recurses on that, this one applies its Cholesky factor and rounds, after Peikert ("An Efficient
-// and Parallel Gaussian Sampler for Lattices", 2010). The distribution is the same, and every step
-// is a vector's.
+// are drawn first, and are spherical. Given them, the upper two have a mean proportional to T times
+// the lower ones, and their covariance is the Schur complement: a 2 x 2 matrix in each Fourier
+// slot. Where their sampler recurses on that, this one applies its Cholesky factor and rounds,
+// after Peikert ("An Efficient and Parallel Gaussian Sampler for Lattices", 2010). The distribution
+// is the same, and every step can be vectorised.
 #pragma once
 
 #include <array>

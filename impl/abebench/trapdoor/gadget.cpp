@@ -13,8 +13,9 @@
 namespace abebench {
 namespace {
 
-// The perturbation is a linear image of integer Gaussians this wide. Given the solution, they keep
-// (b - 1) / (b + 1) of their width: at least 1.53, where the integers are smooth to within 2^-65.
+// The perturbation is a linear image of integer Gaussians of this width, the seeds. Conditioned on
+// the solution, they keep (b - 1) / (b + 1) of it. That is at least 1.53, which is above the
+// smoothing parameter of the integers for an error of 2^-65.
 constexpr double kGadgetSeedSigma = 4.6;
 
 int checked_window(const Ring& ring, int64_t base, double sigma) {

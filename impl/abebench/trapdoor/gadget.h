@@ -13,7 +13,7 @@ namespace abebench {
 class Gadget {
  public:
   static constexpr int64_t kMaxBase = int64_t{1} << kLimbBits;
-  // Below the least, the integers are not smooth enough for the samplers' proofs.
+  // A sigma below kMinSigma is too near the integers' smoothing parameter for the samplers' proofs.
   static constexpr double kMinSigma = 2, kMaxSigma = 1024;
 
   // Throws InvalidArgument unless the base is a power of two, below q and at most kMaxBase.

@@ -10,11 +10,12 @@
 namespace abebench {
 namespace {
 
-// The rounding is this much narrower than a preimage. Being that wide, it makes the floating-point
-// error of its centres negligible at any sigma_s, and it takes only 0.2% of sigma_s from the
-// margin.
+// The Gaussian that rounds a perturbation to integers has the width sigma_s / kRoundingRatio. That
+// is wide enough to make the floating-point error of its centres negligible at any sigma_s, and
+// leaves the rest of the perturbation a width only 0.2% below sigma_s.
 constexpr double kRoundingRatio = 16;
-// Given the perturbation, the seeds keep at least 1 / kRoundingRatio of this, which smooths them.
+// The width of the seeds, which the covariance's factor shapes. Conditioned on the perturbation,
+// they keep at least 1 / kRoundingRatio of it, which is above the integers' smoothing parameter.
 constexpr double kSeedSigma = 64;
 
 // The default is Eq. 1 of the trapdoor paper, with C0 = 1.3; the term 4.7 is also from there.

@@ -15,7 +15,7 @@ namespace abebench {
 // Keys refer to the ring, so it must outlive them.
 class TrapdoorParams {
  public:
-  // Up to here, a product in double precision still rounds to the right integer.
+  // The largest sigma_s for which a product in double precision still rounds to the right integer.
   static constexpr double kMaxSpread = 0x1p45;
 
   struct Literal {
@@ -36,7 +36,7 @@ class TrapdoorParams {
   double sigma() const { return errors_.sigma(); }
   double sigma_s() const { return preimages_.sigma(); }
   size_t table_bytes() const;
-  // What a stored object must have been made for.
+  // The parameters as text. A stored key or ciphertext can be read only under the same text.
   std::string description() const;
 
   const Gaussian& errors() const { return errors_; }
@@ -47,7 +47,7 @@ class TrapdoorParams {
   const Gaussian& seeds() const { return seeds_; }
   const Gaussian& rounding() const { return rounding_; }
 
-  // 11 deviations. One coefficient in 2^86 is past them.
+  // Bounds of 11 standard deviations. Fewer than one coefficient in 2^86 is past them.
   int64_t error_bound() const { return 11 * sigma(); }
   int64_t preimage_bound() const { return 11 * sigma_s(); }
 

@@ -49,7 +49,7 @@ class Trapdoor {
   Preimage preimage(const TrapdoorParams& params, Poly u, Perturbation&& perturbation,
                     Rng& rng) const;
 
-  // a, rho and upsilon. Reading throws FormatError.
+  // The stored form is a, rho and upsilon. Reading throws FormatError.
   void write(const TrapdoorParams& params, Writer& out) const;
   static Trapdoor read(const TrapdoorParams& params, Reader& in);
 
@@ -71,10 +71,10 @@ class Trapdoor {
 // A x. Throws InvalidArgument unless both have the same length.
 Poly image(const Row& A, std::span<const SmallPoly> x);
 
-// A trapdoor's row without its constant 1. Reading throws FormatError.
+// Stores a trapdoor's row A without its constant 1. Reading throws FormatError.
 void write_public(const TrapdoorParams& params, const Row& A, Writer& out);
 Row read_public(const TrapdoorParams& params, Reader& in);
-// At the bits that params.preimage_bound() needs, which are fewer than k.
+// Stores each coefficient in the bits that params.preimage_bound() needs, which are fewer than k.
 void write_preimage(const TrapdoorParams& params, const Preimage& x, Writer& out);
 Preimage read_preimage(const TrapdoorParams& params, Reader& in);
 

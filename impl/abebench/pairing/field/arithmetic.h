@@ -1,7 +1,8 @@
-// Residues modulo a prime in Montgomery form, over the carry chains of one back end.
+// Residues modulo a prime p in Montgomery form, with R = 2^width. `Words` supplies one back end's
+// multi-word additions and products.
 //
-// A value is in [0, p), and a wide one in [0, p R). A lazy sum is in [0, 2p), and may only be
-// multiplied.
+// A Value is in [0, p), and a Double, which is an unreduced product, in [0, p R). The result of
+// add_lazy is in [0, 2p), and may only be used as a factor.
 #pragma once
 
 #include "abebench/pairing/field/inverse.h"
@@ -104,8 +105,8 @@ struct Arithmetic {
     return Divider<N>::divide(kR2, a, kP, kInverse);
   }
 
-  // Two independent operations each, which the NEON back end does at once. `Both` is the caller's
-  // struct of two residues: copying words that were just stored would stall the processor.
+  // Each of these does two independent operations, which the NEON back end does at once. They build
+  // the caller's own struct `Both`, because copying words just stored would stall the processor.
   template <class Both>
   static Both multiply(const Value& a, const Value& b, const Value& c, const Value& d) {
     return {{multiply(a, b)}, {multiply(c, d)}};

@@ -26,7 +26,7 @@ F thrice_plus_twice(const F& a, const F& b) {
   return times<2>(a + b) + a;
 }
 
-// B = g2 + g3 s and C = g4 + g5 s.
+// Karabina's compressed form of an element: only B = g2 + g3 s and C = g4 + g5 s.
 template <class F>
 struct Compressed {
   static Compressed of(const Fp12<F>& a) { return {a.c1.c0, a.c0.c2, a.c0.c1, a.c1.c2}; }
@@ -38,7 +38,7 @@ struct Compressed {
             thrice_less_twice(b0, a.g4), thrice_plus_twice(b1, a.g5)};
   }
 
-  // A = g0 + g1 s, where g1 is this fraction. It is 0/0 only for the element 1, which has g1 = 0.
+  // A = g0 + g1 s, with g1 = numerator() / denominator(). Only 1 gives 0/0, and its g1 is 0.
   F denominator() const { return g2 == F{} ? g3 : times<4>(g2); }
   F numerator() const {
     if (g2 == F{}) return times<2>(g4 * g5);
@@ -65,8 +65,8 @@ template <class F>
            thrice_plus_twice(b1, a.c1.c2)}};
 }
 
-// For an exponent above 1 with few bits set: compressed squarings, and one inversion to expand
-// those that are needed.
+// a^kExponent, for an exponent above 1 with few bits set. It squares in compressed form, and then
+// expands the powers at the set bits with one shared inversion.
 template <uint64_t kExponent, class F>
 Fp12<F> cyclotomic_power(const Fp12<F>& a) {
   constexpr size_t kCount = std::popcount(kExponent >> 1);

@@ -1,4 +1,4 @@
-// The prime field, and what all fields share.
+// The prime field Fp, and the powers, batch inversion and small multiples that work in any field.
 #pragma once
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 
 namespace abebench::pairing {
 
-// In four-bit windows.
+// x^exponent, four bits of the exponent at a time.
 template <class F>
 F power(const F& x, std::span<const Word> exponent) {
   std::array<F, 16> table = {F::one()};
@@ -22,7 +22,7 @@ F power(const F& x, std::span<const Word> exponent) {
   return result;
 }
 
-// Montgomery's trick: one inversion for all. Zeros stay.
+// Inverts every value in place with a single inversion (Montgomery's trick). Zeros stay zero.
 template <class F>
 void invert_all(std::span<F> values) {
   std::vector<F> before(values.size());
@@ -48,7 +48,7 @@ void invert_all(std::span<F> values) {
   values[first] = rest;
 }
 
-// By doubling and adding.
+// k x, by doubling and adding.
 template <unsigned k, class F>
 F times(const F& x) {
   if constexpr (k == 1) {
@@ -73,7 +73,7 @@ struct Fp {
     return {kR};
   }
 
-  // Nothing unless the integer is below p.
+  // Empty unless the integer is below p.
   static std::optional<Fp> from_integer(const Value& integer) {
     static constexpr Value kR2 = A::power_of_two(2 * A::N * kWordBits);
     if (Value difference = integer; !PortableWords::subtract(difference, kP)) return std::nullopt;
@@ -87,7 +87,7 @@ struct Fp {
     return PortableWords::subtract(difference, integer());
   }
 
-  // For p = 3 mod 4. If x is a square, this is the inverse of a root, and otherwise of one of -x.
+  // x^((p - 3) / 4), for p = 3 mod 4. That is 1 / sqrt(x) if x is a square, and else 1 / sqrt(-x).
   friend Fp inverse_root(const Fp& x) { return power(x, halved(halved(kP))); }
   friend std::optional<Fp> square_root(const Fp& x) {
     const Fp root = inverse_root(x) * x;

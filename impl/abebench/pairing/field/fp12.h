@@ -5,7 +5,7 @@
 
 namespace abebench::pairing {
 
-// xi^(k (p - 1) / 6): what the Frobenius map does to w^k.
+// Entry k is xi^(k (p - 1) / 6), the factor by which the Frobenius map multiplies w^k.
 template <class F>
 const std::array<F, 6>& frobenius_factors() {
   static const std::array<F, 6> factors = [] {
@@ -31,7 +31,7 @@ struct Fp12 {
                 multiply_wide(a.c0 + a.c1, b.c0 + b.c1));
   }
 
-  // The complex method.
+  // Squares as for complex numbers, with two products in Fp6.
   [[gnu::noinline]] friend Fp12 square(const Fp12& a) {
     const Fp6<F> both = a.c0 * a.c1;
     return {subtract_times_v((a.c0 + a.c1) * add_times_v(a.c0, a.c1) - both, both), both + both};
@@ -66,7 +66,7 @@ struct Fp12 {
   Fp6<F> c0, c1;
 
  private:
-  // Karatsuba's three products: of the low halves, of the high halves, and of the sums.
+  // Finishes Karatsuba's method from three products: of the c0s, the c1s, and the sums c0 + c1.
   static Fp12 join(const Fp6Wide<F>& low, const Fp6Wide<F>& high, const Fp6Wide<F>& sums) {
     return {reduce(add_times_v(low, high)), reduce(sums - low - high)};
   }

@@ -1,5 +1,6 @@
 // Modular division by Bernstein and Yang's divsteps ("Fast constant-time gcd computation and
-// modular inversion", 2019). Here they skip zeros and stop early, so the time varies.
+// modular inversion", 2019). This version takes a run of zero bits in one step and stops once it is
+// done, so the time varies.
 #pragma once
 
 #include <algorithm>
@@ -41,7 +42,8 @@ class Divider {
     Signed u = 1, v = 0, q = 0, r = 1;
   };
 
-  // 2^kBits times the effect of the next kBits steps, which the lowest digits decide.
+  // The matrix that applies the next kBits divsteps to (f, g), times 2^kBits. Only the lowest
+  // digits of f and g are needed to find it.
   static Matrix steps(Signed& delta, Word f, Word g) {
     Matrix m;
     for (int left = kBits;;) {

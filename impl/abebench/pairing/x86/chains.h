@@ -1,4 +1,4 @@
-// The members of X86Words for one width. words.h includes this once for each.
+// The assembly of X86Words for numbers of WIDTH words. words.h includes this once for each width.
 // clang-format off
 
 // Operands.

@@ -35,7 +35,7 @@ void centred_mod(SmallPoly& out, const Coeffs& in, const Limbs& q, const Limbs& 
   const size_t n = in.n(), planes = in.planes();
   int64_t* HWY_RESTRICT sum = out.data();
 
-  // First sum[i] is -1 where the coefficient is above half, then -q mod p there.
+  // sum[i] becomes a mask, all ones if the coefficient is above q/2, and then -q mod p under it.
   std::fill_n(sum, n, 0);
   for (size_t j = 0; j < planes; ++j) {
     const uint32_t* HWY_RESTRICT limb = in.plane(j);
@@ -47,7 +47,7 @@ void centred_mod(SmallPoly& out, const Coeffs& in, const Limbs& q, const Limbs& 
   const int64_t correction = (p - q_mod_p) % p;
   for (size_t i = 0; i < n; ++i) sum[i] &= correction;
 
-  // Add each limb times its weight, by Shoup's product. A power of two soon has no weight left.
+  // Add limb j times 2^(30 j) mod p, by Shoup's product. If p is a power of two, that is soon 0.
   uint64_t weight = 1;
   for (size_t j = 0; j < planes && weight != 0; ++j, weight = (weight << kLimbBits) % p) {
     const uint32_t* HWY_RESTRICT limb = in.plane(j);

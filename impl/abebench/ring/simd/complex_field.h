@@ -1,5 +1,5 @@
-// The complex numbers in double precision, as far as the transform needs a field. Unless kFused,
-// the back ends with and without a fused multiply-add round alike.
+// The complex numbers in double precision, with the part of field.h's interface that the transform
+// uses. All back ends round alike, unless kFused allows fused multiply-adds.
 #pragma once
 
 #include <complex>

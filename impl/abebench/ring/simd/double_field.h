@@ -18,7 +18,7 @@ class DoubleField : public OneLaneField<hn::ScalableTag<double>> {
 
  public:
   static constexpr int kMaxBits = 50;
-  static constexpr size_t kMaxTerms = 7;  // Each is at most 9q/16.
+  static constexpr size_t kMaxTerms = 7;  // Each term is at most 9q/16, so a sum stays lazy.
   static constexpr int kRadixLevels = 3;
   static constexpr bool kDefersReduction = true;
 
@@ -54,8 +54,8 @@ class DoubleField : public OneLaneField<hn::ScalableTag<double>> {
     x = kReduce ? canonical(sum) : sum;
   }
 
-  // x / q is 1/(2q) or more from a half-integer and its estimate errs by less: the result is
-  // unique.
+  // Subtracts the nearest multiple of q. As q is odd, x / q is at least 1/(2q) from a half-integer,
+  // and its estimate errs by less, so it always rounds the right way.
   HWY_INLINE V canonical(V x) const { return hn::NegMulAdd(round_product(x, q_inverse_), q_, x); }
   HWY_INLINE V scale(V x, const Twiddle& w) const { return canonical(multiply(x, w)); }
   HWY_INLINE V add(V a, V b) const { return canonical(a + b); }

@@ -64,7 +64,7 @@ struct OneLaneField {
     }
   }
 
-  // Returns whether no magnitude is above `half`. One pass does both, as it is bound by memory.
+  // Converts, and in the same pass over memory finds whether no magnitude is above `half`.
   template <class Convert>
   static HWY_INLINE bool convert_small(Word* HWY_RESTRICT out, const int64_t* HWY_RESTRICT in,
                                        size_t n, uint64_t half, Convert convert) {

@@ -14,7 +14,8 @@ class Kernels final : public FourierKernels {
 
   size_t table_bytes() const override { return transform_.table_bytes(); }
 
-  // Modulo x^(n/2) - i, the upper coefficients are the imaginary parts: nothing has to move.
+  // The transform works modulo x^(n/2) - i. There the upper n/2 coefficients are the imaginary
+  // parts of the lower, so the input already has the layout of a complex vector.
   void forward(double* HWY_RESTRICT out, const int64_t* HWY_RESTRICT in) const override {
     for (size_t i = 0, n = 2 * slots_; i < n; ++i) out[i] = to_double(in[i]);
     transform_.forward(out);

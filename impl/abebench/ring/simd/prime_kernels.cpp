@@ -134,7 +134,7 @@ std::unique_ptr<PrimeKernels> choose(size_t n, const BigInt& q) {
   using Narrow = WordField<hn::ScalableTag<uint32_t>>;
   const int bits = q.bits();
   if (bits <= Narrow::kMaxBits) {
-    // A transform needs two vectors, and n may be as small as one.
+    // A transform needs two vectors. If n is too small for that, use narrower vectors.
     if (n < 2 * Narrow::kLanes) return over<WordField<hn::CappedTag<uint32_t, 8>>>(n, q);
     return over<Narrow>(n, q);
   }

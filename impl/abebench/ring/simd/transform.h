@@ -29,12 +29,13 @@ class Transform {
  public:
   static constexpr size_t kRadix = size_t{1} << kLevels, kLeafSize = kRadix * F::kLanes;
 
-  // 1 where there are registers for twice the vectors: the top pass may take one more level, and
-  // two leaves run side by side, which hides the latency of their long chains.
+  // 1 on AVX-512 (if kLevels > 1), which has registers for twice as many vectors. The top pass
+  // may then take one more level, and two leaves run side by side to hide each other's latency.
   static constexpr int kRoomy = HWY_TARGET == HWY_AVX3 && kLevels > 1;
   static constexpr size_t kMinSize = kLeafSize << kRoomy;
 
-  // encode(factor, entry) writes one factor to a table. `reduces` is for a field that defers.
+  // encode(factor, entry) writes one factor to a table. `reduces` says whether the forward
+  // transform must reduce on its way, which matters only for a field with kDefersReduction.
   // In: at least kMinSize factors.
   template <class Factor, class Encode>
   Transform(const F& field, const Twiddles<Factor>& twiddles, Encode encode, bool reduces = false)
@@ -49,7 +50,8 @@ class Transform {
     }
     const int above_leaves = std::countr_zero(n_ / kLeafSize);
     top_levels_ = above_leaves <= kMaxTopLevels ? above_leaves : (above_leaves - 1) % kLevels + 1;
-    // There is no node 0, so its place holds 1 / n. A top pass has that in node 1's factor too.
+    // There is no node 0, so its entry holds 1 / n. If there is a top pass, node 1's factor is also
+    // scaled by 1 / n, which saves half of the final multiplications.
     encode(twiddles.scale, &inverse_[0]);
     if (top_levels_ > 0) encode(twiddles.scaled_top, &inverse_[1]);
   }
@@ -60,8 +62,8 @@ class Transform {
   void forward(Word* data) const { forward(data, InPlace{data, n_}); }
   void inverse(Word* data) const { inverse(data, InPlace{data, n_}); }
 
-  // The leaves put the slots straight into `slots`, and get them from there, so that the wait for
-  // that memory hides behind their work. `Slots` is like InPlace.
+  // These two write the slots to `slots`, or read them from it, within the leaves, whose arithmetic
+  // hides the wait for that memory. `data` holds the coefficients. `Slots` is a type like InPlace.
   template <class Slots>
   void forward(Word* data, const Slots& slots) const {
     forward_top<kMaxTopLevels>(data);
@@ -81,7 +83,7 @@ class Transform {
     // If false, a leaf skips the shuffle that puts its slots in bit-reversed order.
     static constexpr bool kOrdered = true;
 
-    // The slots from `first`, a multiple of kMinSize; and the vector at slot i of those.
+    // from() is a view that starts at slot `first`, a multiple of kMinSize; get and put index that.
     HWY_INLINE InPlace from(size_t first) const { return {data + first, n}; }
     HWY_INLINE V get(size_t i) const { return F::load(data + i, n); }
     HWY_INLINE void put(size_t i, const V& v) const { F::store(v, data + i, n); }
@@ -94,7 +96,8 @@ class Transform {
   static constexpr bool kDefers = F::kDefersReduction;
   static_assert(!kDefers || (kLevels <= 3 && kLeafSize <= 64), "a leaf has at most six levels");
 
-  // Registers, and the constants that the butterflies need. Being a local, it cannot alias `data`.
+  // 2^kDepth vectors in registers, with the constants that their butterflies need. A Block is a
+  // local variable, so the compiler knows that stores to `data` do not change it.
   template <int kDepth>
   struct Block {
     static constexpr size_t kCount = size_t{1} << kDepth;
@@ -122,7 +125,7 @@ class Transform {
       }
     }
 
-    // kReduce is for level kLevel, which runs last.
+    // Level kLevel runs last, and reduces if kReduce. The levels before it alternate.
     template <bool kReduce, int kLevel = 0>
     HWY_INLINE void inverse_across(size_t node) {
       if constexpr (kLevel < kDepth) {

@@ -9,8 +9,9 @@
 
 namespace abebench {
 
-// Spectra that lie together block by block, so that their products stream through the cache. A
-// block is kBlockValues doubles of one spectrum, and block i of this one is at data + i stride.
+// A view of one spectrum (a transformed polynomial) among several that are interleaved block by
+// block, so that their products stream through the cache. A block is kBlockValues doubles, and
+// block i of this spectrum is at data + i * stride.
 struct Blocks {
   static constexpr size_t kBlockValues = 16 * 2;
 
@@ -18,7 +19,7 @@ struct Blocks {
   size_t stride;
 };
 
-// What is joined into one element modulo q.
+// The terms that join() adds up into one element modulo q: limbs, addends and noise.
 struct Joining {
   struct Addend {
     int factor;
@@ -40,8 +41,8 @@ class RowKernels {
   // The blocks in a spectrum.
   virtual size_t blocks() const = 0;
 
-  // Out, for the NAF: the planes of plus, then those of minus. For other digits the pad is a
-  // constant, so only those of y + pad, with the top bit set where that is plus.
+  // Writes the planes of `plus` and then of `minus` (see rows/digits.h) for the NAF. Other digits
+  // have a constant pad, so only y + pad is written, with bit 31 set where that is `plus`.
   virtual void recode(uint32_t* out, const Coeffs& in, const Recoding& recoding) const = 0;
   // The spectrum of digit h. `scratch` has n doubles.
   virtual void transform_digit(Blocks out, const uint32_t* recoded, const Recoding& recoding, int h,

@@ -14,9 +14,10 @@
 namespace abebench {
 namespace {
 
+// log2 of the root mean square that a sum of products may have; machine.h says why.
 constexpr double kSumBits = 45.5;
-// A tile of so many columns and digits has its spectra made, and then multiplied, while in the
-// cache.
+// Work is cut into tiles of this many columns and digits, so that a tile's spectra are still in the
+// cache when they are multiplied.
 constexpr size_t kTileColumns = 8, kTileDigits = 16;
 constexpr size_t kBlock = Blocks::kBlockValues;
 
@@ -29,12 +30,12 @@ struct Part {
   size_t first, size;
 };
 
-// Memory that is kept from one product to the next.
+// Grows a buffer, which products reuse, to at least `size`. Growing loses its contents.
 template <class T>
 T* at_least(Buffer<T>& buffer, size_t size) {
   if (buffer.size() < size) {
     buffer = Buffer<T>(size);
-    // Blocks lie pages apart, so large pages spare many misses. It is only advice.
+    // A spectrum's blocks lie pages apart, so huge pages save many TLB misses. Failure is harmless.
     const uintptr_t page = getpagesize(), start = reinterpret_cast<uintptr_t>(buffer.data());
     madvise(reinterpret_cast<void*>(start / page * page), size * sizeof(T), MADV_HUGEPAGE);
   }
@@ -84,12 +85,13 @@ class CpuMachine final : public RowMachine {
     return run(task);
   }
 
-  // A wide product is one with digits too: row s = -(the digits of -row) . (s, 2^w s, 2^2w s, ...).
+  // Masking reuses the gate's product: row * s = -(the digits of -row) . (s, 2^w s, 2^2w s, ...),
+  // for the window w of halves_. This computes those multiples of s.
   void use_secret(const Coeffs& s, const Digest& key) override {
     key_ = key;
     first_noise_.clear();
     powers_ = {s};
-    // In halves of a plane, which stay exact in a double when they are shifted.
+    // Each multiple is cut into 15-bit limbs, which stay exact in a double when scaled by 2^w.
     constexpr int kWidth = kLimbBits / 2;
     const size_t count = parts_of(s.bits(), kWidth);
     const double scale = 1 << halves_.window;
@@ -131,7 +133,7 @@ class CpuMachine final : public RowMachine {
     return noise;
   }
 
-  // In 16 bits, which hold any 200 errors; a sum of all m takes two or fewer such runs.
+  // Adds in 16 bits, which hold the sum of any kRun errors. All m take at most two such runs.
   std::vector<SmallPoly> mixed_noise(std::span<const int8_t> signs) {
     constexpr size_t kRun = 200;
     const size_t m = shape().m(), n = n_;
@@ -185,7 +187,7 @@ class CpuMachine final : public RowMachine {
     return exact;
   }
 
-  // Into limbs_: for each run of digits, for each block, [digit][operand][limb].
+  // Transforms the operands' limbs into limbs_, as [run of digits][block][digit][operand][limb].
   void transform_operands(const Task& task, const Recoding& limbs) {
     const size_t digits = task.digits.count, runs = parts_of(digits, kTileDigits);
     const size_t row = limbs.count * task.operands.size() * kBlock, blocks = kernels_->blocks();
@@ -203,7 +205,7 @@ class CpuMachine final : public RowMachine {
     });
   }
 
-  // Into worker.sums: for each block, [column][operand][limb].
+  // Leaves the tile's products in worker.sums, as [block][column][operand][limb].
   void multiply_tile(const Task& task, size_t limbs, Part columns, Worker& worker) const {
     const size_t blocks = kernels_->blocks(), words = 2 * task.digits.recoded_planes * n_;
     uint32_t* recoded = at_least(worker.recoded, columns.size * words);
@@ -238,7 +240,7 @@ class CpuMachine final : public RowMachine {
         std::vector<Joining::Addend> addends;
         for (const auto& [factor, row] : task.operands[r].addends)
           addends.push_back({factor, &(*row)[c]});
-        // The limbs are those of -right, as a recoding gives.
+        // A Recoding gives the limbs of -right, so the factor is negated.
         const Joining parts{scratch,
                             static_cast<size_t>(limbs.count),
                             n_,
@@ -256,7 +258,7 @@ class CpuMachine final : public RowMachine {
   const RingSpec& spec_;
   size_t n_;
   std::unique_ptr<RowKernels> kernels_;
-  Recoding gadget_, halves_;  // The latter's digits take half of a product's bits.
+  Recoding gadget_, halves_;  // For gates; and for masking, with about kSumBits / 2 bits a digit.
   Gaussian errors_;
   std::vector<Worker> workers_;
   RealPoly limbs_;

@@ -4,10 +4,10 @@
 // element is cut into balanced limbs, and each limb's product is rounded. So it is the same for a
 // prime and a composite q, and needs no transform modulo either.
 //
-// The limbs are as wide as keeps the root mean square of a sum at 2^45.5 for random inputs. The
-// error then has a deviation of about 2^-5, and would have to reach 16 times that to round wrongly.
-// Every sum is also checked to lie within 1/4 of an integer. If one does not, as with inputs that
-// are far from random, the product is done again with narrower limbs; the running time shows that.
+// The limbs' width is chosen so that, for random inputs, a sum has a root mean square of at most
+// 2^45.5. Its floating-point error then has a deviation of about 2^-5, and must reach 1/2 to round
+// wrongly. Every sum is also checked to lie within 1/4 of an integer. If one does not, as with
+// inputs far from random, the product is redone with narrower limbs; the running time shows that.
 #pragma once
 
 #include "abebench/core/backend.h"

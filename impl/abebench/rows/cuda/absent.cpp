@@ -1,4 +1,4 @@
-// What stands for the CUDA back end in a build without it.
+// Stubs for a build without CUDA. Each throws Unavailable.
 #include <filesystem>
 
 #include "abebench/core/error.h"

@@ -10,7 +10,7 @@
 namespace abebench::cuda {
 namespace {
 
-// The table is kept once for each bank of shared memory, and a thread reads only its own bank.
+// The AES table is copied into every bank of shared memory, and a thread reads only its own bank.
 constexpr unsigned kBanks = 32, kLanes = 3, kBlocksPerThread = 32;
 
 struct alignas(16) Block {

@@ -30,11 +30,11 @@ std::unique_ptr<Transformer> transformer(const RingSpec& spec);
 
 class DeviceCtr : public Ctr {
  public:
-  // Of the last call, without the transfers.
+  // The time of the kernels in the last call of apply(), without the transfers.
   virtual double kernel_ns() const = 0;
 };
 
-// It holds three pieces on the device, whatever the size of the data.
+// The cipher streams data in pieces, and holds at most three on the device. This is the usual size.
 constexpr size_t kCtrPieceBytes = 2 << 20;
 std::unique_ptr<DeviceCtr> ctr(const AesBlock& key, size_t piece_bytes);
 

@@ -70,9 +70,9 @@ __global__ void split_kernel(uint64_t* out, size_t stride, const uint32_t* recod
 
 // sums[column][l] = the sum over h of the transform of the column's digit h, times spectra[h][l].
 //
-// The digits never reach device memory. A block owns one tile of slots, which is the transform of
-// the polynomial modulo x^tile - zeta. `folds` has the powers of each tile's zeta, which reduce it
-// to that.
+// The digits never reach device memory. A block computes one tile of slots: the transform of the
+// digit polynomial modulo x^tile - zeta, for that tile's root of unity zeta. `folds` holds the
+// powers of each zeta, which that reduction needs.
 __global__ void digit_product_kernel(uint64_t* sums, const uint32_t* recoded,
                                      const uint64_t* spectra, unsigned n, unsigned limbs,
                                      const Recoding digits, const Prime* primes,
@@ -124,7 +124,7 @@ std::vector<BigInt> limb_weights(const Recoding& limbs) {
   return weights;
 }
 
-// Times 2^64, which the reduction takes off.
+// The powers of each tile's zeta, times 2^64 because Prime::reduce divides by that.
 std::vector<uint64_t> fold_factors(size_t tiles, size_t n, const BigInt& prime) {
   const std::vector<BigInt> factors = prime_twiddles(n, prime).forward;
   std::vector<uint64_t> folds;
@@ -174,7 +174,7 @@ void GateProduct::run(const Stream& stream, const uint32_t* left,
     Joiner::Terms terms = operands[r].terms;
     terms.residues = sums_.get() + r * operand_words;
     terms.stride = limbs * n_;
-    terms.factor = -terms.factor;  // The limbs are those of -right, as a recoding gives.
+    terms.factor = -terms.factor;  // A Recoding gives the limbs of -right.
     joiner_.join(stream, operands[r].out, m_, terms, ntt_);
   }
 }

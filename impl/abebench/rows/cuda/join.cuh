@@ -14,7 +14,7 @@ struct Weight {
   double ratio;
 };
 
-// What a row of `count` centred residues for each element stands for.
+// Turns the centred residues of each element, one for each weight, into its coefficients modulo q.
 class Joiner {
  public:
   // The sum of residue l times weights[l], where residue l is modulo the transform's prime l mod

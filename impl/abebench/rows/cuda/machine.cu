@@ -12,8 +12,8 @@
 namespace abebench::cuda {
 namespace {
 
-// A gate uploads up to four rows. So many may be on their way, and so many freed ones rest before
-// they are used again, by when their last kernel is likely done.
+// A gate uploads up to four rows, so this many uploads may be in flight. As many freed rows are
+// also held back from reuse, which gives the last kernel that reads each one time to finish.
 constexpr size_t kInFlight = 4;
 
 class CudaMachine final : public RowMachine {
@@ -81,7 +81,7 @@ class CudaMachine final : public RowMachine {
 
   Slot mask(const Slot& row, uint64_t index, std::span<const int8_t> signs) override {
     require(signs.empty() || signs.size() == shape().m() * shape().m(), "there must be m^2 signs");
-    Slot held;  // A row has more than m^2 bytes.
+    Slot held;  // The signs travel in a row's memory, which has more than m^2 bytes.
     if (!signs.empty())
       held =
           upload(signs.size(), [&](std::byte* to) { std::memcpy(to, signs.data(), signs.size()); });
@@ -106,7 +106,7 @@ class CudaMachine final : public RowMachine {
 
   struct Row final : Held {
     Row(CudaMachine& machine, Memory memory) : machine(machine), memory(std::move(memory)) {}
-    // Only kernels can still be reading, as a download is waited for.
+    // fetch() waits for its download, so only kernels can still be reading this row.
     ~Row() override {
       warn(cudaStreamWaitEvent(machine.compute_.get(), memory.event.get(), 0));
       warn(cudaEventRecord(memory.event.get(), machine.compute_.get()));

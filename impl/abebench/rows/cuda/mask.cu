@@ -56,7 +56,8 @@ std::vector<BigInt> cofactors(const std::vector<BigInt>& primes) {
   return all;
 }
 
-// These undo n and a product's 2^-64, and divide by the cofactor as the inverse CRT asks.
+// The factor for each prime after the inverse transform. It divides by n, undoes the 2^-64 of a
+// Montgomery product, and divides by the prime's cofactor for the inverse CRT.
 std::vector<Factor> scales(size_t n, const std::vector<BigInt>& primes) {
   std::vector<Factor> all;
   for (const BigInt& p : primes)
@@ -75,7 +76,8 @@ std::vector<uint64_t> plane_weights(size_t planes, const std::vector<BigInt>& pr
 
 }  // namespace
 
-// A product's coefficient is below n q^2. The factor 4 lets floating point find how often it wraps.
+// A product's coefficient is below n q^2 in magnitude. The primes' product is at least 4 times
+// that, so that the inverse CRT can find in floating point which multiple of it to subtract.
 std::vector<BigInt> crt_primes(const RingSpec& spec) {
   std::vector<BigInt> primes;
   const BigInt needed = 4 * spec.n() * spec.q() * spec.q();

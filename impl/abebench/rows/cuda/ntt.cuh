@@ -55,7 +55,7 @@ inline __device__ void forward_levels(uint64_t* data, unsigned size, unsigned co
   __syncthreads();
 }
 
-// Batches of polynomials that take turns at the first `primes` primes.
+// Transforms batches of `count` polynomials. Polynomial i is modulo prime number i % `primes`.
 class Ntt {
  public:
   // Throws Unavailable if a polynomial does not fit the device's shared memory.
@@ -65,9 +65,9 @@ class Ntt {
 
   // In and out: [0, p).
   void forward(const Stream& stream, uint64_t* data, size_t count, size_t primes) const;
-  // Multiplies by `factors`, if not null, of which there are `period` in turn; that also divides by
-  // 2^64. Then inverts, and multiplies by each prime's entry of `scales`, which must make up for 1
-  // / n.
+  // If `factors` is not null, first multiplies polynomial i slot-wise by factor i % `period`, which
+  // also divides by 2^64. Then inverts the transform, and multiplies by the prime's entry of
+  // `scales`, which must include the 1 / n.
   void inverse(const Stream& stream, uint64_t* data, size_t count, size_t primes,
                const Factor* scales, const uint64_t* factors = nullptr, size_t period = 1) const;
 

@@ -1,4 +1,4 @@
-// The CUDA runtime with owners, and with every result checked.
+// Wrappers for the CUDA runtime that release what they own, and check every result.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -20,7 +20,7 @@ inline void check(cudaError_t result, const char* action) {
   }
 }
 
-// For destructors. Such an error stays with the device, so the next check throws it.
+// For destructors, which must not throw. The error stays with the device, so the next check throws.
 inline void warn(cudaError_t result) {
   if (result != cudaSuccess) std::fprintf(stderr, "CUDA: %s\n", cudaGetErrorString(result));
 }

@@ -1,4 +1,5 @@
-// Nothing here is fused, so that every back end accepts the same candidates.
+// The vector kernels of the Gaussian sampler. They use no fused multiply-add, so that every back
+// end rounds alike and accepts the same candidates.
 #include <array>
 #include <numbers>
 
@@ -117,9 +118,10 @@ HWY_INLINE R to_fraction(V word) {
   return hn::Or(hn::BitCast(Reals(), mantissa), one) - one;
 }
 
-// A candidate lies `coarse + fine` steps beyond one of the two integers around its centre. The
-// table gave it the weight of the distance `coarse`; accepting takes that down to its true
-// distance's.
+// A candidate lies coarse + fine steps outwards from one of the two integers around its centre:
+// coarse is the table's sample times 2^shift, and fine is uniform below 2^shift. It was drawn with
+// the Gaussian weight of coarse, so it is accepted with probability weight(its distance from the
+// centre) / weight(coarse).
 void attempt(std::span<int64_t> out, const double* centres, const int64_t* random,
              const Proposal& proposal) {
   const size_t count = out.size();

@@ -19,7 +19,8 @@
 HWY_BEFORE_NAMESPACE();
 namespace abebench::ABEBENCH_BACKEND {
 
-// Past an array's end is harmless, so the address is not formed as a pointer into it.
+// The address may lie past the array's end. That is harmless to prefetch but undefined as pointer
+// arithmetic, so it is computed as an integer.
 template <class T>
 HWY_INLINE void prefetch(const T* from, size_t offset) {
   __builtin_prefetch(
@@ -103,9 +104,9 @@ HWY_INLINE int64_t shift_down(int64_t x, int shift) {
   return ((x + (uint64_t{1} << 62)) >> shift) - (uint64_t{1} << (62 - shift));
 }
 
-// The sum is gathered in signed words, one a plane, and beside it in floating point as a multiple
-// of q. Taking off the nearest whole multiple leaves less than q, and q goes back on if that is
-// negative.
+// The sum is kept twice: exactly, in one signed word for each plane, and roughly, as its ratio to q
+// in floating point. Subtracting round(ratio) q leaves a magnitude below q, and q is added back if
+// that is negative.
 template <size_t kBatch>
 bool join_limbs(Coeffs& out, const Joining& parts, const Limbs& q) {
   const size_t n = out.n(), planes = out.planes();

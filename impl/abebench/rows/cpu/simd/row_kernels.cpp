@@ -14,8 +14,8 @@ namespace {
 
 constexpr size_t kLine = 64 / sizeof(double);
 
-// Brings an array's next block in while this one is worked on, in `steps` even steps. The CPU would
-// not: within a block, the reads jump about.
+// Prefetches an array's next block in `steps` equal steps while this one is worked on. The CPU's
+// own prefetcher would not, because the reads within a block jump about.
 class Lookahead {
  public:
   Lookahead(const double* data, size_t block, size_t steps)
