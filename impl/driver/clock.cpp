@@ -27,7 +27,8 @@ int64_t thread_ns() {
   return int64_t{used.tv_sec} * 1'000'000'000 + used.tv_nsec;
 }
 
-// The kernel may start QEMU for an Arm program by itself, but its files still show the host.
+// Whether an Arm driver is on an x86-64 host. The kernel may have started QEMU for it unasked, but
+// the files in /proc still describe the host.
 bool host_is_foreign() {
 #ifndef __x86_64__
   for (const char* path : {"/proc/sys/kernel/arch", "/proc/cpuinfo"}) {
@@ -40,7 +41,7 @@ bool host_is_foreign() {
   return false;
 }
 
-// Each step takes one cycle and waits for the last. Returns their number.
+// Runs a chain of dependent additions, which take one cycle each, and returns their number.
 int64_t run_chain() {
   constexpr int kLaps = 4000, kSteps = 64;
   size_t x = 1, y = 3;
@@ -91,7 +92,7 @@ void report_clock(Report& report) {
     return counter >= 0 && read(counter, &count, sizeof(count)) == sizeof(count) ? count : 0;
   };
 
-  // An interruption can only lower the rate.
+  // An interruption can only lower the measured rate, so the highest of the attempts is kept.
   double ghz = 0;
   bool counted = true;
   for (int attempt = 0; attempt < 9; ++attempt) {

@@ -1,4 +1,4 @@
-// The driver's clock, and the processor's.
+// The clocks that the driver times work with, and the measurement of the processor's clock rate.
 #pragma once
 
 #include <cstdint>
@@ -8,8 +8,8 @@ namespace abebench::driver {
 class Report;
 
 // The harness sets ABEBENCH_EMULATED when it runs a driver under an emulator, where a time would
-// mean nothing. If its value is a number, that is the descriptor of a count of instructions.
-// An Arm driver also notices an x86-64 host by itself.
+// mean nothing. If its value is a number, that is a file descriptor from which the count of
+// instructions can be read. An Arm driver also notices an x86-64 host by itself.
 bool is_emulated();
 bool counts_instructions();
 
@@ -18,8 +18,8 @@ int64_t now();
 // The calling thread's processor time.
 int64_t processor_ns();
 
-// Both clocks stand while one exists, so all timed work must stand too. It is safe in a signal
-// handler.
+// Pauses now() and processor_ns() for as long as it exists, so all timed work must be paused too.
+// It is safe in a signal handler.
 class ClockStop {
  public:
   ClockStop() = default;

@@ -15,13 +15,13 @@
 namespace abebench::driver {
 namespace {
 
-// Threads are stopped one after another, so more of them are stopped less often.
+// The time between looks. Stopping each thread takes time, so the interval grows with their number.
 constexpr long kLeastMicroseconds = 2000, kMicrosecondsPerThread = 1000;
-constexpr long kChildMicroseconds = 5000;  // Each look costs it two switches of context.
+constexpr long kChildMicroseconds = 5000;  // A look costs a child two context switches.
 
 std::atomic<Lookout*> watching;  // A signal handler can reach nothing but globals.
 
-// Zero for never.
+// Raises SIGALRM once after this time. Zero cancels the alarm.
 void set_alarm(long microseconds) {
   itimerval timer = {};
   timer.it_value = {microseconds / 1'000'000, microseconds % 1'000'000};
@@ -81,7 +81,7 @@ void Lookout::interrupt_soon() const {
   set_alarm(std::max<long>(least, kMicrosecondsPerThread * (threads_.size() + 1)));
 }
 
-// Each stretch of work counts by the looks at its two ends.
+// The handler of SIGALRM. Its two looks end one stretch of work and start the next.
 void Lookout::interrupt(int) {
   Lookout* const self = watching;
   if (!self) return;
@@ -120,8 +120,8 @@ Reading Lookout::finish() {
     look = {(first_.probe_ns + inner_sum_.probe_ns + last.probe_ns) / (inner_looks_ + 2),
             (first_.chain_ns + inner_sum_.chain_ns + last.chain_ns) / (inner_looks_ + 2)};
   }
-  // A thread that never slept was kept from its core for all the time that it did not compute,
-  // whether by the kernel or by a hypervisor. Otherwise only the kernel's queue can tell.
+  // If the thread never slept, then any time in which it did not compute was taken from it, by the
+  // kernel or a hypervisor. If it did sleep, only its time in the kernel's run queue counts.
   const double wall = std::max<int64_t>(end.wall_ns - start_.wall_ns, 1);
   const double idle =
       end.sleeps == start_.sleeps ? wall - (end.processor_ns - start_.processor_ns) : 0;

@@ -1,4 +1,5 @@
-// Finds out what else happened on a sample's cores while it was timed.
+// Finds out whether other work disturbed a timed sample. A "look" is one reading of core/probe.h,
+// and a "neighbour" is other work on the same physical core.
 #pragma once
 
 #include <sys/types.h>
@@ -11,7 +12,7 @@
 
 namespace abebench::driver {
 
-// Nothing in it depends on how long the sample took.
+// How disturbed a sample was. The sample's own time is no input, so choosing by this adds no bias.
 struct Reading {
   Look look;
   double away;  // The share of the sample in which its work was ready to run, and had no core.
@@ -19,13 +20,13 @@ struct Reading {
 
 // Waits for a quiet core, then watches until finish(). There is one at a time in a process.
 //
-// It looks at the core before and after the sample. A longer sample is also stopped every 2 ms, off
-// the clock, to look again and to wait for a neighbour to leave.
+// It looks at the core before and after the sample. A longer sample is also paused every 2 ms or
+// more, with the clock stopped, to look again and to wait for any neighbour to leave.
 class Lookout {
  public:
   enum class Scope {
     thread,
-    process,  // Also sees other threads and work that blocks, which takes tens of microseconds.
+    process,  // Also reads every thread's wait for a core, at a cost of tens of microseconds.
     child     // For a program that watch() will name.
   };
 

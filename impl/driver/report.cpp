@@ -21,8 +21,8 @@ void Report::time_batches(const std::string& op, double budget_s,
   constexpr double kLongSampleNs = 2e6;
   if (!passed()) return;
   const double budget_ns = budget_s * 1e9, slice_ns = budget_ns / (kSamples + 1);
-  double pace_ns = 0, all_ns = 0, all_operations = 0;  // With the preparing and the checking.
-  double warming_ns = 0;  // In short samples after a wait, which are warm-ups again.
+  double pace_ns = 0, all_ns = 0, all_operations = 0;  // Preparing and checking count too.
+  double warming_ns = 0;  // Spent on short samples that followed a wait, and so were discarded.
   std::vector<std::pair<double, Reading>> samples;
   const Stopwatch whole;
   while (samples.size() < 2 ||

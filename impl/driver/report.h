@@ -1,4 +1,4 @@
-// Collects one job's checks and times, and keeps their order: no time without passed checks.
+// Collects one job's checks and times. It reports times only if every check has passed.
 #pragma once
 
 #include <algorithm>

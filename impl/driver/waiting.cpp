@@ -15,9 +15,9 @@
 namespace abebench::driver {
 namespace {
 
-// A neighbour that was just seen must stay away for this many looks: about a millisecond.
+// After a neighbour is seen, this many looks in a row must be quiet: about a millisecond.
 constexpr int kLooksAfterANeighbour = 100;
-constexpr int64_t kMoveAfterNs = 20'000'000;  // Not at once, since the caches stay behind.
+constexpr int64_t kMoveAfterNs = 20'000'000;  // Not at once: a new core has cold caches.
 // A thread that has not stopped by then is not working: it has ended, or is blocked.
 constexpr int64_t kAnswerWithinNs = 20'000'000;
 constexpr int kStopSignal = SIGUSR1;
@@ -26,7 +26,8 @@ Waiting* current = nullptr;
 std::atomic<int> hurries;
 int64_t child_ran_ns = 0;
 
-// It may first finish a system call, so the time that this takes goes back on the clock.
+// The child may finish a system call before it stops. That is timed work, so await_quiet() puts the
+// time that stopping took back on the clock.
 void stop_child(pid_t child) {
   const int64_t start = tools::steady_ns();
   kill(child, SIGSTOP);
@@ -58,7 +59,7 @@ class Waiting::Gathering {
     while (inside_ > 0) sched_yield();
   }
 
-  // Of the caller's look and the first of each thread.
+  // The mean of the caller's look and of the first look of each held thread.
   Look mean_with(Look own) const {
     if (called_ == 0) return own;
     const int64_t end = tools::steady_ns() + kAnswerWithinNs;
@@ -99,7 +100,7 @@ Waiting::~Waiting() { current = nullptr; }
 
 Work Waiting::work() { return current ? current->work_ : Work::device; }
 
-// A neighbour often stays for seconds, and is seldom on all cores at once.
+// Moves to the next allowed core: a neighbour often stays for seconds, but seldom on all cores.
 void Waiting::move_on() {
   const auto& cores = allowance_.cores;
   if (cores.size() < 2) return;

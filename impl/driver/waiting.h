@@ -1,5 +1,6 @@
-// Holds timed work back while a neighbour is on its cores. Work that outlasts the neighbour's
-// pauses would otherwise never be seen on quiet ones.
+// Pauses timed work while a neighbour, such as a busy sibling hardware thread, slows its cores.
+// Otherwise work that is longer than the gaps between a neighbour's bursts would never be timed on
+// quiet cores.
 #pragma once
 
 #include <sys/types.h>
@@ -12,36 +13,36 @@
 
 namespace abebench::driver {
 
-// What the harness allows a job. It knows from the whole run what a quiet core reads.
+// How long a job may wait, and what counts as quiet, which the harness learns from the whole run.
 struct Allowance {
   double seconds = 0;
-  double contention = 0;        // The most that the probe takes on a quiet core, over the chain.
+  double contention = 0;        // The largest probe_ns / chain_ns of a quiet core.
   std::vector<int> cores = {};  // Those that a job of one thread may move between.
 };
 
 // Where a job's timed work runs. That of a GPU cannot be stopped.
 enum class Work { one_thread, threads, device };
 
-// Who else does a part of the timed work.
+// The other threads, or the child process, that do a part of the timed work.
 struct Workers {
   std::span<const pid_t> threads = {};
   pid_t child = 0;
 };
 
-// The mean over the cores, on stopping and on going on.
+// What the cores read when the work was stopped, as a mean, and the look on which it resumed.
 struct Looks {
   Look stopped, resumed;
   bool waited = false;
 };
 
-// Applies to await_quiet() from its construction to its end. There is one at a time in a process.
+// Gives await_quiet() its allowance for as long as it exists. There is one at a time in a process.
 class Waiting {
  public:
   Waiting(Allowance allowance, Work work, std::function<Look()> look = look_at_core);
   Waiting(const Waiting&) = delete;
   ~Waiting();
 
-  // Of the one that exists; without one, as for a device.
+  // The kind of work of the current Waiting. If there is none, Work::device, which is never paused.
   static Work work();
   double waited_s() const { return waited_ns_ / 1e9; }
 

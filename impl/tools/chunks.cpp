@@ -52,7 +52,8 @@ class Batch {
     return data_.subspan(i * kChunkBytes, std::min(kChunkBytes, data_.size() - i * kChunkBytes));
   }
 
-  // The nonce binds a chunk to its place, and says whether it is the end.
+  // The nonce holds the chunk's index and a flag for the last chunk, so chunks cannot be moved or
+  // cut off unnoticed.
   AesBlock tag(size_t i) {
     AesBlock nonce = advanced({}, first_ + i);
     nonce[7] = std::byte{chunk(i).size() < kChunkBytes};

@@ -38,7 +38,7 @@ class PhaseClock {
 // Unavailable.
 std::unique_ptr<Ctr> ctr_on(Backend backend, const AesBlock& key);
 
-// For one file alone.
+// These keys must serve only one file, because every file's counters and nonces start from zero.
 struct BodyKeys {
   AesBlock cipher, mac;
 };

@@ -16,7 +16,7 @@ constexpr Option kCommon[] = {
     {'h', "help", nullptr, "print this message"},
     {'v', "version", nullptr, "print the version"}};
 
-// getopt has said what is wrong.
+// Carries no message, because getopt has already printed one.
 struct BadOption {};
 
 Arguments parse(const std::vector<Option>& options, int argc, char** argv) {

@@ -49,11 +49,11 @@ struct Command {
 
 // Throws InvalidArgument if the output would replace one of the inputs, or any master key.
 void require_harmless(const std::string& output, const std::vector<std::string>& inputs);
-// Before the path is written to: copies a key that is there to the first free name of PATH.old,
-// PATH.old2 and so on, and says so.
+// Call this before writing to `path`. If it holds a key, copies that to the first free name of
+// PATH.old, PATH.old2 and so on, and tells the user.
 void keep_old_key(const std::string& path);
 
-// A stranger's text, which must not steer the terminal.
+// Replaces ASCII control characters by spaces, so that untrusted text cannot steer the terminal.
 std::string printable(std::string text);
 
 }  // namespace abebench::tools

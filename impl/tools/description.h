@@ -1,4 +1,4 @@
-// What anyone who holds one of the toolkit's keys or files can be told about it.
+// What cpabe-show prints about a key or an encrypted file.
 #pragma once
 
 #include <string>
@@ -8,7 +8,7 @@
 
 namespace abebench::tools {
 
-// Titles with their texts, and never a secret. Throws FormatError.
+// Pairs of a title and its text. None holds a secret. Throws FormatError.
 std::vector<std::pair<std::string, std::string>> describe(Input& in);
 
 }  // namespace abebench::tools

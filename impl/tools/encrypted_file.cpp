@@ -5,7 +5,7 @@
 namespace abebench::tools {
 namespace {
 
-// The line end shows a transfer in text mode.
+// A transfer in text mode would change this line end, and so is caught at once.
 constexpr std::string_view kMagic = "CPABE\r\n";
 constexpr std::byte kVersion{1};
 constexpr size_t kSizeBytes = 4, kPrefixBytes = kMagic.size() + 1 + kSizeBytes;

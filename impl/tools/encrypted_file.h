@@ -12,11 +12,11 @@ Phases encrypt_file(const PublicKey& pub, const policy::AccessStructure& structu
                     Input& in, Output& out, Rng& rng);
 // Throws WrongKey, or FormatError for a damaged file.
 Phases decrypt_file(const PrivateKey& key, Backend backend, Input& in, Output& out);
-// The element of GT alone, with which other code can check the rest of the file.
+// Decrypts only the file's element of GT, so that other code can check the rest of the file.
 pairing::Gt file_secret(const PrivateKey& key, Input& in);
 
-// For the first kMaxHeadBytes of a file, or all of a shorter one. With no key, the header cannot be
-// authenticated. Throws FormatError.
+// These two need no key, and so cannot authenticate the header. `start` is the first kMaxHeadBytes
+// of a file, or all of a shorter one. header_of throws FormatError.
 constexpr size_t kMaxHeadBytes = kMaxObjectBytes + 64;
 bool is_encrypted_file(const Bytes& start);
 Header header_of(const Bytes& start);

@@ -69,7 +69,7 @@ Input::Input(const std::string& path)
 
 size_t Input::read(Pieces pieces) { return transfer(readv, file_.get(), pieces, name_); }
 
-// In steps, so that a false size costs no memory.
+// Grows the buffer in steps, so that a false size in a damaged file cannot cause a huge allocation.
 Bytes Input::read(size_t most) {
   Bytes bytes;
   for (size_t wanted = 0; bytes.size() == wanted && wanted < most;) {

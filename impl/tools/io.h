@@ -64,7 +64,7 @@ class Output {
   std::filesystem::path target_, draft_;
 };
 
-// Whether writing to the one would replace the other, which need not exist yet.
+// Whether writing to `output` would replace `input`. Neither need exist yet.
 bool overwrites(const std::string& output, const std::string& input);
 
 }  // namespace abebench::tools

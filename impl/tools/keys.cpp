@@ -16,7 +16,7 @@ constexpr std::string_view kKind<bsw::SecretKey> = "cpabe private key";
 
 constexpr std::string_view kParams = "cpabe";
 
-constexpr size_t kKindBytes = 32;  // A frame names its kind within these.
+constexpr size_t kKindBytes = 32;  // An envelope names its kind within its first 32 bytes.
 
 // Empty unless it is a regular file.
 Bytes start_of(const std::string& path) {
@@ -75,7 +75,7 @@ Issued<Object> decode(std::span<const std::byte> bytes) {
 template <class Object>
 Issued<Object> read_key(const std::string& path) {
   Input input(path);
-  // One byte more makes the checksum of a longer file fail.
+  // Reading one byte past the limit makes the checksum of an overlong file fail.
   const Bytes bytes = input.read(kMaxObjectBytes + 1);
   try {
     return decode<Object>(bytes);

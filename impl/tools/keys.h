@@ -39,7 +39,7 @@ Issued<Object> decode(std::span<const std::byte> bytes);
 template <class Object>
 Issued<Object> read_key(const std::string& path);
 
-// By the first bytes alone, so that a damaged one counts too.
+// These tell the kind of a key from its first bytes alone, so a damaged key is recognised too.
 template <class Object>
 bool is_a(std::span<const std::byte> bytes);
 bool holds_master_key(const std::string& path);

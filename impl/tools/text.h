@@ -5,8 +5,8 @@
 
 namespace abebench::tools {
 
-// From UTF-8, UTF-16 with a byte-order mark, or Windows-1252; to UTF-8 with plain spaces and
-// newlines, and none at the ends. Throws InvalidArgument for what is no text or too long.
+// Reads UTF-8, UTF-16 with a byte-order mark, or Windows-1252. Returns trimmed UTF-8 with plain
+// spaces and newlines. Throws InvalidArgument if the input is not text, or is too long for `most`.
 std::string read_text(Input& input, size_t most);
 
 }  // namespace abebench::tools

@@ -1,4 +1,4 @@
-// A steady clock that stands while the driver holds all the work of the process back.
+// A steady clock that leaves out the time for which the driver has paused the process's work.
 #pragma once
 
 #include <atomic>
@@ -7,14 +7,14 @@
 
 namespace abebench::tools {
 
-// The nanoseconds for which it has stood. Only the driver adds to them.
+// The total of those pauses, in nanoseconds. Only the driver adds to it.
 inline std::atomic<int64_t> work_clock_stood_ns;
 
 inline int64_t steady_ns() {
   return std::chrono::steady_clock::now().time_since_epoch() / std::chrono::nanoseconds(1);
 }
 
-// Another clock's reading, less `stood`. A signal may stop the work between the two.
+// clock() - stood. It reads again if a signal handler paused the work between the two readings.
 inline int64_t read_less(int64_t (*clock)(), const std::atomic<int64_t>& stood) {
   for (;;) {
     const int64_t before = stood, reading = clock();

@@ -85,7 +85,7 @@ class Chain:
 
 
 def look_at_core() -> list[float]:
-    """A hash that fills the core's issue slots, and a checksum that waits for each byte."""
+    """Times a hash that fills the core's issue slots, and a checksum that waits for each byte."""
     loops = (lambda: hashlib.sha512(BLOCK), lambda: binascii.crc_hqx(HALF_BLOCK, 0))
     return [1e9 * min(repeat(loop, number=1, repeat=3)) for loop in loops]
 
@@ -142,7 +142,7 @@ def time_operations(context: Any, chains: list[Chain], budget_s: float) -> Recor
 
 
 def empty_call_ns(context: Any) -> float:
-    """From a fixed number of batches: one stall would use up a budget as short as theirs."""
+    """The cost of a Python call. Not timed against a budget, which one stall could use up."""
     calls = 64
     return median(repeat(context.GetRingDimension, number=calls, repeat=SAMPLES)) * 1e9 / calls
 

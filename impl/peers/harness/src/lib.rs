@@ -8,7 +8,7 @@ pub use serde_json::{json, Value};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::time::Instant;
 
-/// The inputs that a timed operation goes through, as in our own driver.
+/// The number of inputs that a timed operation cycles through, as in our own driver.
 pub const INPUTS: usize = 16;
 
 pub struct Peer {
@@ -18,7 +18,7 @@ pub struct Peer {
     pub backend: &'static str,
 }
 
-/// A job that is skipped gives an error instead, with the reason.
+/// A handler's result. To skip a job, a handler returns `Err` with the reason instead.
 pub enum Answer {
     Record(Value),
     Lines(Vec<Value>),
@@ -31,14 +31,14 @@ pub fn seeded(job: &Value) -> Rng {
     Rng::with_seed(seed.finish())
 }
 
-/// Collects checks and times, and keeps their order: no time without passed checks.
+/// Collects one job's checks and times. It reports times only if every check has passed.
 pub struct Report {
     record: Value,
     share_s: f64,
 }
 
 impl Report {
-    /// Each operation gets the share of the budget that it has in our own driver.
+    /// `operations` is how many our own driver times, so that each gets the same budget here.
     pub fn new(job: &Value, operations: usize) -> Self {
         let share_s = job["budget_s"].as_f64().unwrap_or(1.0) / operations as f64;
         Self { record: json!({"status": "ok"}), share_s }

@@ -13,7 +13,7 @@ pub struct Batch<const N: usize> {
     pub operations: u32,
 }
 
-/// The value, which the compiler must have computed, in a register, and can no longer predict.
+/// Returns `value`, but makes the compiler compute it into a register and forget what it is.
 #[inline(always)]
 fn kept(mut value: usize) -> usize {
     // SAFETY: the assembly is only a comment.
@@ -68,7 +68,7 @@ pub fn sample<const N: usize>(
         let before = look_at_core();
         let (processor, slice) = (processor_s(), Instant::now());
         let (mut spent, mut operations) = ([0.0; N], 0.0);
-        // The warm-up sets the pace, so that a sample's own time cannot end it.
+        // The number of operations follows from earlier samples, not from this one's own time.
         while operations == 0.0
             || pace_s.map_or(slice.elapsed().as_secs_f64(), |pace| pace * operations) < slice_s
         {

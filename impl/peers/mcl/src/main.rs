@@ -3,6 +3,9 @@
 use abebench_harness::{json, seeded, serve, Answer, Peer, Report, Rng, Value, INPUTS};
 use mcl_rust::{CurveType, Fr, G1, G2, GT};
 
+/// How many operations impl/driver/pairing/primitives.cpp shares its budget among.
+const PAIRING_OPERATIONS: usize = 19;
+
 /// mcl writes its result to the first argument.
 fn made<T: Default>(write: impl FnOnce(&mut T)) -> T {
     let mut result = T::default();
@@ -24,7 +27,7 @@ fn hashed(i: usize) -> G1 {
 }
 
 fn measure(job: &Value) -> Answer {
-    let (mut report, mut rng) = (Report::new(job, 19), seeded(job));
+    let (mut report, mut rng) = (Report::new(job, PAIRING_OPERATIONS), seeded(job));
     let (g1, g2) = (hashed(INPUTS), made(|q: &mut G2| assert!(q.set_hash_of(b"Q"))));
     let gt = pair(&g1, &g2);
     let of_g1 = |k: &Fr| made(|p| G1::normalize(p, &made(|p| G1::mul(p, &g1, k))));

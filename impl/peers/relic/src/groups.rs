@@ -105,7 +105,7 @@ impl G2 {
         Self(made(|g| unsafe { wrapper_g2_generator(g) }))
     }
 
-    /// By RELIC's table for the generator.
+    /// k times the generator, by RELIC's precomputed table.
     pub fn of(k: &Scalar) -> Self {
         Self(made(|r: &mut wrapper_g2_t| unsafe { g2_mul_gen(r.as_mut_ptr(), k.0.as_ptr() as _) }))
     }

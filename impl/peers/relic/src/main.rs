@@ -7,8 +7,11 @@ use abebench_harness::{serve, Answer, Peer, Report, Value, INPUTS};
 use groups::{pair, pair_all, Comb, Gt, Scalar, G1, G2};
 use std::array::from_fn;
 
+/// How many operations impl/driver/pairing/primitives.cpp shares its budget among.
+const PAIRING_OPERATIONS: usize = 19;
+
 fn measure_pairing(job: &Value) -> Answer {
-    let mut report = Report::new(job, 19);
+    let mut report = Report::new(job, PAIRING_OPERATIONS);
     let (g1, gt) = (G1::generator(), pair(&G1::generator(), &G2::generator()));
     let comb = Comb::new(&g1);
     let [a, b, k]: [[Scalar; INPUTS]; 3] = from_fn(|_| from_fn(|_| Scalar::random()));
