@@ -2,7 +2,7 @@
 #
 #     snakemake --cores all [--config preset=smoke paper=pre file=mine.yaml run=NAME]
 
-from abebench.workflow import Run
+from abebench.workflow.run import Run
 
 RUN = Run.from_config(config, workflow.is_main_process, workflow.output_settings.dryrun)
 FILES = RUN.files

@@ -2,10 +2,10 @@
 
 import sys
 
+from abebench.building.peers import cargo
+from abebench.building.sources import PEERS
 from abebench.errors import JobError
 from abebench.paths import build_dir
-from abebench.running.peers import cargo
-from abebench.running.sources import PEERS
 
 for main in sorted(PEERS.glob("*/src/main.rs")):
     name = main.parents[1].name

@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from abebench.config.presets import load_preset
-from abebench.points import make_point
 from abebench.running.process import ask
 from abebench.running.verify import vector_lines
+from abebench.workflow.points import make_point
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ABEBENCH = [sys.executable, "-m", "abebench"]

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from support import FIXTURES, abebench, json_lines, needs, read_csv, write
 
-from abebench.running.native import cuda_options
+from abebench.building.native import cuda_options
 
 CONFIG = """
     settings: {rounds: 2, budget_s: 0.001}

@@ -6,9 +6,9 @@ import subprocess
 import pytest
 from support import abebench, write
 
-from abebench import slurm
-from abebench.cluster import Cluster
 from abebench.config.experiment import load_experiment, papers
+from abebench.workflow import slurm
+from abebench.workflow.cluster import Cluster
 
 CLUSTER = Cluster(partition="cpu", account="lab", gres="gpu:h100:1", gpu_partition="gpu")
 

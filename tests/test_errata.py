@@ -7,11 +7,11 @@ import pytest
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from support import SETTINGS, point, read_csv, vectors
 
-from abebench.models.curves import CURVES, ONE
-from abebench.models.ring import Ring
-from abebench.models.trapdoor import Trapdoor
 from abebench.paths import PUBLISHED
 from abebench.running.verify import vector_lines
+from abebench.schemes.lattice.ring_model import Ring
+from abebench.schemes.pairing.curves_model import CURVES, ONE
+from abebench.schemes.trapdoor.model import Trapdoor
 
 BN = CURVES["bn254"]
 

@@ -10,14 +10,14 @@ from pathlib import Path
 import pytest
 from support import ABEBENCH, FIXTURES, abebench, read_csv, write
 
-from abebench import run_state
 from abebench.errors import InputError
 from abebench.paths import PRESENTING, RunFiles, code_files
 from abebench.reporting.results import load_run
 from abebench.reporting.tables import to_csv
 from abebench.running import own_files
 from abebench.running.journal import Journal
-from abebench.workflow import Run
+from abebench.workflow import run_state
+from abebench.workflow.run import Run
 
 
 class Project:

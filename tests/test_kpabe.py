@@ -12,16 +12,16 @@ from support import SETTINGS, abebench, cpu_backends, point, vectors
 
 from abebench import policy
 from abebench.errors import InputError
-from abebench.models.ring import ModelError
-from abebench.plan import Group, Point
-from abebench.points import require_fits
 from abebench.running.measure import measure_group
 from abebench.running.process import ask
 from abebench.running.records import merge, read_answer
 from abebench.running.verify import vector_lines
-from abebench.schemes import noise
-from abebench.schemes.kpabe import KPABE
-from abebench.schemes.kpabe_solver import Solver
+from abebench.schemes.kpabe.descriptor import KPABE
+from abebench.schemes.kpabe.solver import Solver
+from abebench.schemes.lattice import noise
+from abebench.schemes.lattice.ring_model import ModelError
+from abebench.workflow.plan import Group, Point
+from abebench.workflow.points import require_fits
 
 policies = st.recursive(
     st.sampled_from(["a", "b", "c", "d", '"e e"']),

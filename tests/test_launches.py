@@ -13,7 +13,7 @@ import psutil
 import pytest
 from support import ABEBENCH, FIXTURES, SETTINGS, point, write
 
-from abebench.running.build import Driver
+from abebench.building.build import Driver
 from abebench.running.measurement import Measurement
 
 

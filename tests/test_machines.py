@@ -10,14 +10,17 @@ from pathlib import Path
 import pytest
 from support import write
 
-from abebench import cli, doctor, run_state
+from abebench import cli
+from abebench.building import build, native, peers
+from abebench.building.sources import PEERS, sources
+from abebench.cli import doctor
 from abebench.errors import InputError, JobError
 from abebench.files import write_atomically
 from abebench.paths import RunFiles
-from abebench.running import build, native, peers, provenance
+from abebench.running import provenance
 from abebench.running.container import Container
-from abebench.running.sources import PEERS, sources
-from abebench.workflow import lock_run
+from abebench.workflow import run_state
+from abebench.workflow.run import lock_run
 
 
 @pytest.fixture

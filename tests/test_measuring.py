@@ -7,13 +7,13 @@ import sys
 import pytest
 from support import FIXTURES, SETTINGS, abebench, json_lines, point, read_csv, write
 
-from abebench.batches import share_points, split
+from abebench.building.build import Driver
 from abebench.config.experiment import load_experiment, papers, table_groups
 from abebench.errors import JobError
-from abebench.plan import Group
 from abebench.running import measure
-from abebench.running.build import Driver
 from abebench.running.records import read_answer
+from abebench.workflow.batches import share_points, split
+from abebench.workflow.plan import Group
 
 
 def phased(folder, busy):

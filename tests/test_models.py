@@ -10,13 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import SETTINGS, cpu_backends, point, vectors
 
-from abebench.models.ring import ModelError, Ring
-from abebench.plan import Group, Point
 from abebench.running.measure import measure_group
 from abebench.running.process import ask
 from abebench.running.records import merge, read_answer
 from abebench.running.verify import vector_lines
-from abebench.schemes import get_scheme, noise, pre_noise
+from abebench.schemes import get_scheme
+from abebench.schemes.lattice import noise
+from abebench.schemes.lattice.ring_model import ModelError, Ring
+from abebench.schemes.pre import noise as pre_noise
+from abebench.workflow.plan import Group, Point
 
 SHORTFALL = {"bv-pre": 3, "ntru-pre": 12}
 

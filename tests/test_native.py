@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from support import needs
 
+from abebench.building.build import get_driver
+from abebench.building.native import TARGETS, cuda_options, find_nvcc
 from abebench.paths import IMPL, ROOT, build_dir
-from abebench.points import make_point
-from abebench.running.build import get_driver
-from abebench.running.native import TARGETS, cuda_options, find_nvcc
+from abebench.workflow.points import make_point
 
 needs_nvcc = pytest.mark.skipif(not cuda_options(), reason="needs nvcc: make test CUDA=1")
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates from x86-64")
@@ -65,7 +65,9 @@ def test_no_kernel_spills_on_the_h100(tmp_path):
         command = [find_nvcc(), *options, source, "-o", tmp_path / source.stem]
         return subprocess.run(command, capture_output=True, text=True, check=True).stderr
 
-    sources = [path for path in IMPL.glob("abebench/rows/cuda/*.cu") if "__global__" in path.read_text()]
+    sources = [
+        path for path in IMPL.glob("abebench/rows/cuda/*.cu") if "__global__" in path.read_text()
+    ]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         usage = re.findall(r"\d+ bytes stack frame.*", "".join(pool.map(report, sources)))
     kernels = sum(path.read_text().count("__global__") for path in sources)

@@ -9,13 +9,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import SETTINGS, abebench, needs, point, vectors
 
-from abebench.models.curves import CURVES
-from abebench.models.ring import ModelError
+from abebench.building.build import Driver
 from abebench.paths import build_dir
-from abebench.plan import Group
-from abebench.running.build import Driver
 from abebench.running.verify import verify_group
 from abebench.schemes import get_scheme
+from abebench.schemes.lattice.ring_model import ModelError
+from abebench.schemes.pairing.curves_model import CURVES
+from abebench.workflow.plan import Group
 
 SCHEMES = ["waters", "bsw"]
 on_both_curves = pytest.mark.parametrize("curve", CURVES)

@@ -7,9 +7,9 @@ import pytest
 from support import abebench, needs, smoke_run, vectors
 
 from abebench.errors import InputError
-from abebench.models.ring import ModelError
 from abebench.notation import parse_size
 from abebench.schemes import get_scheme
+from abebench.schemes.lattice.ring_model import ModelError
 
 run = smoke_run("bsw")
 

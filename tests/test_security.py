@@ -9,12 +9,12 @@ from support import FIXTURES, abebench, point
 
 from abebench import load
 from abebench.errors import InputError
-from abebench.estimator import Lwe, sis
 from abebench.paths import RunFiles
 from abebench.reporting.layout import lay_out
 from abebench.reporting.results import load_results
-from abebench.schemes.levels import rate
-from abebench.security import estimate
+from abebench.security.estimator import Lwe, sis
+from abebench.security.levels import rate
+from abebench.security.query import estimate
 
 
 @pytest.mark.parametrize(

@@ -8,9 +8,9 @@ from support import point, read_csv
 
 from abebench.errors import InputError
 from abebench.paths import PUBLISHED
-from abebench.schemes.moduli import DEGREES, digit_moments, find_primes
-from abebench.schemes.pre_bounds import Reading, least_bits
-from abebench.schemes.pre_noise import Setting
+from abebench.schemes.lattice.moduli import DEGREES, digit_moments, find_primes
+from abebench.schemes.pre.bounds import Reading, least_bits
+from abebench.schemes.pre.noise import Setting
 
 
 def resolve(scheme, **given):

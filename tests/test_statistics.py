@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import binom
 
 from abebench.reporting.claims import judge
-from abebench.statistics import Estimate, estimate_median, estimate_ratio, failure_bound
+from abebench.running.statistics import Estimate, estimate_median, estimate_ratio, failure_bound
 
 
 @pytest.mark.parametrize("count", [6, 9, 21])

@@ -10,14 +10,15 @@ from hypothesis import strategies as st
 from support import SETTINGS, cpu_backends, point, vectors
 
 from abebench.errors import InputError
-from abebench.models.ring import ModelError
-from abebench.plan import Group, Point
 from abebench.running.measure import measure_group
 from abebench.running.process import ask
 from abebench.running.records import merge, read_answer
 from abebench.running.verify import vector_lines
-from abebench.schemes import get_scheme, noise
-from abebench.schemes.trapdoor_bounds import SIGMA, Setting
+from abebench.schemes import get_scheme
+from abebench.schemes.lattice import noise
+from abebench.schemes.lattice.ring_model import ModelError
+from abebench.schemes.trapdoor.bounds import SIGMA, Setting
+from abebench.workflow.plan import Group, Point
 
 SCHEMES = ["gpv", "ibe", "lattice-cpabe"]
 

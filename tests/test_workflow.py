@@ -23,14 +23,14 @@ from support import (
     write,
 )
 
+from abebench.building.build import get_driver
 from abebench.paths import ROOT, RunFiles, build_dir
-from abebench.plan import Group
 from abebench.reporting import claims
 from abebench.reporting.results import load_results
 from abebench.reporting.text import spreadsheet
-from abebench.running.build import get_driver
 from abebench.running.measure import measure_group
-from abebench.statistics import Estimate
+from abebench.running.statistics import Estimate
+from abebench.workflow.plan import Group
 
 pytestmark = pytest.mark.usefixtures("driver")
 

@@ -11,10 +11,10 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+from abebench.building.sources import sources
 from abebench.errors import JobError
 from abebench.files import digest
 from abebench.paths import build_dir
-from abebench.running.sources import sources
 
 
 def _program(name: str) -> Path:
@@ -23,7 +23,7 @@ def _program(name: str) -> Path:
         program = Path(stamp["command"][0]).with_name(name)
         if stamp["sources"].startswith(digest(sources("abebench"))) and program.exists():
             return program
-    from abebench.running.build import get_driver
+    from abebench.building.build import get_driver
 
     return Path(get_driver("abebench").command[0]).with_name(name)
 

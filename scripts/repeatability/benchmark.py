@@ -18,11 +18,11 @@ from typing import Annotated
 import typer
 from load import busy_neighbours
 
+from abebench.cli.terminal import print_rows
 from abebench.paths import ROOT
 from abebench.reporting.cells import timed_operations
 from abebench.reporting.compare import Times, differences, distinct, load_times
 from abebench.reporting.results import load_run
-from abebench.terminal import print_rows
 
 DRIVER = Path(__file__).with_name("added_work.py").resolve()
 ADDED = {"ours": 0.1, "python": 0.2}

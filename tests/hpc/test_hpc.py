@@ -7,8 +7,8 @@ import time
 
 from support import ABEBENCH, json_lines, read_csv, write
 
-from abebench.cluster import minutes
-from abebench.workflow import Run
+from abebench.workflow.cluster import minutes
+from abebench.workflow.run import Run
 
 
 def records(folder):

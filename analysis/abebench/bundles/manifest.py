@@ -5,10 +5,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from abebench.plan import OWN_IMPL, ExperimentPlan, Group, Point
-from abebench.points import expected_launches
 from abebench.running.measurement import measure_job
 from abebench.running.verify import model_trials
+from abebench.workflow.plan import OWN_IMPL, ExperimentPlan, Group, Point
+from abebench.workflow.points import expected_launches
 
 MANIFEST = "bundle.json"
 Jobs = list[tuple[Point, dict[str, Any]]]

@@ -6,12 +6,11 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from abebench.building.build import get_driver
 from abebench.bundles.manifest import MANIFEST, Jobs, Manifest, round_file, vectors_file
 from abebench.errors import InputError, JobError
 from abebench.files import write_atomically
 from abebench.paths import RunFiles
-from abebench.plan import OWN_IMPL, Group, Point
-from abebench.running.build import get_driver
 from abebench.running.process import ask, json_lines
 from abebench.running.provenance import now
 from abebench.running.quiet import Floors, learn_floors
@@ -19,6 +18,7 @@ from abebench.running.records import is_sound, merge, read_answer, unanswered
 from abebench.running.store import replace_records
 from abebench.running.verify import Progress, limits, verify_model
 from abebench.schemes.base import Record
+from abebench.workflow.plan import OWN_IMPL, Group, Point
 
 
 class Bundle:

@@ -7,16 +7,16 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from abebench.batches import share_points
+from abebench.building import native
+from abebench.building.build import build_target, get_driver, state
 from abebench.bundles.manifest import MANIFEST, Manifest, round_file, vectors_file
 from abebench.config.experiment import Experiment, table_groups
 from abebench.errors import InputError, JobError, unknown
 from abebench.files import write_atomically
-from abebench.plan import OWN_IMPL
-from abebench.running import native
-from abebench.running.build import build_target, get_driver, state
 from abebench.running.provenance import provenance
 from abebench.running.verify import choose_seed
+from abebench.workflow.batches import share_points
+from abebench.workflow.plan import OWN_IMPL
 
 TARGETS = ("x86_64", "aarch64", "armv7", "cuda")
 

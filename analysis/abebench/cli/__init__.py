@@ -10,7 +10,7 @@ import typer
 from abebench import __version__
 from abebench.cli import machine, points, runs
 from abebench.errors import InputError, JobError
-from abebench.host import require_linux
+from abebench.running.host import require_linux
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 app.pretty_exceptions_enable = False

@@ -4,11 +4,11 @@ from typing import Annotated
 
 import typer
 
-from abebench import terminal
-from abebench.doctor import diagnose
+from abebench.building.build import RECIPES, get_driver
+from abebench.cli import terminal
+from abebench.cli.doctor import diagnose
 from abebench.errors import InputError, JobError, unknown
-from abebench.plan import OWN_IMPL
-from abebench.running.build import RECIPES, get_driver
+from abebench.workflow.plan import OWN_IMPL
 
 
 def list_all() -> None:

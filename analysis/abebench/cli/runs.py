@@ -12,9 +12,9 @@ from typing import Annotated
 
 import typer
 
-from abebench import slurm, steps, terminal
 from abebench.bundles.reading import Bundle
 from abebench.bundles.writing import write_bundle
+from abebench.cli import terminal
 from abebench.cli.options import (
     AsJson,
     Configs,
@@ -22,14 +22,15 @@ from abebench.cli.options import (
     Papers,
     Preset,
 )
-from abebench.cluster import Cluster
 from abebench.errors import InputError, unknown
 from abebench.files import write_atomically
 from abebench.paths import CONFIGS, ROOT, RunFiles
-from abebench.progress import show_progress
 from abebench.reporting.compare import differences, load_times
 from abebench.reporting.compare_text import warnings
-from abebench.workflow import Run, lock_run, run_files, start_workflow
+from abebench.running.progress import show_progress
+from abebench.workflow import slurm, steps
+from abebench.workflow.cluster import Cluster
+from abebench.workflow.run import Run, lock_run, run_files, start_workflow
 
 
 def run(

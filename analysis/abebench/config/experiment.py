@@ -12,8 +12,8 @@ from abebench.config.schema import ExperimentConfig
 from abebench.config.source import Source
 from abebench.config.table import Context, TablePlanner
 from abebench.paths import CONFIGS, PUBLISHED, ROOT, in_order
-from abebench.plan import EMULATED, OWN_IMPL, ExperimentPlan, Group, Settings
 from abebench.schemes import SCHEMES
+from abebench.workflow.plan import EMULATED, OWN_IMPL, ExperimentPlan, Group, Settings
 
 
 @dataclass(frozen=True)

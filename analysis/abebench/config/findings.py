@@ -10,7 +10,7 @@ from abebench.config.table import TablePlanner
 from abebench.errors import InputError, unknown
 from abebench.files import read_text
 from abebench.notation import same_value
-from abebench.plan import ClaimPlan, ErratumPlan, TablePlan
+from abebench.workflow.plan import ClaimPlan, ErratumPlan, TablePlan
 
 
 def plan_claim(claim: ClaimConfig, planners: dict[str, TablePlanner], where: Location) -> ClaimPlan:

@@ -4,7 +4,7 @@ from abebench.config.schema import SettingsConfig
 from abebench.config.source import Source
 from abebench.errors import InputError, unknown
 from abebench.paths import CONFIGS
-from abebench.plan import Settings
+from abebench.workflow.plan import Settings
 
 PRESETS = ("smoke", "quick", "full")  # Each includes the rows of those before it.
 

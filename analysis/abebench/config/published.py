@@ -10,7 +10,7 @@ from pathlib import Path
 from abebench.errors import InputError, unknown
 from abebench.files import read_text
 from abebench.notation import parse_integer, parse_number, same_value
-from abebench.plan import CellPlan, Column, RowPlan, TablePlan
+from abebench.workflow.plan import CellPlan, Column, RowPlan, TablePlan
 
 _MAX_TITLES = 20
 DASH = "\u2013"

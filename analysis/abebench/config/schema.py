@@ -16,8 +16,8 @@ from pydantic import (
 
 from abebench.errors import InputError
 from abebench.notation import Quoted, to_json_integer
-from abebench.plan import SCHEMA, Relation
 from abebench.schemes.base import integer, real
+from abebench.workflow.plan import SCHEMA, Relation
 
 parse_seed = integer(0, 2**256 - 1)
 

@@ -11,13 +11,22 @@ from abebench.config.published import DASH, add_published
 from abebench.config.schema import ColumnConfig, TableConfig
 from abebench.config.source import Location, Source
 from abebench.errors import InputError, NoSolutionError, unknown
-from abebench.metrics import get_metric
 from abebench.notation import parse_number
-from abebench.plan import CellPlan, Column, Point, Quantity, RowPlan, Settings, TablePlan, Yardstick
-from abebench.points import POINT_KEYS, make_point, require_fits
 from abebench.schemes import get_scheme
 from abebench.schemes.base import Metric
-from abebench.schemes.levels import RATED
+from abebench.schemes.metrics import get_metric
+from abebench.security.levels import RATED
+from abebench.workflow.plan import (
+    CellPlan,
+    Column,
+    Point,
+    Quantity,
+    RowPlan,
+    Settings,
+    TablePlan,
+    Yardstick,
+)
+from abebench.workflow.points import POINT_KEYS, make_point, require_fits
 
 Values = Mapping[str, str]
 ROW_ONLY_KEYS = ("label", "operation", "preset")

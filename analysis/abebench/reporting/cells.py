@@ -7,14 +7,14 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 
 from abebench.config.published import DASH
-from abebench.metrics import get_metric
 from abebench.notation import parse_number
-from abebench.plan import OWN_IMPL, CellPlan, Column, Point, Quantity
 from abebench.reporting.text import number
+from abebench.running.statistics import Estimate, estimate_median, estimate_ratio
 from abebench.schemes import get_scheme
 from abebench.schemes.base import Metric, Params, Record
-from abebench.schemes.levels import RATED, Rating, rate
-from abebench.statistics import Estimate, estimate_median, estimate_ratio
+from abebench.schemes.metrics import get_metric
+from abebench.security.levels import RATED, Rating, rate
+from abebench.workflow.plan import OWN_IMPL, CellPlan, Column, Point, Quantity
 
 STATUSES = ("match", "differs", "measured", "cited", "not measured", "failed")
 DISTURBED = "unstable: no launch had a quiet core, so this rests on a time that may be too long"

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median, variance
 
-from abebench.statistics import Estimate
+from abebench.running.statistics import Estimate
 
 FALSE_DISCOVERIES = 0.05
 POWER = 0.9

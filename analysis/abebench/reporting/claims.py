@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from abebench.plan import ClaimPlan, Relation
 from abebench.reporting.cells import NoValueError, Records, disturbance, evaluate, timed_operations
-from abebench.statistics import Estimate
+from abebench.running.statistics import Estimate
+from abebench.workflow.plan import ClaimPlan, Relation
 
 TOLERANCE = 1.25
 VERDICTS = ("reproduced", "differs", "not testable here")

@@ -12,8 +12,8 @@ from statistics import median
 from abebench.reporting.changes import Change, Launches, find_changes
 from abebench.reporting.noise import Noise, assess_noise, shown_times
 from abebench.reporting.results import load_run
+from abebench.running.statistics import Estimate
 from abebench.schemes import SCHEMES
-from abebench.statistics import Estimate
 
 LEAST_CHANGE = 0.025
 THRESHOLD = 0.1  # For times that were taken with no probe.

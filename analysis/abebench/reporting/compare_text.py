@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from statistics import median
 
 from abebench.reporting.compare import VERDICTS, Difference, Times, distinct, drift_warning
-from abebench.statistics import quantile
+from abebench.running.statistics import quantile
 
 
 def _tally(before: Times, after: Times, found: Sequence[Difference]) -> str:

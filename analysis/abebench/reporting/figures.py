@@ -18,7 +18,7 @@ from abebench.notation import is_plain_text, parse_number
 from abebench.reporting.layout import assignments
 from abebench.reporting.results import Results, Table
 from abebench.reporting.text import fit_labels
-from abebench.statistics import Estimate
+from abebench.running.statistics import Estimate
 
 # Okabe and Ito's palette, which stays distinct under colour blindness. Markers differ too.
 _COLOURS = ["#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000"]

@@ -6,10 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from abebench.plan import Point
 from abebench.reporting.cells import timed_operations
 from abebench.reporting.results import Results, Table
 from abebench.schemes.base import Record
+from abebench.workflow.plan import Point
 
 TRUSTED_SHARE = 0.1  # Of unstable times, at most.
 DOCTOR = "The command 'abebench doctor' says what would help."

@@ -19,7 +19,7 @@ from abebench.reporting.layout import lay_out
 from abebench.reporting.noise import assess_noise, describe_conditions, distinct_times
 from abebench.reporting.results import Results, Table, describe
 from abebench.reporting.text import number
-from abebench.statistics import CONFIDENCE, median_coverage
+from abebench.running.statistics import CONFIDENCE, median_coverage
 
 _PROVENANCE = {
     "host": "Host",

@@ -9,11 +9,19 @@ from pydantic import ValidationError
 
 from abebench.errors import InputError
 from abebench.paths import ROOT, RunFiles
-from abebench.plan import SCHEMA, CellPlan, ClaimPlan, Column, ExperimentPlan, Point, TablePlan
 from abebench.reporting.cells import STATUSES, Cell, make_cell
 from abebench.reporting.claims import VERDICTS, Verdict, decide
 from abebench.running.store import read_records, warn_once
 from abebench.schemes.base import Record
+from abebench.workflow.plan import (
+    SCHEMA,
+    CellPlan,
+    ClaimPlan,
+    Column,
+    ExperimentPlan,
+    Point,
+    TablePlan,
+)
 
 
 @dataclass(frozen=True)

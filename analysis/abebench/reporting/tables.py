@@ -13,7 +13,7 @@ from abebench.reporting.layout import lay_out
 from abebench.reporting.markdown import overview, to_markdown
 from abebench.reporting.results import Results, Table
 from abebench.reporting.text import spreadsheet
-from abebench.statistics import Estimate
+from abebench.running.statistics import Estimate
 
 CELL_FIELDS = ["metric", "unit", "published", "reproduced", "low", "high", "status", "note"]
 CLAIM_FIELDS = ["claim", "where", "relation", "published", "reproduced", "low", "high"]

@@ -1,1 +1,1 @@
-"""Building drivers, launching them, and turning their answers into records."""
+"""Launching drivers, and turning their answers into records."""

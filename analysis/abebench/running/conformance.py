@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from abebench.errors import JobError
-from abebench.plan import BACKENDS, SCHEMA, Point, Settings
-from abebench.points import make_point
 from abebench.running.measurement import measure_job
 from abebench.running.process import ask
 from abebench.running.records import read_answer
 from abebench.schemes.base import Record
+from abebench.workflow.plan import BACKENDS, SCHEMA, Point, Settings
+from abebench.workflow.points import make_point
 
 _IMPL = "your driver"
 

@@ -12,7 +12,7 @@ from typing import NoReturn
 from pydantic import BaseModel
 
 from abebench.errors import InputError, JobError
-from abebench.host import has_gpu
+from abebench.running.host import has_gpu
 
 _HOME = Path("opt/abebench")  # Within an image.
 AGAIN = "ABEBENCH_AGAIN"  # Tells the measuring jobs to reuse no record.

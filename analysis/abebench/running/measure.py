@@ -5,7 +5,6 @@ import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from abebench.plan import EMULATED, Group
 from abebench.running.conditions import LoadMeter, describe_cores
 from abebench.running.cores import Cores, Watch
 from abebench.running.journal import Journal
@@ -13,6 +12,7 @@ from abebench.running.measurement import Measurement, measure_job
 from abebench.running.quiet import SIBLING_LIMIT, Floors, learn_floors
 from abebench.running.verify import Drivers, Progress, choose_seed
 from abebench.schemes.base import Record
+from abebench.workflow.plan import EMULATED, Group
 
 __all__ = ["Journal", "measure_group", "measure_job", "measure_points"]
 

@@ -7,10 +7,8 @@ from typing import Any
 
 import psutil
 
+from abebench.building.build import Driver
 from abebench.errors import JobError
-from abebench.plan import EMULATED, Point, Settings
-from abebench.points import megabytes
-from abebench.running.build import Driver
 from abebench.running.cores import Watch
 from abebench.running.process import ask
 from abebench.running.provenance import provenance
@@ -18,6 +16,8 @@ from abebench.running.quiet import Floors, quiet_rounds
 from abebench.running.records import is_sound, merge, read_answer, unanswered
 from abebench.running.verify import limits
 from abebench.schemes.base import Record
+from abebench.workflow.plan import EMULATED, Point, Settings
+from abebench.workflow.points import megabytes
 
 _MOST_REPEATS = 4  # Of one round. A point that is never quiet must not use up everyone's time.
 

@@ -17,9 +17,9 @@ from typing import IO, Any
 import psutil
 
 from abebench.errors import JobError
-from abebench.plan import Settings
 from abebench.running.children import guarded_group
 from abebench.running.cores import Watch
+from abebench.workflow.plan import Settings
 
 MAX_RECORD_BYTES = 2**24
 MAX_VECTOR_BYTES = 2**32

@@ -12,8 +12,8 @@ from statistics import fmean, median
 from typing import Any
 
 from abebench.running.probe import Reading
+from abebench.running.statistics import estimate_median, quantile
 from abebench.schemes.base import Record
-from abebench.statistics import estimate_median, quantile
 
 SIBLING_LIMIT = 1.05  # Of the contention, over the floor's.
 CLOCK_LIMIT = 1.1  # Of the chain, over the floor's.

@@ -9,12 +9,12 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from abebench.errors import JobError
-from abebench.plan import EMULATED, OWN_IMPL, SCHEMA, Point
 from abebench.running.quiet import HARNESS, Floors, shared_operations, summarise
+from abebench.running.statistics import failure_bound
 from abebench.running.store import read_records
 from abebench.schemes import get_scheme
 from abebench.schemes.base import Record
-from abebench.statistics import failure_bound
+from abebench.workflow.plan import EMULATED, OWN_IMPL, SCHEMA, Point
 
 __all__ = ["is_sound", "merge", "read_answer", "read_records", "unanswered"]
 

@@ -5,14 +5,14 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from abebench.batches import Batch
+from abebench.building.build import Driver
 from abebench.paths import RunFiles
-from abebench.plan import Group, Point
-from abebench.running.build import Driver
 from abebench.running.measurement import Measurement
 from abebench.running.provenance import provenance
 from abebench.running.store import each_record, replace_records
 from abebench.schemes.base import Record
+from abebench.workflow.batches import Batch
+from abebench.workflow.plan import Group, Point
 
 Place = tuple[str, str]  # The table that measures a point, and the point's key.
 

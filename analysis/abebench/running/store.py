@@ -11,8 +11,8 @@ from pydantic import BaseModel, ValidationError
 
 from abebench.errors import InputError
 from abebench.files import write_if_changed
-from abebench.plan import SCHEMA
 from abebench.schemes.base import Record
+from abebench.workflow.plan import SCHEMA
 
 log = logging.getLogger("abebench")
 

@@ -4,13 +4,13 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+from abebench.building.build import Driver
 from abebench.errors import JobError
-from abebench.models.ring import ModelError
-from abebench.plan import OWN_IMPL, Group, Point, Settings
-from abebench.running.build import Driver
 from abebench.running.process import json_lines, launch
 from abebench.schemes import get_scheme
 from abebench.schemes.base import Record
+from abebench.schemes.lattice.ring_model import ModelError
+from abebench.workflow.plan import OWN_IMPL, Group, Point, Settings
 
 Drivers = Mapping[str, Driver]
 Progress = Callable[[str], None]

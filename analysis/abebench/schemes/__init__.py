@@ -1,13 +1,13 @@
 """The schemes, by name."""
 
 from abebench.schemes.base import Scheme
-from abebench.schemes.files import AES_CTR, CPABE_FILE
 from abebench.schemes.foreign import foreign_scheme
-from abebench.schemes.kpabe import KPABE
-from abebench.schemes.ntt import NTT
-from abebench.schemes.pairing import BSW, PAIRING, WATERS
-from abebench.schemes.pre import BV_PRE, NTRU_PRE
-from abebench.schemes.trapdoor import GPV, IBE, LATTICE_CPABE
+from abebench.schemes.kpabe.descriptor import KPABE
+from abebench.schemes.pairing.family import BSW, PAIRING, WATERS
+from abebench.schemes.pre.family import BV_PRE, NTRU_PRE
+from abebench.schemes.pre.ntt import NTT
+from abebench.schemes.toolkit.family import AES_CTR, CPABE_FILE
+from abebench.schemes.trapdoor.family import GPV, IBE, LATTICE_CPABE
 
 SCHEMES = {
     scheme.name: scheme

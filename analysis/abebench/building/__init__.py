@@ -1,0 +1,1 @@
+"""Builds our driver, and sets up the peers."""

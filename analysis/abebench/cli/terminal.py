@@ -1,0 +1,124 @@
+"""What the commands print for people."""
+
+import sys
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.table import Table
+
+from abebench.config.experiment import papers
+from abebench.config.presets import PRESETS
+from abebench.reporting.compare import Difference, Times, distinct
+from abebench.reporting.compare_text import conclusions
+from abebench.reporting.noise import DOCTOR
+from abebench.reporting.results import describe
+from abebench.reporting.text import number
+from abebench.schemes import SCHEMES
+from abebench.schemes.base import Record
+from abebench.security.estimator import COST_MODELS
+from abebench.workflow.plan import EMULATED, OWN_IMPL
+
+
+def print_rows(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -> None:
+    table = Table(box=None, show_header=bool(headers), pad_edge=False)
+    texts = [[str(cell) for cell in row] for row in rows]
+    for header in headers or [""] * len(texts[0]):
+        table.add_column(header, overflow="fold")
+    for row in texts:
+        table.add_row(*row)
+    Console(markup=False, highlight=False, emoji=False).print(table)
+
+
+def _print_times(record: Record) -> None:
+    scheme, rows = SCHEMES[record["scheme"]], []
+    for op in filter(record["ops"].get, scheme.operations + scheme.extra_operations):
+        times = record["ops"][op]
+        value, low, high, unfiltered = (
+            number(ns / 1e3) if (ns := times.get(f"{key}_ns")) else ""
+            for key in ("median", "low", "high", "unfiltered_median")
+        )
+        disturbed = f"{1 - times['quiet_share']:.0%}" if unfiltered else ""
+        flag = "unstable" if times["unstable"] else ""
+        rows.append([op, value, f"{low} to {high}" if low else "", disturbed, unfiltered, flag])
+    print_rows(rows, ["operation", "median (µs)", "95% interval", "left out", "with them", ""])
+    if any(times.get("disturbed") for times in record["ops"].values()):
+        print(f"warning: some times had no launch on a quiet core. {DOCTOR}", file=sys.stderr)
+
+
+def print_record(record: Record) -> None:
+    backend = f" on {record['backend']}" if record["backend"] else ""
+    print(f"{describe(record)}{backend}: {record['status']}")
+    if record["ops"]:
+        _print_times(record)
+    if counts := record.get("instructions"):
+        print_rows(counts.items(), ["operation", "instructions, emulated"])
+    checks = record["checks"].items()
+    facts = {
+        "passed": ", ".join(name for name, check in checks if check["passed"]),
+        "failed": ", ".join(name for name, check in checks if not check["passed"]),
+        "bytes": ", ".join(f"{name} {size}" for name, size in record["sizes"].items()),
+        "notes": "; ".join(record["notes"]),
+    }
+    if "predicted_margin_bits" in record:
+        measured, predicted = record["noise_margin_bits"], record["predicted_margin_bits"]
+        facts["noise margin"] = f"{measured:.1f} bits (predicted {predicted:.1f})"
+    if "predicted_levels_bits" in record:
+        levels = zip(record["noise_levels_bits"], record["predicted_levels_bits"], strict=True)
+        facts["noise by level"] = (
+            ", ".join(f"{a:.1f} ({b:.1f})" for a, b in levels) + " bits (model)"
+        )
+    if tally := record.get("failures"):
+        facts["failures"] = (
+            f"{tally['count']} of {tally['trials']} trials; the rate is below "
+            f"{number(tally['upper_bound'])} with 95% confidence"
+        )
+    print()
+    print_rows([(name, text) for name, text in facts.items() if text] + [("seed", record["seed"])])
+
+
+def print_estimate(found: Record) -> None:
+    attacks = found["attacks"].values()
+    rows = [
+        [key, *(attack.get(key) or "none" for attack in attacks)] for key in ("beta", "dimension")
+    ]
+    rows += [
+        [f"bits, {model}", *(a.get("bits", {}).get(model, "") for a in attacks)]
+        for model in COST_MODELS
+    ]
+    print_rows(rows, ["", *found["attacks"]])
+    for note in found["notes"]:
+        print(f"note: {note}")
+
+
+def print_catalogue() -> None:
+    for scheme in SCHEMES.values():
+        print(f"{scheme.name}: {scheme.title}")
+        print(f"  parameters  {', '.join(scheme.parameters)}")
+        print(f"  operations  {', '.join(scheme.operations + scheme.extra_operations)}")
+        for title, names in (("objects", scheme.objects), ("formulas", scheme.formulas)):
+            if names:
+                print(f"  {title:<12}{', '.join(names)}")
+        print(f"  --impl      {', '.join((OWN_IMPL, *scheme.peers, *EMULATED))}")
+    print(f"\npapers: {', '.join(papers())}\npresets: {', '.join(PRESETS)}")
+
+
+def print_differences(
+    before: Times, after: Times, found: Sequence[Difference], every: bool
+) -> None:
+    print(f"{after.name} ({'; '.join(after.cpus)}) over {before.name} ({'; '.join(before.cpus)})")
+    rows = [
+        [
+            d.place.table,
+            d.place.point,
+            d.place.operation,
+            f"{number(d.before_ns / 1e3)} to {number(d.after_ns / 1e3)}",
+            f"{d.ratio.value:.2f}",
+            f"{d.ratio.low:.2f} to {d.ratio.high:.2f}" if d.ratio.low and d.ratio.high else "",
+            d.verdict + (f" ({d.cause})" if d.cause else ""),
+        ]
+        for d in distinct(found)
+        if every or d.flagged
+    ]
+    if rows:
+        print_rows(rows, ["table", "point", "operation", "µs", "ratio", "interval", ""])
+    print(*conclusions(before, after, found), sep="\n")

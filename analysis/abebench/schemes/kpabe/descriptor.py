@@ -1,0 +1,168 @@
+"""Key-policy ABE for circuits."""
+
+import functools
+import math
+
+from abebench import policy
+from abebench.errors import InputError
+from abebench.schemes.base import Formula, Metric, Params, Record, Scheme, choice, integer, real
+from abebench.schemes.kpabe import bounds, model
+from abebench.schemes.kpabe.noise import Model
+from abebench.schemes.kpabe.solver import MAX_ATTRIBUTES, Solver, row_bytes, solve
+from abebench.schemes.lattice import moduli
+from abebench.schemes.lattice.security import LWE_FORMULAS
+from abebench.schemes.trapdoor.bounds import C0
+from abebench.schemes.trapdoor.family import BASE, TRAPDOOR_PARAMETERS
+
+_HEAVY = ("encrypt", "eval_changing", "eval_fixed")
+_LEVELS = range(13)  # 4096 leaves reach depth 12.
+
+
+def _policy(text: str) -> str:
+    if "of" in policy.parse(text).formula.kinds():
+        raise InputError("a circuit has no 'K of' gates; use 'and' and 'or'")
+    return text
+
+
+def _model(params: Params) -> Model:
+    return Solver.of(params).model(int(params["q"]))
+
+
+def _least_bits(params: Params) -> float:
+    solver = Solver.of(params)
+    if math.isclose(params["sigma_s"], solver.s.spread(C0)):
+        solver = solver.at(given_sigma_s=None)
+    return solver.least_bits(moduli.MAX_BITS["composite"]) or math.inf
+
+
+def _estimate(part: int, params: Params) -> float:
+    solver = Solver.of(params)
+    s, bias = solver.s, params.get("bias", 2**-8)
+    found = bounds.noise(s.n, s.k, solver.shape.depth, s.sigma, bias, solver.binary)
+    return math.log2(found[part])
+
+
+def _crt_primes(evaluation: bool, params: Params) -> int:
+    composite, printed = "primes" in params, params["solver"] == "printed"
+    return bounds.crt_primes(params["n"], params["k"], evaluation, composite, printed)
+
+
+def _products(params: Params) -> int:
+    """The ring products of one evaluation, as the paper counts them."""
+    solver = Solver.of(params)
+    return solver.shape.count * solver.s.m**2
+
+
+def _memory_bytes(params: Params) -> int:
+    """The wires that wait, a gate's spectra, the keys, and any rows that are not on disk."""
+    solver = Solver.of(params)
+    held = params["attributes"] + solver.shape.count if params["storage"] == "memory" else 0
+    return row_bytes(params) * (2 * solver.shape.depth + 45 + held)
+
+
+def _disk_bytes(params: Params) -> int:
+    """The ciphertext's rows, which are the least that it keeps there."""
+    return row_bytes(params) * int(params["attributes"]) if params["storage"] == "disk" else 0
+
+
+def _seconds(params: Params) -> float:
+    evaluations = 8 if params.get("scope") == "whole" else 4
+    return evaluations * Solver.of(params).shape.count * Solver.of(params).gate_seconds()
+
+
+def _assess(record: Record) -> None:
+    """Too little noise passes every round trip, so each level is bounded from both sides."""
+    found, tally = _model(record["params"]), record["failures"]
+    levels = record["noise_levels_bits"]
+    record["predicted_margin_bits"] = found.decryption().margin_bits(tally["trials"])
+    record["predicted_levels_bits"] = [found.level_bits(level) for level in range(len(levels))]
+    measured: list[tuple[int | None, float]] = list(enumerate(levels))
+    if tally["count"] == 0:
+        measured.append((None, record["noise_rms_bits"]))
+    check = {"passed": True, "detail": "the noise is as modelled at every level"}
+    for level, bits in reversed(measured):
+        low, high = found.range_bits(level)
+        # Noise that has wrapped around q cannot be measured.
+        if not min(low, record["params"]["k"] - 4) <= bits <= high:
+            where = "in decryption" if level is None else f"at level {level}"
+            detail = (
+                f"the noise {where} is 2^{bits:.2f}; the model gives {low:.2f} to {high:.2f} bits"
+            )
+            check = {"passed": False, "detail": detail}
+    record["checks"]["noise_model"] = check
+
+
+def _level(field: str, level: int, record: Record) -> float:
+    return float(dict(enumerate(record[field]))[level])
+
+
+def _per_product(record: Record) -> list[float]:
+    return [
+        ns / _products(record["params"]) for ns in record["ops"]["eval_changing"]["launches_ns"]
+    ]
+
+
+KPABE = Scheme(
+    name="kpabe",
+    title="Key-policy ABE for circuits",
+    parameters={
+        **TRAPDOOR_PARAMETERS,
+        "base": lambda text: text if text == "auto" else TRAPDOOR_PARAMETERS["base"](text),
+        "sigma": real(2, 17),
+        "attributes": integer(1, MAX_ATTRIBUTES),
+        "policy": _policy,
+        "circuit": choice("nand-tree", "and"),
+        "decomposition": choice("naf", "binary"),
+        "noise": choice("independent", "paper"),
+        "storage": choice("memory", "disk"),
+        "if_short": choice("fail", "raise", "count"),
+        "scope": choice("paper", "whole"),
+        "bias": real(2**-64, 1),
+    },
+    operations=("setup", "keygen", *_HEAVY, "decrypt"),
+    extra_operations=tuple(f"{op}_{part}" for part in ("io", "kernels") for op in _HEAVY),
+    objects=("master_key", "public_key", "secret_key", "ciphertext"),
+    threaded=True,
+    solve=solve,
+    model=model.check,
+    # Making the vectors takes an evaluation, so that counts too.
+    coefficients=lambda p: p["n"] * (8 * Solver.of(p).s.m + _products(p) // 25),
+    memory_bytes=_memory_bytes,
+    disk_bytes=_disk_bytes,
+    seconds=_seconds,
+    formulas={
+        **LWE_FORMULAS,
+        "least_k": Formula("bits", _least_bits),
+        "base": BASE,
+        "m": Formula("", lambda p: Solver.of(p).s.m),
+        "depth": Formula("", lambda p: Solver.of(p).shape.depth),
+        "gates": Formula("", lambda p: Solver.of(p).shape.count),
+        "delta": Formula("", lambda p: Solver.of(p).delta),
+        "margin_bits": Formula("bits", lambda p: _model(p).decryption().margin_bits()),
+        "memory": Formula("B", _memory_bytes),
+        "mean_bits": Formula("bits", functools.partial(_estimate, 0)),
+        "deviation_bits": Formula("bits", functools.partial(_estimate, 1)),
+        "t_encrypt": Formula("", functools.partial(_crt_primes, False)),
+        "t_eval": Formula("", functools.partial(_crt_primes, True)),
+    },
+    metrics={
+        "time.product": Metric(
+            "ns", "one ring product", per_launch=_per_product, operation="eval_changing"
+        ),
+        "noise.decrypts": Metric(
+            "", "decrypts", from_record=lambda r: int(r["failures"]["count"] == 0), exact=True
+        ),
+        **{
+            f"noise.{name}.{level}": Metric(
+                "bits", f"{title} {level}", from_record=functools.partial(_level, field, level)
+            )
+            for level in _LEVELS
+            for name, title, field in [
+                ("level", "level", "noise_levels_bits"),
+                ("predicted_level", "model", "predicted_levels_bits"),
+            ]
+        },
+    },
+    plaintext_bits=lambda p: p["n"],
+    assess=_assess,
+)

@@ -1,0 +1,1 @@
+"""What all the lattice families share."""

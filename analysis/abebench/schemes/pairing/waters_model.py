@@ -1,0 +1,42 @@
+"""Holds Waters' keys to their equations and the matrix to the policy, and decrypts."""
+
+import random
+from collections.abc import Iterator
+from typing import Any
+
+from abebench.schemes.lattice.ring_model import expect
+from abebench.schemes.pairing.curves_model import CURVES, ONE
+from abebench.schemes.pairing.sharing_model import Matrix
+
+
+def check(lines: Iterator[dict[str, Any]]) -> None:
+    keys = next(lines)
+    curve = CURVES[keys["params"]["curve"]]
+    point, matrix = curve.read_point, Matrix(keys, curve.r)
+    q, big_k, big_l, y = (
+        point(keys["Q"]),
+        point(keys["K"]),
+        point(keys["L"]),
+        curve.read_gt(keys["Y"]),
+    )
+    hashes, parts = ({x: point(p) for x, p in keys[name].items()} for name in ("H", "K_x"))
+    expect(all(h == curve.hash("abebench waters", x) for x, h in hashes.items()), "an H is wrong")
+    expect(y != ONE and curve.pair((point(keys["MSK"]), q)) == y, "the master key is wrong")
+    expect(curve.pair((big_k, q), (curve.negate(point(keys["aP"])), big_l)) == y, "K is wrong")
+    expect(parts.keys() == matrix.held, "the key has other attributes")
+    # One random combination stands for every K_x = t H_x.
+    weights = {x: random.Random(x).getrandbits(32) for x in parts}
+    left = curve.combine((weight, parts[x]) for x, weight in weights.items())
+    right = curve.combine((-weight, hashes[x]) for x, weight in weights.items())
+    expect(curve.pair((left, q), (right, big_l)) == ONE, "a K_x is wrong")
+
+    omega = matrix.solve(parts) or {}
+    scaled = {i: curve.multiply(weight, parts[matrix.rho[i]]) for i, weight in omega.items()}
+    for trial in lines:
+        unmask = curve.pair(
+            (curve.combine((weight, point(trial["C_i"][i])) for i, weight in omega.items()), big_l),
+            (curve.negate(big_k), point(trial["C_prime"])),
+            *((p, point(trial["D_i"][i])) for i, p in scaled.items()),
+        )
+        decrypted = curve.product(curve.read_gt(trial["C"]), unmask)
+        expect(unmask != ONE and decrypted == curve.read_gt(trial["m"]), "a decryption is wrong")

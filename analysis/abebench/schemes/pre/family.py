@@ -1,0 +1,75 @@
+"""BV-PRE and NTRU-ABD-PRE."""
+
+import functools
+import math
+
+from abebench.schemes.base import Formula, Params, Scheme, choice, integer, real
+from abebench.schemes.lattice.moduli import RING_PARAMETERS
+from abebench.schemes.lattice.noise import Noise
+from abebench.schemes.lattice.security import LWE_FORMULAS, root_hermite
+from abebench.schemes.pre import model, noise
+from abebench.schemes.pre.bounds import READINGS
+from abebench.schemes.pre.solver import MAX_HOPS, MAX_KEY_SIGMA, Solver, solve, solve_for_openfhe
+
+
+def _digits(params: Params) -> int:
+    return math.ceil(int(params["k"]) / int(params["r"]))
+
+
+def _noise(ntru: bool, params: Params) -> Noise:
+    return noise.noise(Solver.of(ntru, params).setting, int(params["q"]))
+
+
+def _formulas(ntru: bool, elements: int) -> dict[str, Formula]:
+    """`elements` is the number of ring elements in a public key or a ciphertext."""
+
+    def solver(params: Params) -> Solver:
+        # Eq. 3 ties sigma_k to q, so it is not held fixed while q is sought.
+        return Solver.of(ntru, params).changed(sigma_k=None)
+
+    def element_bytes(params: Params) -> float:
+        return float(params["n"] * params["k"] / 8)
+
+    return {
+        "least_k": Formula("bits", lambda p: solver(p).least_bits() or math.inf),
+        "most_hops": Formula("", lambda p: solver(p).most_hops()),
+        "delta": Formula("", lambda p: root_hermite(p["n"], int(p["q"]), p["sigma"])),
+        "margin_bits": Formula("bits", lambda p: _noise(ntru, p).margin_bits()),
+        "expansion": Formula("", lambda p: elements * p["k"] / math.log2(p["p"])),
+        "secret_key": Formula("B", element_bytes),
+        "public_key": Formula("B", lambda p: elements * element_bytes(p)),
+        "rekey": Formula("B", lambda p: elements * _digits(p) * element_bytes(p)),
+    }
+
+
+def _scheme(name: str, title: str, ntru: bool) -> Scheme:
+    elements = 1 if ntru else 2
+    return Scheme(
+        name=name,
+        title=title,
+        parameters={
+            **RING_PARAMETERS,
+            "r": integer(1, 300),
+            "p": integer(2, 2**32),
+            "hops": integer(1, MAX_HOPS[ntru]),
+            "sigma": real(1, 2**20),
+            **({"sigma_k": real(0.5, MAX_KEY_SIGMA)} if ntru else {}),
+            "solver": choice("default", *READINGS),
+        },
+        operations=("keygen", "rekeygen", "encrypt", "reencrypt", "decrypt"),
+        extra_operations=("decrypt_fresh", "reencrypt_last"),
+        objects=("secret_key", "public_key", "rekey", "ciphertext"),
+        solve=functools.partial(solve, ntru),
+        model=model.check_ntru if ntru else model.check_bv,
+        coefficients=lambda p: p["n"] * (p["hops"] + 1) * (elements * (_digits(p) + 2) + 1),
+        counted=("ntt", "vp"),
+        formulas=_formulas(ntru, elements) | ({} if ntru else LWE_FORMULAS),
+        plaintext_bits=lambda p: p["n"] * math.log2(p["p"]),
+        assess=lambda record: _noise(ntru, record["params"]).assess(record),
+        peers=() if ntru else ("openfhe",),
+        peer_solvers={} if ntru else {"openfhe": solve_for_openfhe},
+    )
+
+
+BV_PRE = _scheme("bv-pre", "BV proxy re-encryption", ntru=False)
+NTRU_PRE = _scheme("ntru-pre", "NTRU-ABD proxy re-encryption", ntru=True)

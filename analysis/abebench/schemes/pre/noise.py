@@ -1,0 +1,54 @@
+"""The noise of the re-encryption schemes as it really behaves. docs/parameters.md derives it."""
+
+import math
+from dataclasses import dataclass, replace
+
+from abebench.schemes.lattice.moduli import digit_moments
+from abebench.schemes.lattice.noise import Noise, Term
+
+
+@dataclass(frozen=True)
+class Setting:
+    ntru: bool
+    n: int
+    r: int
+    p: int
+    hops: int
+    sigma: float
+    sigma_k: float | None = None
+
+    def key_sigma(self, q: float, drop_e: bool = False) -> float:
+        """Eq. 3 of the paper, unless sigma_k is given."""
+        return self.sigma_k or (2 * q / (self.n * math.pi * (1 if drop_e else math.e))) ** 0.25
+
+
+def _terms(s: Setting, q: int) -> list[Term]:
+    """The parts of what decryption sees after the last hop: the message plus p times the noise."""
+    n, p, spread, error = s.n, s.p, s.n / 2, s.sigma**2
+    moments = digit_moments(q, s.r)
+    digit_variance, digit_mean = sum(v for _, v in moments), sum(mean**2 for mean, _ in moments)
+    message_variance, message_mean = (p**2 - 1) / 12, (p - 1) ** 2 / 4
+    if not s.ntru:
+        per_digit = s.hops * p**2 * n * error
+        return [
+            Term(2 * p**2 * n * error**2 + per_digit * digit_variance, 1, spread),
+            Term(p**2 * error + message_variance + message_mean, 0, spread),
+            Term(per_digit * digit_mean, 0, 1),
+        ]
+    g = n * s.key_sigma(q) ** 2  # The squared norms of g and f.
+    f = p**2 * g + 1
+    fresh = p**2 * error * (g + f)
+    parts = [Term(fresh + f * message_variance, 1, spread), Term(f * message_mean, 0, 1)]
+    for _ in range(s.hops):
+        parts = [replace(t, variance=t.variance * f, factors=t.factors + 1) for t in parts]
+        parts += [Term(fresh * n * digit_variance, 2, spread), Term(fresh * n * digit_mean, 1, 1)]
+    return parts
+
+
+def noise(s: Setting, q: int) -> Noise:
+    return Noise(_terms(s, q), s.n, q / 2)
+
+
+def needed_modulus(s: Setting, q: int) -> float:
+    """q must exceed this for a message to survive every hop, but for one time in 2^40."""
+    return 2 * (noise(s, q).bound(s.hops + 1) + s.p)

@@ -1,0 +1,155 @@
+"""Chooses n and q for the re-encryption schemes, by the noise model or by the paper's bounds."""
+
+import math
+from dataclasses import dataclass, replace
+
+from abebench.errors import InputError, NoSolutionError
+from abebench.schemes.base import Params, Resolved
+from abebench.schemes.lattice import moduli
+from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, root_hermite
+from abebench.schemes.pre import bounds, noise
+from abebench.schemes.pre.bounds import READINGS
+from abebench.schemes.pre.noise import Setting
+
+DEFAULTS: Params = {"r": 1, "p": 2, "hops": 1, "sigma": 4.0, "solver": "default"}
+MAX_HOPS = {False: 1000, True: 4}  # By Setting.ntru. NTRU decrypts after two at most.
+MAX_KEY_SIGMA = 2.0**48
+
+
+@dataclass(frozen=True)
+class Solver:
+    setting: Setting
+    name: str
+    kind: str = "prime"
+
+    @classmethod
+    def of(cls, ntru: bool, params: Params) -> "Solver":
+        r, p, hops, sigma = (params[key] for key in ("r", "p", "hops", "sigma"))
+        setting = Setting(ntru, params.get("n", 0), r, p, hops, sigma, params.get("sigma_k"))
+        return cls(setting, params["solver"], params.get("modulus", "prime"))
+
+    def changed(self, **fields: int | None) -> "Solver":
+        return replace(self, setting=replace(self.setting, **fields))  # type: ignore[arg-type]
+
+    def least_bits(self) -> int | None:
+        """The least k that the correctness bound allows, within the limits of the ring."""
+        limit = moduli.MAX_BITS[self.kind]
+        if self.name in READINGS:
+            found = bounds.least_bits(self.setting, READINGS[self.name])
+            return found if found and found <= limit else None
+        k = self.setting.n.bit_length() + 1
+        while k <= limit:
+            primes = moduli.find_primes(self.setting.n, k, self.kind)
+            q = math.prod(primes) if primes else 2 ** (k - 1)
+            needed = noise.needed_modulus(self.setting, q)
+            if primes and q > needed:
+                return k
+            k = max(k + 1, int(math.log2(needed)) - 1)
+        return None
+
+    def is_secure(self, k: int) -> bool:
+        """Eq. 4, at the modulus 2^(k-1) that the tables describe, or as printed at the least q."""
+        q = 2.0 ** (k - 1)
+        if self.name == "printed" and k == self.least_bits():
+            q = bounds.least_modulus(self.setting, READINGS[self.name]) or q
+        return root_hermite(self.setting.n, q, self.setting.sigma) <= MAX_ROOT_HERMITE
+
+    def is_correct(self, q: int) -> bool:
+        if self.name in READINGS:
+            return q.bit_length() >= (self.least_bits() or math.inf)
+        return q > noise.needed_modulus(self.setting, q)
+
+    def most_hops(self) -> int:
+        """How many hops any secure modulus allows at this n."""
+        for hops in range(1, MAX_HOPS[self.setting.ntru] + 1):
+            k = self.changed(hops=hops).least_bits()
+            if k is None or not self.is_secure(k):
+                return hops - 1
+        return hops
+
+    def describe(self) -> str:
+        s = self.setting
+        return (f"n={s.n}, " if s.n else "") + f"r={s.r}, p={s.p}, hops={s.hops}"
+
+
+def _choose_degree(solver: Solver, bits: int | None) -> Solver:
+    for n in moduli.DEGREES:
+        candidate = solver.changed(n=n)
+        k = bits or candidate.least_bits()
+        if k and candidate.is_secure(k):
+            return candidate
+    raise _no_modulus(solver)
+
+
+def _no_modulus(solver: Solver) -> NoSolutionError:
+    if solver.setting.ntru and solver.setting.hops > 2:
+        cause = "the noise of a third hop outgrows any modulus; use bv-pre"
+    else:
+        cause = f"the noise needs more than {moduli.MAX_BITS[solver.kind]} bits; lower r, p or hops"
+    return NoSolutionError(f"no modulus decrypts at {solver.describe()}: {cause}", "hops")
+
+
+def _choose_modulus(solver: Solver, given: Params, notes: list[str]) -> moduli.Primes:
+    n, k = solver.setting.n, moduli.given_bits(given)
+    if "q" not in given and "primes" not in given and (k is None or solver.name in READINGS):
+        if k is None:
+            k = solver.least_bits()
+            if k is None:
+                raise _no_modulus(solver)
+            if solver.name in READINGS and not solver.is_secure(k):
+                message = f"{solver.describe()} needs k={k}, which breaks Eq. 4; raise n"
+                raise NoSolutionError(message, "n")
+        given = given | {"k": moduli.next_bits(n, k, solver.kind)}
+        if given["k"] != k:
+            notes.append(f"no {k}-bit modulus is = 1 mod {2 * n}, so this runs at k={given['k']}")
+    primes = moduli.given_primes(given, n)
+    assert primes is not None
+    return primes
+
+
+def solve(ntru: bool, given: Params) -> Resolved:
+    chosen = {key: given.get(key, default) for key, default in DEFAULTS.items()}
+    solver = Solver.of(ntru, given | chosen | {"modulus": moduli.modulus_kind(given)})
+    if "n" not in given:
+        solver = _choose_degree(solver, moduli.given_bits(given))
+    setting = solver.setting
+
+    notes: list[str] = []
+    primes = _choose_modulus(solver, given, notes)
+    q = math.prod(primes)
+    k = q.bit_length()
+    if setting.p >= q or math.gcd(setting.p, q) != 1:
+        raise InputError(f"p={setting.p} must be below q={q} and coprime to it", "p")
+    params = moduli.ring_params(setting.n, primes) | chosen
+    if ntru:
+        params["sigma_k"] = sigma_k = setting.key_sigma(q, drop_e=solver.name == "paper")
+        if sigma_k > MAX_KEY_SIGMA:
+            raise InputError(f"k={k} needs keys wider than the sampler's limit of 2^48", "k")
+
+    warnings = []
+    if not solver.is_correct(q):
+        least = solver.least_bits()
+        asks = f"asks for k={least}" if least else "allows no k"
+        warnings.append(f"k={k} is too small for {solver.describe()}; the correctness bound {asks}")
+    if not solver.is_secure(k):
+        delta = root_hermite(setting.n, q, setting.sigma)
+        warnings.append(
+            f"n={setting.n}, k={k} has a root Hermite factor of {delta:.4f}, "
+            f"above the {MAX_ROOT_HERMITE} that the paper counts as secure"
+        )
+    return Resolved(params, warnings, notes)
+
+
+def solve_for_openfhe(given: Params) -> Resolved:
+    """Widens a solved modulus for OpenFHE, whose re-encryption keys carry an encryption's noise."""
+    resolved = solve(False, given)
+    if moduli.given_bits(given):
+        return resolved
+    n, k, r, p, hops = (resolved.params[key] for key in ("n", "k", "r", "p", "hops"))
+    # Ternary secrets, sigma = 3.19 and balanced digits; 8.5 deviations, and q just below 2^k.
+    per_digit = p**2 * hops * n * 3.19**2 * (4 * n / 3) * (4.0**r + 2) / 12
+    while 2.0 ** (k - 1) < 8.5 * math.sqrt(per_digit * math.ceil(k / r)):
+        k += 1
+    widened = solve(False, given | {"n": n, "k": moduli.next_bits(n, k, "prime")})
+    widened.notes.append("k is solved for OpenFHE's noise, which is larger than ours")
+    return widened

@@ -1,0 +1,92 @@
+"""From what a user writes to a point that is safe to run."""
+
+import functools
+from collections.abc import Collection, Mapping
+
+from abebench.errors import InputError, unknown
+from abebench.schemes import SCHEMES, get_scheme
+from abebench.schemes.base import Resolved, Scheme, integer, parse_values
+from abebench.schemes.foreign import foreign_params
+from abebench.schemes.lattice.moduli import coefficient_bytes
+from abebench.security.levels import RATED, solve_for_level
+from abebench.workflow.plan import BACKENDS, EMULATED, OWN_IMPL, Point, Settings
+
+POINT_KEYS = ("scheme", "impl", "backend", "threads")
+
+
+@functools.cache
+def _resolve(scheme: Scheme, items: tuple[tuple[str, str], ...], impl: str) -> Resolved:
+    """Checks the given parameters and solves for the others. Every cell of a row asks again."""
+    given = dict(items)
+    solve = scheme.peer_solvers.get(impl, scheme.solve)
+    level = {"security": integer(1, 256)} if scheme.name in RATED else {}
+    try:
+        values = parse_values({**scheme.parameters, **level}, given)
+        bits = values.pop("security", None)
+        resolved = solve_for_level(scheme, solve, values, bits) if bits else solve(values)
+    except InputError as error:
+        raise type(error)(f"{scheme.name}: {error}", error.key) from None
+    resolved.warnings = [f"{scheme.name}: {warning}" for warning in resolved.warnings]
+    return resolved
+
+
+def make_point(given: Mapping[str, str], drivers: Collection[str] = ()) -> Point:
+    """`given` has the scheme's parameters and any of POINT_KEYS. Raises InputError."""
+    if "scheme" not in given:
+        raise InputError("no scheme is given; add one, such as 'scheme: bv-pre'")
+    scheme = get_scheme(given["scheme"])
+    impl, backend = given.get("impl", OWN_IMPL), given.get("backend")
+    if scheme.foreign and impl not in drivers:
+        raise InputError(unknown("scheme", scheme.name, SCHEMES), "scheme")
+    if impl not in (known := (OWN_IMPL, *scheme.peers, *EMULATED, *drivers)):
+        raise InputError(f"{scheme.name}: {unknown('implementation', impl, known)}", "impl")
+    if backend is not None and backend not in BACKENDS:
+        raise InputError(unknown("back end", backend, BACKENDS), "backend")
+    try:
+        threads = integer(1, 1024)(given.get("threads", "1"))
+    except InputError as error:
+        raise InputError(f"threads: {error}", "threads") from None
+
+    params = {key: text for key, text in given.items() if key not in POINT_KEYS}
+    if scheme.foreign:
+        resolved = Resolved(foreign_params(params))
+    else:
+        resolved = _resolve(scheme, tuple(params.items()), impl)
+    warnings = list(resolved.warnings)
+    if threads > 1 and not scheme.threaded and impl not in drivers:
+        warnings.append(f"{scheme.name} runs on one thread, whatever is asked for")
+    return Point(
+        scheme=scheme.name,
+        params=resolved.params,
+        impl=impl,
+        backend=backend,
+        threads=threads,
+        compared=impl in (*EMULATED, *scheme.cross_checks),
+        warnings=warnings,
+        notes=resolved.notes,
+    )
+
+
+def megabytes(point: Point) -> int:
+    """An estimate of one launch's memory."""
+    scheme = get_scheme(point.scheme)
+    if scheme.memory_bytes:
+        return scheme.memory_bytes(point.params) // 2**20
+    return scheme.coefficients(point.params) * coefficient_bytes(point.params) // 2**20
+
+
+def expected_launches(point: Point, settings: Settings) -> int:
+    """How many a slow point gets, by its scheme's estimate in place of the clock."""
+    seconds = get_scheme(point.scheme).seconds(point.params)
+    if seconds > max(settings.slow_s, settings.point_s):
+        return 1
+    return min(settings.rounds, max(3, int(settings.point_s / max(seconds, 1e-9)) + 1))
+
+
+def require_fits(point: Point, settings: Settings) -> None:
+    """Refuses a point that would be larger than a job may grow."""
+    if megabytes(point) > settings.memory_mb:
+        raise InputError(
+            f"{point.describe()} needs about {megabytes(point)} MB, and the limit is "
+            f"{settings.memory_mb} MB; shrink it, or raise memory_mb in a config's settings"
+        )
