@@ -6,11 +6,22 @@
 
 #include "abebench/core/envelope.h"
 #include "abebench/core/error.h"
+#include "abebench/schemes/fields.h"
 #include "abebench/schemes/message.h"
 #include "driver/noise.h"
 #include "driver/report.h"
 
 namespace abebench::driver {
+
+// The base of every subject: a struct that names the functions which a benchmark calls. The
+// benchmark is a template over it. This is the one way to plant a fault: a test derives from the
+// subject, hides one function with a faulty one, and sees the check for that fault fail.
+struct Subject {
+  template <class Object>
+  static Object deserialise(const ParamsOf<Object>& params, const Bytes& bytes) {
+    return abebench::deserialise<Object>(params, bytes);
+  }
+};
 
 // Counts the coefficients that an attempt to decrypt gets right, where it should do no better
 // than guessing. Comparing whole messages would miss a leak of a part, and misfire at a small n.
@@ -39,9 +50,9 @@ inline void report_noise(Report& report, const NoiseMeter& noise, size_t failure
   report["noise_rms_bits"] = noise.rms_bits();
 }
 
-// Also reports the object's size.
+// Checks that the object reads back from its bytes, and reports their number as its size.
 template <class S, class Object>
-void check_stored(Report& report, const typename S::Params& params, const char* name,
+void check_stored(Report& report, const ParamsOf<Object>& params, const char* name,
                   const Object& object) {
   Bytes bytes = serialise(params, object);
   report["sizes"][name] = bytes.size();

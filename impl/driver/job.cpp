@@ -6,6 +6,7 @@
 
 #include "abebench/core/error.h"
 #include "driver/clock.h"
+#include "driver/first_release.h"
 
 namespace abebench::driver {
 namespace {
@@ -24,13 +25,16 @@ BigInt big(const Json& value, const char* name) {
   return BigInt::parse(value.is_string() ? value.get<std::string>() : value.dump());
 }
 
-int64_t bounded(const Json& object, const char* name, int64_t fallback, int64_t low, int64_t high) {
-  const BigInt value = given(object, name) ? big(object[name], name) : fallback;
+int64_t within(const BigInt& value, const char* name, int64_t low, int64_t high) {
   if (value < low || value > high) {
     throw InvalidArgument(std::string(name) + " must be from " + std::to_string(low) + " to " +
                           std::to_string(high));
   }
   return value.word();
+}
+
+int64_t bounded(const Json& object, const char* name, int64_t fallback, int64_t low, int64_t high) {
+  return within(given(object, name) ? big(object[name], name) : fallback, name, low, high);
 }
 
 std::optional<double> number(const Json& object, const char* name) {
@@ -60,14 +64,22 @@ Job::Job(const Json& job)
       threads(bounded(job, "threads", 1, 1, 1024)),
       wait{number(job, "wait_s").value_or(0), number(job, "quiet_contention").value_or(0),
            job.value("cores", std::vector<int>())},
+      scheme_(job.value("scheme", "")),
       params_(job.value("params", Json::object())) {
   require(params_.is_object(), "params must be an object");
   for (const int core : wait.cores) require(core >= 0, "a core's number must not be negative");
   require(budget_s >= 0, "budget_s must not be negative");
 }
 
-int64_t Job::integer(const char* name, int64_t fallback, int64_t low, int64_t high) {
-  const int64_t value = bounded(params_, name, fallback, low, high);
+const Json& Job::required(const char* name) {
+  if (given(params_, name)) return params_[name];
+  Json value = value_if_omitted(scheme_, name);
+  if (value.is_null()) throw InvalidArgument(std::string("the parameter ") + name + " is missing");
+  return params_[name] = std::move(value);
+}
+
+int64_t Job::integer(const char* name, int64_t low, int64_t high) {
+  const int64_t value = within(big(required(name), name), name, low, high);
   resolve(name, value);
   return value;
 }
@@ -75,16 +87,15 @@ int64_t Job::integer(const char* name, int64_t fallback, int64_t low, int64_t hi
 std::optional<double> Job::real(const char* name) const { return number(params_, name); }
 
 std::string Job::choice(const char* name, std::initializer_list<std::string> names) {
-  const Json value = given(params_, name) ? params_[name] : Json(*names.begin());
+  const Json& value = required(name);
   if (!value.is_string() || std::ranges::count(names, value.get<std::string>()) == 0) {
     throw InvalidArgument(std::string(name) + " must be one of " + Json(std::vector(names)).dump());
   }
-  resolve(name, value);
   return value;
 }
 
 RingSpec Job::ring_spec() {
-  const size_t n = integer("n", 0, RingSpec::kMinDegree, RingSpec::kMaxDegree);
+  const size_t n = integer("n", RingSpec::kMinDegree, RingSpec::kMaxDegree);
   std::vector<BigInt> primes;
   if (given(params_, "primes")) {
     std::istringstream product(params_["primes"].get<std::string>());
@@ -95,7 +106,7 @@ RingSpec Job::ring_spec() {
     primes.push_back(big(params_["q"], "q"));
   }
   const RingSpec spec = primes.empty()
-                            ? RingSpec::with_bits(n, integer("k", 0, 2, RingSpec::kMaxPrimeBits))
+                            ? RingSpec::with_bits(n, integer("k", 2, RingSpec::kMaxPrimeBits))
                             : RingSpec(n, primes);
   require(!given(params_, "q") || big(params_["q"], "q") == spec.q(),
           "q is not the product of the primes");

@@ -23,12 +23,13 @@ class Job {
   // Throws InvalidArgument. A job without a seed gets one from the operating system.
   explicit Job(const Json& job);
 
-  // The parameters as given, with the defaults that have been read so far.
+  // The parameters as given, with those that resolve() has added.
   const Json& params() const { return params_; }
-  int64_t integer(const char* name, int64_t fallback, int64_t low, int64_t high);
-  std::optional<double> real(const char* name) const;
-  // The first of the names is the default.
+  // These two throw InvalidArgument if the parameter is missing, or is none of those allowed.
+  int64_t integer(const char* name, int64_t low, int64_t high);
   std::string choice(const char* name, std::initializer_list<std::string> names);
+  std::optional<double> real(const char* name) const;
+  // Puts a value on record that the job left to the scheme.
   void resolve(const char* name, Json value) { params_[name] = std::move(value); }
   // From `n`, and the first that is given of `primes`, `q` and `k`.
   RingSpec ring_spec();
@@ -48,6 +49,9 @@ class Job {
   std::optional<std::string> device;  // Set by a scheme that runs on one.
 
  private:
+  const Json& required(const char* name);
+
+  std::string scheme_;
   Json params_;
 };
 
@@ -61,6 +65,7 @@ std::string to_hex(std::span<const std::byte> bytes);
 
 using Emit = std::function<void(const Json&)>;
 
+// The two tasks of a scheme. registry.cpp lists them all.
 struct Scheme {
   // Returns the fields of the record that are the scheme's own.
   Json (*measure)(Job& job);

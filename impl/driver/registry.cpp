@@ -1,35 +1,30 @@
 #include "driver/registry.h"
 
-#include "driver/kpabe/kpabe.h"
-#include "driver/pairing/bsw.h"
-#include "driver/pairing/primitives.h"
-#include "driver/pairing/waters.h"
-#include "driver/pre/bench.h"
-#include "driver/pre/ntt.h"
-#include "driver/toolkit/aes.h"
-#include "driver/toolkit/files.h"
-#include "driver/trapdoor/gpv.h"
-#include "driver/trapdoor/ibe.h"
-#include "driver/trapdoor/lattice_cpabe.h"
+// Names the function that gives a scheme's tasks, which the scheme's own file defines.
+#define SCHEME(name, tasks) \
+  extern Scheme tasks();    \
+  found[name] = tasks()
 
 namespace abebench::driver {
+static std::map<std::string, Scheme> find_schemes() {
+  std::map<std::string, Scheme> found;
+  SCHEME("ntt", ntt_tasks);
+  SCHEME("bv-pre", bv_pre_tasks);
+  SCHEME("ntru-pre", ntru_pre_tasks);
+  SCHEME("gpv", gpv_tasks);
+  SCHEME("ibe", ibe_tasks);
+  SCHEME("lattice-cpabe", lattice_cpabe_tasks);
+  SCHEME("kpabe", kpabe_tasks);
+  SCHEME("pairing", pairing_tasks);
+  SCHEME("waters", waters_tasks);
+  SCHEME("bsw", bsw_tasks);
+  SCHEME("aes-ctr", aes_ctr_tasks);
+  SCHEME("cpabe-file", cpabe_file_tasks);
+  return found;
+}
 
 const std::map<std::string, Scheme>& schemes() {
-  static const std::map<std::string, Scheme> all = {
-      {"ntt", {measure_ntt, ntt_vectors}},
-      {"bv-pre", {measure_pre<BvPre>, pre_vectors<BvPre>}},
-      {"ntru-pre", {measure_pre<NtruPre>, pre_vectors<NtruPre>}},
-      {"gpv", {measure_gpv<Gpv>, gpv_vectors}},
-      {"ibe", {measure_ibe<Ibe>, ibe_vectors}},
-      {"lattice-cpabe", {measure_lattice_cpabe<LatticeCpabe>, lattice_cpabe_vectors}},
-      {"kpabe", {[](Job& job) { return measure_kpabe(job, {}); }, kpabe_vectors}},
-      {"pairing",
-       {[](Job& job) { return measure_pairing(job, groups_for(job)); }, pairing_vectors}},
-      {"waters", {measure_cpabe<Waters>, cpabe_vectors<Waters>}},
-      {"bsw", {measure_cpabe<Bsw>, cpabe_vectors<Bsw>}},
-      {"aes-ctr", {[](Job& job) { return measure_aes(job, {}); }, aes_vectors}},
-      {"cpabe-file", {[](Job& job) { return measure_files(job, {}); }, file_vectors}},
-  };
+  static const std::map<std::string, Scheme> all = find_schemes();
   return all;
 }
 

@@ -31,9 +31,12 @@ struct Element {
   Storage<K> storage;
 };
 
-using G1 = Element<3>;
-using G2 = Element<6>;
-using Gt = Element<12>;
+// How many coefficients an element takes: three coordinates in Fp, three in Fp2, and one of Fp12.
+inline constexpr size_t kG1Width = 3, kG2Width = 6, kGtWidth = 12;
+
+using G1 = Element<kG1Width>;
+using G2 = Element<kG2Width>;
+using Gt = Element<kGtWidth>;
 
 // A table that makes the multiples of one element about three times cheaper.
 template <size_t K>
@@ -47,7 +50,13 @@ class Comb {
 template <size_t K>
 using Fixed = std::shared_ptr<const Comb<K>>;
 
-// GT too is additive here. The operators below give each group its usual notation.
+// A fixed element of each group, with its table. fix() makes one.
+using FixedG1 = Fixed<kG1Width>;
+using FixedG2 = Fixed<kG2Width>;
+using FixedGt = Fixed<kGtWidth>;
+
+// This interface writes GT additively, like the other two groups. The operators below give each
+// group its usual notation.
 template <size_t K>
 class Group {
  public:
@@ -57,7 +66,7 @@ class Group {
   virtual E add(const E& a, const E& b) const = 0;
   virtual E negate(const E& a) const = 0;
   virtual bool equal(const E& a, const E& b) const = 0;
-  // By GLV or GS, and by w-NAF alone.
+  // A scalar is first split by the group's endomorphism (GLV or GS). A short integer is not.
   virtual E multiply(const E& a, const Scalar& k) const = 0;
   virtual E multiply(const E& a, int64_t k) const = 0;
   virtual Fixed<K> fix(const E& a) const = 0;
@@ -76,7 +85,7 @@ class Group {
 };
 
 template <size_t K>
-concept IsPoint = K != 12;
+concept IsPoint = K != kGtWidth;
 
 template <size_t K>
   requires IsPoint<K>
@@ -107,7 +116,7 @@ Element<K> operator*(const Scalar& k, const Fixed<K>& p) {
 inline Gt operator*(const Gt& g, const Gt& h) { return g.group->add(g, h); }
 inline Gt operator/(const Gt& g, const Gt& h) { return g * h.group->negate(h); }
 Gt pow(const Gt& g, const auto& k) { return g.group->multiply(g, k); }
-inline Gt pow(const Fixed<12>& g, const Scalar& k) { return g->multiply(k); }
+inline Gt pow(const FixedGt& g, const Scalar& k) { return g->multiply(k); }
 
 template <size_t K>
 Fixed<K> fix(const Element<K>& a) {
@@ -116,7 +125,7 @@ Fixed<K> fix(const Element<K>& a) {
 
 // The lines of a point of G2 that is paired many times.
 struct Lines {
-  const Group<6>* group;
+  const Group<kG2Width>* group;
   std::shared_ptr<const void> table;
   size_t bytes;
 };
@@ -132,8 +141,8 @@ struct Unreduced {
   Gt value;
 };
 
-// The operations of Fp2 that Table 4 times. Their operands are two little-endian residues of the
-// field's width, in Montgomery form.
+// The operations of Fp2 that the NEON paper's Table 4 times. Their operands are two little-endian
+// residues of the field's width, in Montgomery form.
 enum class FieldOperation { add, multiply, square, invert };
 
 class Groups {
@@ -146,9 +155,9 @@ class Groups {
 
   virtual Curve curve() const = 0;
   virtual Backend backend() const = 0;
-  virtual const Group<3>& g1() const = 0;
-  virtual const Group<6>& g2() const = 0;
-  virtual const Group<12>& gt() const = 0;
+  virtual const Group<kG1Width>& g1() const = 0;
+  virtual const Group<kG2Width>& g2() const = 0;
+  virtual const Group<kGtWidth>& gt() const = 0;
   // The generators.
   virtual const G1& p() const = 0;
   virtual const G2& q() const = 0;

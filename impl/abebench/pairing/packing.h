@@ -47,4 +47,20 @@ class Reader : public ByteReader {
   const Groups& groups_;
 };
 
+// write(Writer&) gives the contents of the frame.
+template <class Write>
+Bytes store(const Groups& groups, std::string_view kind, Write write) {
+  Writer out;
+  write(out);
+  return out.finish(groups, kind);
+}
+
+// read(Reader&) makes the object, and must take all of the contents. Throws FormatError.
+template <class Read>
+auto restore(const Groups& groups, std::string_view kind, std::span<const std::byte> bytes,
+             Read read) {
+  Reader in(groups, kind, bytes);
+  return in.finish(read(in));
+}
+
 }  // namespace abebench::pairing

@@ -7,15 +7,7 @@ G1 H(const Groups& groups, std::string_view attribute) {
   return groups.hash_to_g1("abebench bsw", attribute);
 }
 
-constexpr auto kAndGates = AccessStructure::AndGates::polynomial;
-
-AccessStructure stored_structure(std::string policy) {
-  return AccessStructure::from_stored(std::move(policy), kAndGates);
-}
-
 }  // namespace
-
-using pairing::Reader, pairing::Writer;
 
 PreparedPublic::PreparedPublic(const Groups& groups, const PublicKey& key)
     : groups(groups), h(fix(key.h)), Q(fix(groups.q())), Y(fix(key.Y)) {}
@@ -94,55 +86,6 @@ Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& ope
     terms.push_back(secret.D ? Term{C_prime, &secret.D_prime.at(j)} : Term{C_prime, &D_prime});
   }
   return c.C_tilde * root_of_product(secret.groups, terms, opening.delta);
-}
-
-Bytes serialise(const Groups& groups, const PublicKey& key) {
-  return (Writer() << key.h << key.Y).finish(groups, "bsw public key");
-}
-
-template <>
-PublicKey deserialise(const Groups& groups, std::span<const std::byte> bytes) {
-  Reader in(groups, "bsw public key", bytes);
-  return in.finish(PublicKey{in.g1(), in.gt()});
-}
-
-Bytes serialise(const Groups& groups, const MasterKey& key) {
-  return (Writer() << key.beta << key.alphaQ).finish(groups, "bsw master key");
-}
-
-template <>
-MasterKey deserialise(const Groups& groups, std::span<const std::byte> bytes) {
-  Reader in(groups, "bsw master key", bytes);
-  return in.finish(MasterKey{in.scalar(), in.g2()});
-}
-
-Bytes serialise(const Groups& groups, const SecretKey& key) {
-  Writer out;
-  out << key.D << key.parts.size();
-  for (const auto& [j, part] : key.parts) out << j << part.D << part.D_prime;
-  return out.finish(groups, "bsw secret key");
-}
-
-template <>
-SecretKey deserialise(const Groups& groups, std::span<const std::byte> bytes) {
-  Reader in(groups, "bsw secret key", bytes);
-  const auto part = [&] { return SecretKey::Part{in.g1(), in.g2()}; };
-  return in.finish(SecretKey{in.g2(), read_by_attribute(in, part)});
-}
-
-Bytes serialise(const Groups& groups, const Ciphertext& c) {
-  Writer out;
-  out << c.structure.text() << c.C_tilde << c.C;
-  for (const auto& [C, C_prime] : c.leaves) out << C << C_prime;
-  return out.finish(groups, "bsw ciphertext");
-}
-
-template <>
-Ciphertext deserialise(const Groups& groups, std::span<const std::byte> bytes) {
-  Reader in(groups, "bsw ciphertext", bytes);
-  Ciphertext c{read_policy(in, stored_structure), in.gt(), in.g1(), {}};
-  while (c.leaves.size() < c.structure.rows().size()) c.leaves.push_back({in.g2(), in.g1()});
-  return in.finish(std::move(c));
 }
 
 }  // namespace abebench::bsw

@@ -61,9 +61,9 @@ struct PreparedPublic {
   size_t bytes() const { return h->bytes() + Q->bytes() + Y->bytes(); }
 
   const Groups& groups;
-  Fixed<3> h;
-  Fixed<6> Q;
-  Fixed<12> Y;
+  FixedG1 h;
+  FixedG2 Q;
+  FixedGt Y;
 };
 
 struct PreparedSecret {
@@ -78,6 +78,8 @@ struct PreparedSecret {
   std::optional<Lines> D;
   ByAttribute<Lines> D_prime;
 };
+
+inline constexpr auto kAndGates = AccessStructure::AndGates::polynomial;
 
 // Throws InvalidArgument for a bad policy.
 AccessStructure access_structure(std::string policy);
@@ -94,12 +96,41 @@ std::optional<Gt> decrypt(const PreparedSecret& secret, const Ciphertext& c);
 // On any leaves of the key's attributes, with no test of the policy.
 Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& opening);
 
-Bytes serialise(const Groups& groups, const PublicKey& key);
-Bytes serialise(const Groups& groups, const MasterKey& key);
-Bytes serialise(const Groups& groups, const SecretKey& key);
-Bytes serialise(const Groups& groups, const Ciphertext& c);
-// Throws FormatError.
-template <class Object>
-Object deserialise(const Groups& groups, std::span<const std::byte> bytes);
+// What is stored of each object, for serialise() and deserialise<Object>().
+using abebench::deserialise, abebench::serialise;
+
+constexpr auto fields(std::type_identity<PublicKey>) {
+  return Fields<Groups>("bsw public key").add("h", &PublicKey::h).add("Y", &PublicKey::Y);
+}
+
+constexpr auto fields(std::type_identity<MasterKey>) {
+  return Fields<Groups>("bsw master key")
+      .add("beta", &MasterKey::beta)
+      .add("alphaQ", &MasterKey::alphaQ);
+}
+
+constexpr auto fields(std::type_identity<SecretKey::Part>) {
+  return Fields<Groups>()
+      .add("D_j", &SecretKey::Part::D)
+      .add("D_prime_j", &SecretKey::Part::D_prime);
+}
+
+constexpr auto fields(std::type_identity<SecretKey>) {
+  return Fields<Groups>("bsw secret key").add("D", &SecretKey::D).add("parts", &SecretKey::parts);
+}
+
+constexpr auto fields(std::type_identity<Ciphertext::Leaf>) {
+  return Fields<Groups>()
+      .add("C_y", &Ciphertext::Leaf::C)
+      .add("C_prime_y", &Ciphertext::Leaf::C_prime);
+}
+
+constexpr auto fields(std::type_identity<Ciphertext>) {
+  return Fields<Groups>("bsw ciphertext")
+      .add("structure", &Ciphertext::structure, formats::PolicyText{kAndGates})
+      .add("C_tilde", &Ciphertext::C_tilde)
+      .add("C", &Ciphertext::C)
+      .add("leaves", &Ciphertext::leaves, formats::PerRow<Ciphertext::Leaf>());
+}
 
 }  // namespace abebench::bsw

@@ -1,6 +1,5 @@
+// The numbers of sections, equations and algorithms are those of the re-encryption paper.
 #include "abebench/schemes/bv_pre.h"
-
-#include <string_view>
 
 #include "abebench/core/error.h"
 #include "abebench/sampling/uniform.h"
@@ -49,60 +48,6 @@ ReKey rekeygen(const Params& params, const SecretKey& delegator, DelegationSecre
 Ciphertext reencrypt(const Params& params, const ReKey& key, const Ciphertext& c) {
   const auto digits = params.ring().decompose(c.c1, params.window());
   return {dot(digits, key.gamma) + c.c0, dot(digits, key.beta)};
-}
-
-namespace {
-
-constexpr std::string_view kSecretKey = "bv-pre secret key", kPublicKey = "bv-pre public key",
-                           kDelegation = "bv-pre delegation secret",
-                           kReKey = "bv-pre re-encryption key", kCiphertext = "bv-pre ciphertext";
-
-template <class Object>
-Object read_halves(const Params& params, std::string_view kind, std::span<const std::byte> bytes) {
-  const auto all = params.read(kind, 2 * params.digits(), bytes);
-  const auto middle = all.begin() + params.digits();
-  return {{all.begin(), middle}, {middle, all.end()}};
-}
-
-}  // namespace
-
-Bytes serialise(const Params& params, const SecretKey& key) {
-  return params.write(kSecretKey, {{&key.s, 1}});
-}
-Bytes serialise(const Params& params, const PublicKey& key) {
-  return params.write(kPublicKey, {{&key.a, 1}, {&key.b, 1}});
-}
-Bytes serialise(const Params& params, const DelegationSecret& secret) {
-  return params.write(kDelegation, {secret.beta, secret.theta});
-}
-Bytes serialise(const Params& params, const ReKey& key) {
-  return params.write(kReKey, {key.beta, key.gamma});
-}
-Bytes serialise(const Params& params, const Ciphertext& c) {
-  return params.write(kCiphertext, {{&c.c0, 1}, {&c.c1, 1}});
-}
-
-template <>
-SecretKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return {params.read(kSecretKey, 1, bytes)[0]};
-}
-template <>
-PublicKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  const auto parts = params.read(kPublicKey, 2, bytes);
-  return {parts[0], parts[1]};
-}
-template <>
-DelegationSecret deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return read_halves<DelegationSecret>(params, kDelegation, bytes);
-}
-template <>
-ReKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return read_halves<ReKey>(params, kReKey, bytes);
-}
-template <>
-Ciphertext deserialise(const Params& params, std::span<const std::byte> bytes) {
-  const auto parts = params.read(kCiphertext, 2, bytes);
-  return {parts[0], parts[1]};
 }
 
 }  // namespace abebench::bv_pre

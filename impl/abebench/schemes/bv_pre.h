@@ -1,4 +1,5 @@
-// BV-PRE (Section 5 of the paper): unidirectional, multi-hop, IND-CPA-secure under Ring-LWE.
+// BV-PRE (Section 5 of the re-encryption paper): unidirectional, multi-hop, IND-CPA-secure under
+// Ring-LWE.
 #pragma once
 
 #include <span>
@@ -57,13 +58,31 @@ Message decrypt(const Params& params, const SecretKey& key, const Ciphertext& c)
 // The message plus p times the noise. Decryption is right while this stays below q / 2.
 Poly phase(const SecretKey& key, const Ciphertext& c);
 
-Bytes serialise(const Params& params, const SecretKey& key);
-Bytes serialise(const Params& params, const PublicKey& key);
-Bytes serialise(const Params& params, const DelegationSecret& secret);
-Bytes serialise(const Params& params, const ReKey& key);
-Bytes serialise(const Params& params, const Ciphertext& c);
-// For each of the five types above. Throws FormatError.
-template <class Object>
-Object deserialise(const Params& params, std::span<const std::byte> bytes);
+// What is stored of each object, for serialise() and deserialise<Object>().
+using abebench::deserialise, abebench::serialise;
+
+constexpr auto fields(std::type_identity<SecretKey>) {
+  return Fields<Params>("bv-pre secret key").add("s", &SecretKey::s);
+}
+
+constexpr auto fields(std::type_identity<PublicKey>) {
+  return Fields<Params>("bv-pre public key").add("a", &PublicKey::a).add("b", &PublicKey::b);
+}
+
+constexpr auto fields(std::type_identity<DelegationSecret>) {
+  return Fields<Params>("bv-pre delegation secret")
+      .add("beta", &DelegationSecret::beta, formats::PerDigit())
+      .add("theta", &DelegationSecret::theta, formats::PerDigit());
+}
+
+constexpr auto fields(std::type_identity<ReKey>) {
+  return Fields<Params>("bv-pre re-encryption key")
+      .add("beta", &ReKey::beta, formats::PerDigit())
+      .add("gamma", &ReKey::gamma, formats::PerDigit());
+}
+
+constexpr auto fields(std::type_identity<Ciphertext>) {
+  return Fields<Params>("bv-pre ciphertext").add("c0", &Ciphertext::c0).add("c1", &Ciphertext::c1);
+}
 
 }  // namespace abebench::bv_pre

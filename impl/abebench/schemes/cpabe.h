@@ -1,4 +1,5 @@
-// What the two pairing-based CP-ABE schemes share: maps by attribute, and the use of openings.
+// What the CP-ABE schemes on pairings share: maps by attribute, the use of openings, and the
+// formats of their fields.
 #pragma once
 
 #include <map>
@@ -7,11 +8,13 @@
 #include "abebench/core/error.h"
 #include "abebench/pairing/packing.h"
 #include "abebench/policy/sharing.h"
+#include "abebench/schemes/fields.h"
 
 namespace abebench::cpabe {
 
-using pairing::Fixed, pairing::G1, pairing::G2, pairing::Groups, pairing::Gt, pairing::Lines,
-    pairing::Scalar, pairing::Term;
+using pairing::Fixed, pairing::FixedG1, pairing::FixedG2, pairing::FixedGt;
+using pairing::G1, pairing::G2, pairing::Groups, pairing::Gt, pairing::Lines, pairing::Scalar,
+    pairing::Term;
 using policy::AccessStructure, policy::Attributes, policy::Opening;
 
 template <class Value>
@@ -83,3 +86,67 @@ class Normaliser {
 };
 
 }  // namespace abebench::cpabe
+
+namespace abebench::formats {
+
+template <size_t K>
+struct Usual<pairing::Element<K>> {
+  static void write(const auto&, pairing::Writer& out, const pairing::Element<K>& a) { out << a; }
+  static pairing::Element<K> read(const auto&, pairing::Reader& in) {
+    if constexpr (K == pairing::kG1Width)
+      return in.g1();
+    else if constexpr (K == pairing::kG2Width)
+      return in.g2();
+    else
+      return in.gt();
+  }
+};
+
+template <>
+struct Usual<pairing::Scalar> {
+  static void write(const auto&, pairing::Writer& out, const pairing::Scalar& k) { out << k; }
+  static pairing::Scalar read(const auto&, pairing::Reader& in) { return in.scalar(); }
+};
+
+// Their number, and then each name with its value.
+template <class Value>
+struct Usual<cpabe::ByAttribute<Value>> {
+  static void write(const auto& groups, pairing::Writer& out,
+                    const cpabe::ByAttribute<Value>& all) {
+    out << all.size();
+    for (const auto& [name, value] : all) Usual<Value>::write(groups, out << name, value);
+  }
+  static cpabe::ByAttribute<Value> read(const auto& groups, pairing::Reader& in) {
+    return cpabe::read_by_attribute(in, [&] { return Usual<Value>::read(groups, in); });
+  }
+};
+
+// An access structure, as the text of its policy.
+struct PolicyText {
+  void write(const auto&, pairing::Writer& out, const policy::AccessStructure& structure) const {
+    out << structure.text();
+  }
+  policy::AccessStructure read(const auto&, pairing::Reader& in) const {
+    return cpabe::read_policy(in, [&](std::string text) {
+      return policy::AccessStructure::from_stored(std::move(text), gates);
+    });
+  }
+
+  policy::AccessStructure::AndGates gates;
+};
+
+// A list with one value for each row of the object's access structure.
+template <class Value>
+struct PerRow {
+  static void write(const auto& groups, pairing::Writer& out, const std::vector<Value>& list) {
+    for (const Value& value : list) Usual<Value>::write(groups, out, value);
+  }
+  static std::vector<Value> read(const auto& groups, pairing::Reader& in,
+                                 const policy::AccessStructure& structure) {
+    std::vector<Value> list;
+    while (list.size() < structure.rows().size()) list.push_back(Usual<Value>::read(groups, in));
+    return list;
+  }
+};
+
+}  // namespace abebench::formats

@@ -47,4 +47,6 @@ void write_row(const TrapdoorParams& params, const Row& row, Writer& out) {
   out.elements(row);
 }
 
+Row read_row(const TrapdoorParams& params, Reader& in) { return in.elements(params.m()); }
+
 }  // namespace abebench::dual_regev

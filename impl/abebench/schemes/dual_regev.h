@@ -20,5 +20,6 @@ void write_key(const TrapdoorParams& params, const Row& omega, Writer& out);
 Row read_key(const TrapdoorParams& params, Reader& in);
 // m elements. Throws InvalidArgument for any other number.
 void write_row(const TrapdoorParams& params, const Row& row, Writer& out);
+Row read_row(const TrapdoorParams& params, Reader& in);
 
 }  // namespace abebench::dual_regev

@@ -1,3 +1,4 @@
+// The numbers of sections, equations and algorithms are those of the trapdoor paper.
 #include "abebench/schemes/gpv.h"
 
 #include <algorithm>
@@ -5,7 +6,6 @@
 #include <numbers>
 
 #include "abebench/sampling/uniform.h"
-#include "abebench/schemes/stored.h"
 
 namespace abebench::gpv {
 
@@ -50,42 +50,6 @@ bool verify(const Params& params, const PublicKey& key, View message, const Sign
     squares += params.ring().squared_norm(x, params.preimage_bound());
   return std::sqrt(squares) <= norm_bound(params) &&
          image(key.A, signature.x) == target(params, signature.salt, message);
-}
-
-namespace {
-
-constexpr std::string_view kSecretKey = "gpv secret key", kPublicKey = "gpv public key",
-                           kSignature = "gpv signature";
-
-}  // namespace
-
-Bytes serialise(const Params& params, const SecretKey& key) {
-  return store(params, kSecretKey, [&](Writer& out) { key.trapdoor.write(params, out); });
-}
-Bytes serialise(const Params& params, const PublicKey& key) {
-  return store(params, kPublicKey, [&](Writer& out) { write_public(params, key.A, out); });
-}
-Bytes serialise(const Params& params, const Signature& signature) {
-  return store(params, kSignature,
-               [&](Writer& out) { write_preimage(params, signature.x, out.raw(signature.salt)); });
-}
-
-template <>
-SecretKey deserialise(const Params& params, View bytes) {
-  return {
-      restore(params, kSecretKey, bytes, [&](Reader& in) { return Trapdoor::read(params, in); })};
-}
-template <>
-PublicKey deserialise(const Params& params, View bytes) {
-  return {restore(params, kPublicKey, bytes, [&](Reader& in) { return read_public(params, in); })};
-}
-template <>
-Signature deserialise(const Params& params, View bytes) {
-  return restore(params, kSignature, bytes, [&](Reader& in) {
-    Salt salt;
-    std::ranges::copy(in.raw(salt.size()), salt.begin());
-    return Signature{salt, read_preimage(params, in)};
-  });
 }
 
 }  // namespace abebench::gpv

@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "abebench/trapdoor/trapdoor.h"
+#include "abebench/schemes/trapdoor_formats.h"
 
 namespace abebench::gpv {
 
@@ -49,11 +49,19 @@ Poly target(const Params& params, const Salt& salt, View message);
 // params.preimage_bound() either.
 double norm_bound(const Params& params);
 
-Bytes serialise(const Params& params, const SecretKey& key);
-Bytes serialise(const Params& params, const PublicKey& key);
-Bytes serialise(const Params& params, const Signature& signature);
-// For each of the three types above. Throws FormatError.
-template <class Object>
-Object deserialise(const Params& params, View bytes);
+// What is stored of each object, for serialise() and deserialise<Object>().
+using abebench::deserialise, abebench::serialise;
+
+constexpr auto fields(std::type_identity<SecretKey>) {
+  return Fields<Params>("gpv secret key").add("trapdoor", &SecretKey::trapdoor);
+}
+
+constexpr auto fields(std::type_identity<PublicKey>) {
+  return Fields<Params>("gpv public key").add("A", &PublicKey::A, formats::PublicRow());
+}
+
+constexpr auto fields(std::type_identity<Signature>) {
+  return Fields<Params>("gpv signature").add("salt", &Signature::salt).add("x", &Signature::x);
+}
 
 }  // namespace abebench::gpv

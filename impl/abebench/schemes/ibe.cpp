@@ -1,8 +1,8 @@
+// The numbers of sections, equations and algorithms are those of the trapdoor paper.
 #include "abebench/schemes/ibe.h"
 
 #include "abebench/core/error.h"
 #include "abebench/sampling/uniform.h"
-#include "abebench/schemes/stored.h"
 
 namespace abebench::ibe {
 
@@ -49,60 +49,19 @@ Message decrypt(const SecretKey& key, const Ciphertext& c) {
   return dual_regev::decode(phase(key, c));
 }
 
-namespace {
-
-constexpr std::string_view kPublicKey = "ibe public key", kAuthority = "ibe authority",
-                           kSecretKey = "ibe secret key", kCiphertext = "ibe ciphertext";
-
-}  // namespace
-
-Bytes serialise(const Params& params, const PublicKey& key) {
-  return store(params, kPublicKey, [&](Writer& out) { write_public(params, key.A, out); });
-}
-Bytes serialise(const Params& params, const Authority& authority) {
-  return store(params, kAuthority, [&](Writer& out) {
-    authority.trapdoor.write(params, out);
-    out.count(authority.issued.size());
-    for (const auto& [id, omega] : authority.issued) write_preimage(params, omega, out.text(id));
-  });
-}
-Bytes serialise(const Params& params, const SecretKey& key) {
-  return store(params, kSecretKey,
-               [&](Writer& out) { dual_regev::write_key(params, key.omega, out); });
-}
-Bytes serialise(const Params& params, const Ciphertext& c) {
-  return store(params, kCiphertext, [&](Writer& out) {
-    dual_regev::write_row(params, c.C0, out);
-    out.element(c.c1);
-  });
+void IssuedFormat::write(const Params& params, Writer& out, const Issued& issued) {
+  out.count(issued.size());
+  for (const auto& [id, omega] : issued) write_preimage(params, omega, out.text(id));
 }
 
-template <>
-PublicKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return {restore(params, kPublicKey, bytes, [&](Reader& in) { return read_public(params, in); })};
-}
-template <>
-Authority deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return restore(params, kAuthority, bytes, [&](Reader& in) {
-    Authority authority(Trapdoor::read(params, in));
-    for (size_t left = in.count(); left > 0; --left) {
-      std::string id = in.text();
-      if (!authority.issued.emplace(std::move(id), read_preimage(params, in)).second) {
-        throw FormatError("the authority holds two keys for one identity");
-      }
-    }
-    return authority;
-  });
-}
-template <>
-SecretKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return {restore(params, kSecretKey, bytes,
-                  [&](Reader& in) { return dual_regev::read_key(params, in); })};
-}
-template <>
-Ciphertext deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return restore(params, kCiphertext, bytes,
-                 [&](Reader& in) { return Ciphertext{in.elements(params.m()), in.element()}; });
+Issued IssuedFormat::read(const Params& params, Reader& in) {
+  Issued issued;
+  for (size_t left = in.count(); left > 0; --left) {
+    std::string id = in.text();
+    if (!issued.emplace(std::move(id), read_preimage(params, in)).second)
+      throw FormatError("the authority holds two keys for one identity");
+  }
+  return issued;
 }
 
 }  // namespace abebench::ibe

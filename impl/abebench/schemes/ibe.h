@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "abebench/schemes/dual_regev.h"
+#include "abebench/schemes/trapdoor_formats.h"
 
 namespace abebench::ibe {
 
@@ -17,11 +17,14 @@ struct PublicKey {
   bool operator==(const PublicKey&) const = default;
 };
 
+using Issued = std::map<std::string, Preimage, std::less<>>;
+
 // Two keys for one identity differ by a short solution of A x = 0, and enough of those make a
 // trapdoor. So the authority remembers the keys it has issued, which the paper's does not. It
 // cannot be copied; store it again after each new identity, and never restore an older state.
 struct Authority {
-  explicit Authority(Trapdoor trapdoor) : trapdoor(std::move(trapdoor)) {}
+  explicit Authority(Trapdoor trapdoor, Issued issued = {})
+      : trapdoor(std::move(trapdoor)), issued(std::move(issued)) {}
   Authority(Authority&&) = default;
   Authority& operator=(Authority&&) = default;
   bool operator==(const Authority&) const = default;
@@ -29,7 +32,7 @@ struct Authority {
   PublicKey public_key() const { return {trapdoor.A()}; }
 
   Trapdoor trapdoor;
-  std::map<std::string, Preimage, std::less<>> issued;
+  Issued issued;
 };
 
 struct SecretKey {
@@ -62,12 +65,33 @@ Poly target(const Params& params, std::string_view id);
 // mu ceil(q / 2) plus the noise. Decryption is right while the noise stays below q / 4.
 Poly phase(const SecretKey& key, const Ciphertext& c);
 
-Bytes serialise(const Params& params, const PublicKey& key);
-Bytes serialise(const Params& params, const Authority& authority);
-Bytes serialise(const Params& params, const SecretKey& key);
-Bytes serialise(const Params& params, const Ciphertext& c);
-// For each of the four types above. Throws FormatError.
-template <class Object>
-Object deserialise(const Params& params, std::span<const std::byte> bytes);
+// What is stored of each object, for serialise() and deserialise<Object>().
+using abebench::deserialise, abebench::serialise;
+
+// Their number, and then each identity with its key.
+struct IssuedFormat {
+  static void write(const Params& params, Writer& out, const Issued& issued);
+  static Issued read(const Params& params, Reader& in);
+};
+
+constexpr auto fields(std::type_identity<PublicKey>) {
+  return Fields<Params>("ibe public key").add("A", &PublicKey::A, formats::PublicRow());
+}
+
+constexpr auto fields(std::type_identity<Authority>) {
+  return Fields<Params>("ibe authority")
+      .add("trapdoor", &Authority::trapdoor)
+      .add("", &Authority::issued, IssuedFormat());
+}
+
+constexpr auto fields(std::type_identity<SecretKey>) {
+  return Fields<Params>("ibe secret key").add("omega", &SecretKey::omega, formats::KeyRow());
+}
+
+constexpr auto fields(std::type_identity<Ciphertext>) {
+  return Fields<Params>("ibe ciphertext")
+      .add("C0", &Ciphertext::C0, formats::FullRow())
+      .add("c1", &Ciphertext::c1);
+}
 
 }  // namespace abebench::ibe

@@ -1,3 +1,4 @@
+// The numbers of sections, equations and algorithms are those of the KP-ABE paper.
 #include "abebench/schemes/kpabe.h"
 
 #include <algorithm>
@@ -5,7 +6,6 @@
 #include "abebench/core/error.h"
 #include "abebench/core/parallel.h"
 #include "abebench/sampling/uniform.h"
-#include "abebench/schemes/stored.h"
 
 namespace abebench::kpabe {
 namespace {
@@ -114,64 +114,6 @@ std::optional<Message> decrypt(const SecretKey& key, const Circuit& f, const Cip
                                const Row& C_f) {
   if (f.evaluate(c.x).back()) return std::nullopt;
   return dual_regev::decode(phase(key, c, C_f));
-}
-
-namespace {
-
-constexpr std::string_view kPublicKey = "kpabe public key", kMasterKey = "kpabe master key",
-                           kSecretKey = "kpabe secret key", kCiphertext = "kpabe ciphertext";
-
-}  // namespace
-
-Bytes serialise(const Params& params, const PublicKey& key) {
-  return store(params, kPublicKey, [&](Writer& out) {
-    write_public(params, key.A, out);
-    out.element(key.beta).raw(key.seed);
-  });
-}
-Bytes serialise(const Params& params, const MasterKey& key) {
-  return store(params, kMasterKey, [&](Writer& out) { key.trapdoor.write(params, out); });
-}
-Bytes serialise(const Params& params, const SecretKey& key) {
-  return store(params, kSecretKey, [&](Writer& out) {
-    dual_regev::write_key(params, key.alpha_A, out);
-    dual_regev::write_key(params, key.alpha_B, out);
-  });
-}
-Bytes serialise(const Params& params, const Ciphertext& c) {
-  require(c.x.size() == params.attributes(), "there must be one value for each attribute");
-  return store(params, kCiphertext, [&](Writer& out) {
-    kHeld.write(c.x, out);
-    dual_regev::write_row(params, c.C_A, out);
-    out.element(c.c1);
-  });
-}
-
-template <>
-PublicKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return restore(params, kPublicKey, bytes, [&](Reader& in) {
-    PublicKey key{read_public(params, in), in.element(), {}};
-    std::ranges::copy(in.raw(key.seed.size()), key.seed.begin());
-    return key;
-  });
-}
-template <>
-MasterKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return {
-      restore(params, kMasterKey, bytes, [&](Reader& in) { return Trapdoor::read(params, in); })};
-}
-template <>
-SecretKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return restore(params, kSecretKey, bytes, [&](Reader& in) {
-    return SecretKey{dual_regev::read_key(params, in), dual_regev::read_key(params, in)};
-  });
-}
-template <>
-Ciphertext deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return restore(params, kCiphertext, bytes, [&](Reader& in) {
-    return Ciphertext{kHeld.read<Attributes>(params.attributes(), in), in.elements(params.m()),
-                      in.element()};
-  });
 }
 
 }  // namespace abebench::kpabe

@@ -1,13 +1,13 @@
-// Key-policy ABE for circuits (Sections V and VI of the paper). A key for the circuit f decrypts
-// what was encrypted under x when f(x) = 0. Objects and machines of other parameters throw
+// Key-policy ABE for circuits (Sections V and VI of the KP-ABE paper). A key for the circuit f
+// decrypts what was encrypted under x when f(x) = 0. Objects and machines of other parameters throw
 // InvalidArgument.
 #pragma once
 
 #include <functional>
 
 #include "abebench/policy/circuit.h"
-#include "abebench/schemes/dual_regev.h"
 #include "abebench/schemes/kpabe_rows.h"
+#include "abebench/schemes/trapdoor_formats.h"
 
 namespace abebench::kpabe {
 
@@ -105,12 +105,31 @@ Poly phase(const SecretKey& key, const Ciphertext& c, const Row& C_f);
 
 Row transformed(const Context& context, const PlainRow& row);
 
-Bytes serialise(const Params& params, const PublicKey& key);
-Bytes serialise(const Params& params, const MasterKey& key);
-Bytes serialise(const Params& params, const SecretKey& key);
-Bytes serialise(const Params& params, const Ciphertext& c);
-// For each of the four types above. Throws FormatError.
-template <class Object>
-Object deserialise(const Params& params, std::span<const std::byte> bytes);
+// What is stored of each object, for serialise() and deserialise<Object>().
+using abebench::deserialise, abebench::serialise;
+
+constexpr auto fields(std::type_identity<PublicKey>) {
+  return Fields<Params>("kpabe public key")
+      .add("A", &PublicKey::A, formats::PublicRow())
+      .add("beta", &PublicKey::beta)
+      .add("seed", &PublicKey::seed);
+}
+
+constexpr auto fields(std::type_identity<MasterKey>) {
+  return Fields<Params>("kpabe master key").add("trapdoor", &MasterKey::trapdoor);
+}
+
+constexpr auto fields(std::type_identity<SecretKey>) {
+  return Fields<Params>("kpabe secret key")
+      .add("alpha_A", &SecretKey::alpha_A, formats::KeyRow())
+      .add("alpha_B", &SecretKey::alpha_B, formats::KeyRow());
+}
+
+constexpr auto fields(std::type_identity<Ciphertext>) {
+  return Fields<Params>("kpabe ciphertext")
+      .add("x", &Ciphertext::x, formats::Letters<Attributes>{kHeld})
+      .add("C_A", &Ciphertext::C_A, formats::FullRow())
+      .add("c1", &Ciphertext::c1);
+}
 
 }  // namespace abebench::kpabe

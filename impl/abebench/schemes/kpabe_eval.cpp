@@ -1,3 +1,4 @@
+// The numbers of sections, equations and algorithms are those of the KP-ABE paper.
 // EvalPK and EvalCT (Section VI). With G Psi = -B_l, the product of two wires has
 //
 //   B = B_r Psi        C = x_r C_l + C_r Psi

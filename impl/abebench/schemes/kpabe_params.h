@@ -1,4 +1,4 @@
-// The parameters of the key-policy ABE in Dai et al., "Implementation and Evaluation of a
+// The parameters of the scheme in the KP-ABE paper: Dai et al., "Implementation and Evaluation of a
 // Lattice-Based Key-Policy ABE Scheme" (ePrint 2017/601).
 #pragma once
 

@@ -1,8 +1,8 @@
+// The numbers of sections, equations and algorithms are those of the trapdoor paper.
 #include "abebench/schemes/lattice_cpabe.h"
 
 #include "abebench/core/error.h"
 #include "abebench/sampling/uniform.h"
-#include "abebench/schemes/stored.h"
 
 namespace abebench::lattice_cpabe {
 namespace {
@@ -86,7 +86,8 @@ Poly phase(const SecretKey& key, const Ciphertext& c) {
   require_one_each(key.Y.size(), key.omega, c.W, c.C);
   Poly a = dot(key.omega_A, c.C_A);
   for (size_t i = 0; i < key.Y.size(); ++i) {
-    a.add_dot(key.omega[i], c.C[i][c.C[i][key.Y[i]].empty() != key.Y[i]]);
+    const Row &own_side = c.C[i][key.Y[i]], &other_side = c.C[i][!key.Y[i]];
+    a.add_dot(key.omega[i], own_side.empty() ? other_side : own_side);
   }
   return c.c1 - a;
 }
@@ -97,88 +98,32 @@ std::optional<Message> decrypt(const SecretKey& key, const Ciphertext& c) {
   return dual_regev::decode(phase(key, c));
 }
 
-namespace {
+void BothSides::write(const Params& params, Writer& out, const Sides& sides) {
+  for (const Row& side : sides) dual_regev::write_row(params, side, out);
+}
 
-constexpr std::string_view kPublicKey = "lattice-cpabe public key",
-                           kMasterKey = "lattice-cpabe master key",
-                           kSecretKey = "lattice-cpabe secret key",
-                           kCiphertext = "lattice-cpabe ciphertext";
+Sides BothSides::read(const Params& params, Reader& in) {
+  return {dual_regev::read_row(params, in), dual_regev::read_row(params, in)};
+}
 
-constexpr Alphabet kDemands{"-*+", -1};
-
-}  // namespace
-
-Bytes serialise(const Params& params, const PublicKey& key) {
-  require_one_each(params.attributes(), key.B);
-  return store(params, kPublicKey, [&](Writer& out) {
-    write_public(params, key.A, out);
-    for (const Sides& B : key.B) {
-      for (const Row& side : B) dual_regev::write_row(params, side, out);
+void AdmittedSides::write(const Params& params, Writer& out, const std::vector<Sides>& C,
+                          const Policy& W) {
+  require_one_each(W.size(), C);
+  for (size_t i = 0; i < W.size(); ++i) {
+    for (const bool held : {false, true}) {
+      if (admits(W[i], held)) dual_regev::write_row(params, C[i][held], out);
     }
-    out.element(key.beta);
-  });
-}
-Bytes serialise(const Params& params, const MasterKey& key) {
-  return store(params, kMasterKey, [&](Writer& out) { key.trapdoor.write(params, out); });
-}
-Bytes serialise(const Params& params, const SecretKey& key) {
-  require_one_each(params.attributes(), key.Y, key.omega);
-  return store(params, kSecretKey, [&](Writer& out) {
-    kHeld.write(key.Y, out);
-    dual_regev::write_key(params, key.omega_A, out);
-    for (const Row& omega : key.omega) dual_regev::write_key(params, omega, out);
-  });
-}
-Bytes serialise(const Params& params, const Ciphertext& c) {
-  require_one_each(params.attributes(), c.W, c.C);
-  return store(params, kCiphertext, [&](Writer& out) {
-    kDemands.write(c.W, out);
-    dual_regev::write_row(params, c.C_A, out);
-    for (size_t i = 0; i < c.W.size(); ++i) {
-      for (const bool held : {false, true}) {
-        if (admits(c.W[i], held)) dual_regev::write_row(params, c.C[i][held], out);
-      }
-    }
-    out.element(c.c1);
-  });
+  }
 }
 
-template <>
-PublicKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return restore(params, kPublicKey, bytes, [&](Reader& in) {
-    Row A = read_public(params, in);
-    std::vector<Sides> B(params.attributes());
-    for (Sides& sides : B) sides = {in.elements(params.m()), in.elements(params.m())};
-    return PublicKey{std::move(A), std::move(B), in.element()};
-  });
-}
-template <>
-MasterKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return {
-      restore(params, kMasterKey, bytes, [&](Reader& in) { return Trapdoor::read(params, in); })};
-}
-template <>
-SecretKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return restore(params, kSecretKey, bytes, [&](Reader& in) {
-    SecretKey key{
-        kHeld.read<Attributes>(params.attributes(), in), dual_regev::read_key(params, in), {}};
-    while (key.omega.size() < key.Y.size()) key.omega.push_back(dual_regev::read_key(params, in));
-    return key;
-  });
-}
-template <>
-Ciphertext deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return restore(params, kCiphertext, bytes, [&](Reader& in) {
-    Policy W = kDemands.read<Policy>(params.attributes(), in);
-    Row C_A = in.elements(params.m());
-    std::vector<Sides> C(W.size());
-    for (size_t i = 0; i < W.size(); ++i) {
-      for (const bool held : {false, true}) {
-        if (admits(W[i], held)) C[i][held] = in.elements(params.m());
-      }
+std::vector<Sides> AdmittedSides::read(const Params& params, Reader& in, const Policy& W) {
+  std::vector<Sides> C(W.size());
+  for (size_t i = 0; i < W.size(); ++i) {
+    for (const bool held : {false, true}) {
+      if (admits(W[i], held)) C[i][held] = dual_regev::read_row(params, in);
     }
-    return Ciphertext{std::move(W), std::move(C_A), std::move(C), in.element()};
-  });
+  }
+  return C;
 }
 
 }  // namespace abebench::lattice_cpabe

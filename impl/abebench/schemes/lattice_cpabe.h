@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "abebench/schemes/dual_regev.h"
+#include "abebench/schemes/trapdoor_formats.h"
 
 namespace abebench::lattice_cpabe {
 
@@ -81,12 +81,46 @@ std::optional<Message> decrypt(const SecretKey& key, const Ciphertext& c);
 // mu ceil(q / 2) plus the noise. For any other it is random.
 Poly phase(const SecretKey& key, const Ciphertext& c);
 
-Bytes serialise(const Params& params, const PublicKey& key);
-Bytes serialise(const Params& params, const MasterKey& key);
-Bytes serialise(const Params& params, const SecretKey& key);
-Bytes serialise(const Params& params, const Ciphertext& c);
-// For each of the four types above. Throws FormatError.
-template <class Object>
-Object deserialise(const Params& params, std::span<const std::byte> bytes);
+// What is stored of each object, for serialise() and deserialise<Object>().
+using abebench::deserialise, abebench::serialise;
+
+// The format of one attribute in a public key.
+struct BothSides {
+  static void write(const Params& params, Writer& out, const Sides& sides);
+  static Sides read(const Params& params, Reader& in);
+};
+
+// The format of all attributes in a ciphertext: only the sides that the policy admits.
+struct AdmittedSides {
+  static void write(const Params& params, Writer& out, const std::vector<Sides>& C,
+                    const Policy& W);
+  static std::vector<Sides> read(const Params& params, Reader& in, const Policy& W);
+};
+
+constexpr auto fields(std::type_identity<PublicKey>) {
+  return Fields<Params>("lattice-cpabe public key")
+      .add("A", &PublicKey::A, formats::PublicRow())
+      .add("B", &PublicKey::B, formats::PerAttribute<BothSides>())
+      .add("beta", &PublicKey::beta);
+}
+
+constexpr auto fields(std::type_identity<MasterKey>) {
+  return Fields<Params>("lattice-cpabe master key").add("trapdoor", &MasterKey::trapdoor);
+}
+
+constexpr auto fields(std::type_identity<SecretKey>) {
+  return Fields<Params>("lattice-cpabe secret key")
+      .add("Y", &SecretKey::Y, formats::Letters<Attributes>{kHeld})
+      .add("omega_A", &SecretKey::omega_A, formats::KeyRow())
+      .add("omega", &SecretKey::omega, formats::PerAttribute<formats::KeyRow>());
+}
+
+constexpr auto fields(std::type_identity<Ciphertext>) {
+  return Fields<Params>("lattice-cpabe ciphertext")
+      .add("W", &Ciphertext::W, formats::Letters<Policy>{{"-*+", -1}})
+      .add("C_A", &Ciphertext::C_A, formats::FullRow())
+      .add("C", &Ciphertext::C, AdmittedSides())
+      .add("c1", &Ciphertext::c1);
+}
 
 }  // namespace abebench::lattice_cpabe

@@ -1,8 +1,8 @@
+// The numbers of sections, equations and algorithms are those of the re-encryption paper.
 #include "abebench/schemes/ntru_pre.h"
 
 #include <cmath>
 #include <numbers>
-#include <string_view>
 
 #include "abebench/core/error.h"
 
@@ -61,44 +61,6 @@ ReKey rekeygen(const Params& params, const SecretKey& delegator, const PublicKey
 
 Ciphertext reencrypt(const Params& params, const ReKey& key, const Ciphertext& c) {
   return {dot(params.ring().decompose(c.c, params.window()), key.gamma)};
-}
-
-namespace {
-
-constexpr std::string_view kSecretKey = "ntru-pre secret key", kPublicKey = "ntru-pre public key",
-                           kReKey = "ntru-pre re-encryption key",
-                           kCiphertext = "ntru-pre ciphertext";
-
-}  // namespace
-
-Bytes serialise(const Params& params, const SecretKey& key) {
-  return params.write(kSecretKey, {{&key.f, 1}});
-}
-Bytes serialise(const Params& params, const PublicKey& key) {
-  return params.write(kPublicKey, {{&key.h, 1}});
-}
-Bytes serialise(const Params& params, const ReKey& key) {
-  return params.write(kReKey, {key.gamma});
-}
-Bytes serialise(const Params& params, const Ciphertext& c) {
-  return params.write(kCiphertext, {{&c.c, 1}});
-}
-
-template <>
-SecretKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return {params.read(kSecretKey, 1, bytes)[0]};
-}
-template <>
-PublicKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return {params.read(kPublicKey, 1, bytes)[0]};
-}
-template <>
-ReKey deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return {params.read(kReKey, params.digits(), bytes)};
-}
-template <>
-Ciphertext deserialise(const Params& params, std::span<const std::byte> bytes) {
-  return {params.read(kCiphertext, 1, bytes)[0]};
 }
 
 }  // namespace abebench::ntru_pre

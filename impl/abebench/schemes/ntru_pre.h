@@ -1,5 +1,5 @@
-// NTRU-ABD-PRE (Section 4 of the paper): unidirectional, for one or two hops, IND-CPA-secure under
-// Ring-LWE and an NTRU assumption with wide keys.
+// NTRU-ABD-PRE (Section 4 of the re-encryption paper): unidirectional, for one or two hops,
+// IND-CPA-secure under Ring-LWE and an NTRU assumption with wide keys.
 #pragma once
 
 #include <optional>
@@ -59,12 +59,24 @@ Message decrypt(const Params& params, const SecretKey& key, const Ciphertext& c)
 // The message plus p times the noise. Decryption is right while this stays below q / 2.
 Poly phase(const SecretKey& key, const Ciphertext& c);
 
-Bytes serialise(const Params& params, const SecretKey& key);
-Bytes serialise(const Params& params, const PublicKey& key);
-Bytes serialise(const Params& params, const ReKey& key);
-Bytes serialise(const Params& params, const Ciphertext& c);
-// For each of the four types above. Throws FormatError.
-template <class Object>
-Object deserialise(const Params& params, std::span<const std::byte> bytes);
+// What is stored of each object, for serialise() and deserialise<Object>().
+using abebench::deserialise, abebench::serialise;
+
+constexpr auto fields(std::type_identity<SecretKey>) {
+  return Fields<Params>("ntru-pre secret key").add("f", &SecretKey::f);
+}
+
+constexpr auto fields(std::type_identity<PublicKey>) {
+  return Fields<Params>("ntru-pre public key").add("h", &PublicKey::h);
+}
+
+constexpr auto fields(std::type_identity<ReKey>) {
+  return Fields<Params>("ntru-pre re-encryption key")
+      .add("gamma", &ReKey::gamma, formats::PerDigit());
+}
+
+constexpr auto fields(std::type_identity<Ciphertext>) {
+  return Fields<Params>("ntru-pre ciphertext").add("c", &Ciphertext::c);
+}
 
 }  // namespace abebench::ntru_pre

@@ -1,4 +1,4 @@
-// The parameters of the two proxy re-encryption schemes in Polyakov, Rohloff, Sahu and
+// The parameters of the two schemes in the re-encryption paper: Polyakov, Rohloff, Sahu and
 // Vaikuntanathan, "Fast Proxy Re-Encryption for Publish/Subscribe Systems" (2017).
 #pragma once
 
@@ -11,6 +11,7 @@
 #include "abebench/ring/ring.h"
 #include "abebench/sampling/gaussian.h"
 #include "abebench/schemes/message.h"
+#include "abebench/schemes/stored.h"
 
 namespace abebench {
 
@@ -46,7 +47,7 @@ class PreParams {
   Poly scaled_noise(Rng& rng) const;
   Poly scaled_noise_plus(const Message& m, Rng& rng) const;
 
-  // The serialised form of the elements of a key or ciphertext, and back.
+  // Any list of elements in a frame, and back. An object with a list of fields needs neither.
   Bytes write(std::string_view kind, std::initializer_list<std::span<const Poly>> parts) const;
   std::vector<Poly> read(std::string_view kind, size_t count, std::span<const std::byte> in) const;
 
@@ -57,4 +58,17 @@ class PreParams {
   std::vector<Poly> gadget_;
 };
 
+namespace formats {
+
+// One element for each digit of the gadget.
+struct PerDigit {
+  static void write(const PreParams&, Writer& out, std::span<const Poly> list) {
+    out.elements(list);
+  }
+  static std::vector<Poly> read(const PreParams& params, Reader& in) {
+    return in.elements(params.digits());
+  }
+};
+
+}  // namespace formats
 }  // namespace abebench

@@ -1,9 +1,10 @@
-// The frame around a scheme's stored objects, for parameters that have ring() and description().
+// The frame around a lattice scheme's stored objects. Its parameters have ring() and description().
 #pragma once
 
 #include "abebench/core/envelope.h"
 #include "abebench/core/error.h"
 #include "abebench/ring/packing.h"
+#include "abebench/schemes/fields.h"
 
 namespace abebench {
 
@@ -25,7 +26,14 @@ auto restore(const Params& params, std::string_view kind, std::span<const std::b
   return object;
 }
 
-// A character for each attribute: its value, less `first`, picks one of `letters`.
+template <>
+struct formats::Usual<Poly> {
+  static void write(const auto&, Writer& out, const Poly& element) { out.element(element); }
+  static Poly read(const auto&, Reader& in) { return in.element(); }
+};
+
+// Stores a list of small values as one letter each. The first letter stands for the value `first`,
+// and each further letter for the next value.
 struct Alphabet {
   template <class List>
   void write(const List& list, Writer& out) const {
@@ -48,6 +56,7 @@ struct Alphabet {
   std::string_view letters;
   int first;
 };
+// Whether an attribute is held.
 constexpr Alphabet kHeld{"-+", 0};
 
 }  // namespace abebench

@@ -1,17 +1,6 @@
 #include "abebench/schemes/waters.h"
 
 namespace abebench::waters {
-namespace {
-
-constexpr auto kAndGates = AccessStructure::AndGates::sum;
-
-AccessStructure stored_structure(std::string policy) {
-  return AccessStructure::from_stored(std::move(policy), kAndGates);
-}
-
-}  // namespace
-
-using pairing::Reader, pairing::Writer;
 
 PreparedPublic::PreparedPublic(const Groups& groups, PublicKey key)
     : groups(groups),
@@ -87,57 +76,6 @@ Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& ope
   }
   terms.push_back({sum, &secret.L});
   return c.C * root_of_product(secret.groups, terms, opening.delta);
-}
-
-Bytes serialise(const Groups& groups, const PublicKey& key) {
-  Writer out;
-  out << key.aP << key.Y << key.H.size();
-  for (const auto& [x, H] : key.H) out << x << H;
-  return out.finish(groups, "waters public key");
-}
-
-template <>
-PublicKey deserialise(const Groups& groups, std::span<const std::byte> bytes) {
-  Reader in(groups, "waters public key", bytes);
-  return in.finish(PublicKey{in.g1(), in.gt(), read_by_attribute(in, [&] { return in.g1(); })});
-}
-
-Bytes serialise(const Groups& groups, const MasterKey& key) {
-  return (Writer() << key.alphaP).finish(groups, "waters master key");
-}
-
-template <>
-MasterKey deserialise(const Groups& groups, std::span<const std::byte> bytes) {
-  Reader in(groups, "waters master key", bytes);
-  return in.finish(MasterKey{in.g1()});
-}
-
-Bytes serialise(const Groups& groups, const SecretKey& key) {
-  Writer out;
-  out << key.K << key.L << key.parts.size();
-  for (const auto& [x, K_x] : key.parts) out << x << K_x;
-  return out.finish(groups, "waters secret key");
-}
-
-template <>
-SecretKey deserialise(const Groups& groups, std::span<const std::byte> bytes) {
-  Reader in(groups, "waters secret key", bytes);
-  return in.finish(SecretKey{in.g1(), in.g2(), read_by_attribute(in, [&] { return in.g1(); })});
-}
-
-Bytes serialise(const Groups& groups, const Ciphertext& c) {
-  Writer out;
-  out << c.structure.text() << c.C << c.C_prime;
-  for (const auto& [C, D] : c.rows) out << C << D;
-  return out.finish(groups, "waters ciphertext");
-}
-
-template <>
-Ciphertext deserialise(const Groups& groups, std::span<const std::byte> bytes) {
-  Reader in(groups, "waters ciphertext", bytes);
-  Ciphertext c{read_policy(in, stored_structure), in.gt(), in.g2(), {}};
-  while (c.rows.size() < c.structure.rows().size()) c.rows.push_back({in.g1(), in.g2()});
-  return in.finish(std::move(c));
 }
 
 }  // namespace abebench::waters

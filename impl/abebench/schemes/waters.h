@@ -1,4 +1,4 @@
-// Waters' CP-ABE (PKC 2011), in the asymmetric form of Sánchez and Rodríguez-Henríquez, Section 6.
+// Waters' CP-ABE (PKC 2011), in the asymmetric form of Section 6 of the NEON paper.
 // A message is an element of GT. P and Q are the groups' generators.
 #pragma once
 
@@ -50,16 +50,16 @@ struct Authority {
   MasterKey master;
 };
 
-// The keys, with the tables that the paper keeps for their fixed points.
+// The keys, with the tables that the NEON paper keeps for their fixed points.
 struct PreparedPublic {
   PreparedPublic(const Groups& groups, PublicKey key);
   size_t bytes() const { return aP->bytes() + Q->bytes() + Y->bytes(); }
 
   const Groups& groups;
   PublicKey key;
-  Fixed<3> aP;
-  Fixed<6> Q;
-  Fixed<12> Y;
+  FixedG1 aP;
+  FixedG2 Q;
+  FixedGt Y;
 };
 
 struct PreparedSecret {
@@ -70,6 +70,8 @@ struct PreparedSecret {
   SecretKey key;
   Lines L;
 };
+
+inline constexpr auto kAndGates = AccessStructure::AndGates::sum;
 
 // Throws InvalidArgument for a bad policy.
 AccessStructure access_structure(std::string policy);
@@ -87,12 +89,37 @@ std::optional<Gt> decrypt(const PreparedSecret& secret, const Ciphertext& c);
 // Eq. 3 on any rows of the key's attributes, with no test of the policy.
 Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& opening);
 
-Bytes serialise(const Groups& groups, const PublicKey& key);
-Bytes serialise(const Groups& groups, const MasterKey& key);
-Bytes serialise(const Groups& groups, const SecretKey& key);
-Bytes serialise(const Groups& groups, const Ciphertext& c);
-// Throws FormatError.
-template <class Object>
-Object deserialise(const Groups& groups, std::span<const std::byte> bytes);
+// What is stored of each object, for serialise() and deserialise<Object>().
+using abebench::deserialise, abebench::serialise;
+
+constexpr auto fields(std::type_identity<PublicKey>) {
+  return Fields<Groups>("waters public key")
+      .add("aP", &PublicKey::aP)
+      .add("Y", &PublicKey::Y)
+      .add("H", &PublicKey::H);
+}
+
+constexpr auto fields(std::type_identity<MasterKey>) {
+  return Fields<Groups>("waters master key").add("MSK", &MasterKey::alphaP);
+}
+
+constexpr auto fields(std::type_identity<SecretKey>) {
+  return Fields<Groups>("waters secret key")
+      .add("K", &SecretKey::K)
+      .add("L", &SecretKey::L)
+      .add("K_x", &SecretKey::parts);
+}
+
+constexpr auto fields(std::type_identity<Ciphertext::Row>) {
+  return Fields<Groups>().add("C_i", &Ciphertext::Row::C).add("D_i", &Ciphertext::Row::D);
+}
+
+constexpr auto fields(std::type_identity<Ciphertext>) {
+  return Fields<Groups>("waters ciphertext")
+      .add("structure", &Ciphertext::structure, formats::PolicyText{kAndGates})
+      .add("C", &Ciphertext::C)
+      .add("C_prime", &Ciphertext::C_prime)
+      .add("rows", &Ciphertext::rows, formats::PerRow<Ciphertext::Row>());
+}
 
 }  // namespace abebench::waters

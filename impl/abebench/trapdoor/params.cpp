@@ -24,8 +24,9 @@ double checked_sigma_s(const Ring& ring, const Gadget& gadget,
   const double n = ring.n(), spectral_norm = std::sqrt(n * gadget.size()) + std::sqrt(2 * n) + 4.7;
   const double sigma_s = given.sigma_s.value_or(1.3 * gadget.width() * given.sigma * spectral_norm);
   require(sigma_s <= TrapdoorParams::kMaxSpread, "sigma_s must be at most 2^45; lower the base");
-  require(sigma_s >= gadget.width() * given.sigma * std::sqrt(n * gadget.size()),
-          "sigma_s is too small for any trapdoor; Eq. 1 gives a usable value");
+  require(
+      sigma_s >= gadget.width() * given.sigma * std::sqrt(n * gadget.size()),
+      "sigma_s is too small for any trapdoor; Eq. 1 of the trapdoor paper gives a usable value");
   return sigma_s;
 }
 

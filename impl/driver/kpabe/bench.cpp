@@ -19,8 +19,10 @@ std::optional<policy::Policy> read_policy(const Job& job) {
 kpabe::Params read_params(Job& job, const std::optional<policy::Policy>& policy) {
   if (job.backend == Backend::cuda) job.device = cuda::device_name();
   const size_t named = policy ? policy->names.size() : 0;
-  kpabe::Params::Choices choices{static_cast<size_t>(
-      job.integer("attributes", policy ? named : 2, 1, kpabe::Params::kMaxAttributes))};
+  if (policy && job.params().value("attributes", Json()).is_null())
+    job.resolve("attributes", named);
+  kpabe::Params::Choices choices{
+      static_cast<size_t>(job.integer("attributes", 1, kpabe::Params::kMaxAttributes))};
   require(!policy || choices.attributes == named,
           "attributes must be the number of names in the policy");
   if (job.choice("decomposition", {"naf", "binary"}) == "binary") choices.digits = Digits::plain;
@@ -150,13 +152,14 @@ void kpabe_vectors(Job& job, const Emit& emit) {
              gate_keys = bench.new_rows(kpabe::gate_key_count(bench.circuit));
   {
     const Row B_f = eval_pk(context, bench.circuit, gate_keys.get());
-    auto [alpha, alpha_B] = kpabe::keygen(params, master, pub, B_f, rng);
-    alpha.insert(alpha.end(), alpha_B.begin(), alpha_B.end());
-    Json keys = trapdoor_vectors(job, params, master.trapdoor);
+    Json keys = std::move(first_line(job, params)
+                              .add(master, pub, kpabe::keygen(params, master, pub, B_f, rng))
+                              .json);
+    for (const char* half : {"alpha_A", "alpha_B"}) {  // The vectors give the key as one row.
+      for (Json& element : keys[half]) keys["alpha"].push_back(std::move(element));
+      keys.erase(half);
+    }
     keys["B_f"] = to_json(B_f);
-    keys["beta"] = to_json(pub.beta);
-    keys["alpha"] = to_json(alpha);
-    keys["seed"] = to_hex(pub.seed);
     keys["circuit"] = circuit_to_json(bench.circuit);
     if (bench.policy) keys["names"] = bench.policy->names;
     for (size_t i = 0; small && i < rows; ++i)
@@ -166,10 +169,7 @@ void kpabe_vectors(Job& job, const Emit& emit) {
   for (int64_t trial = 0; trial < job.count; ++trial) {
     const Message mu = sample_below(params.ring().n(), 2, rng);
     const auto c = encrypt(context, bench.opening_x(rng), mu, *C, rng);
-    Json line = {{"mu", to_json(mu)},
-                 {"x", std::vector<int>(c.x.begin(), c.x.end())},
-                 {"c1", to_json(c.c1)}};
-    line["C_A"] = to_json(c.C_A);
+    Json line = std::move(VectorLine{{{"mu", to_json(mu)}}}.add(c).json);
     line["C_f"] = to_json(eval_fixed(context, bench.circuit, c.x, *C, *gate_keys));
     for (size_t i = 0; small && i < rows; ++i)
       line["C"].push_back(to_json(transformed(context, *C->get(i))));

@@ -1,5 +1,5 @@
-// An evaluation can take minutes, so a trial is checked and timed at once. Its times count only if
-// every check passes, and only for want of later trials.
+// An evaluation can take minutes, so the trials that are checked are timed too. Their times are
+// reported only if every check passes and the budget allows no further trial.
 #include "driver/kpabe/kpabe.h"
 
 #include "abebench/sampling/uniform.h"
@@ -11,7 +11,7 @@ constexpr size_t kProbedColumns = 4, kMostExhaustive = 6;
 
 class Run {
  public:
-  Run(Job& job, const Kpabe& scheme)
+  Run(Job& job, const KpabeFunctions& scheme)
       : job_(job),
         scheme_(scheme),
         rng_(job.stream("measure")),
@@ -270,7 +270,7 @@ class Run {
   }
 
   Job& job_;
-  const Kpabe& scheme_;
+  const KpabeFunctions& scheme_;
   Report report_;
   Rng rng_;
   const Stopwatch since_start_;
@@ -291,6 +291,10 @@ class Run {
 
 }  // namespace
 
-Json measure_kpabe(Job& job, const Kpabe& scheme) { return Run(job, scheme).measure(); }
+Json measure_kpabe_with(Job& job, const KpabeFunctions& scheme) {
+  return Run(job, scheme).measure();
+}
+
+Scheme kpabe_tasks() { return {measure_kpabe<Kpabe>, kpabe_vectors}; }
 
 }  // namespace abebench::driver

@@ -5,19 +5,26 @@
 
 namespace abebench::driver {
 
-// What is measured. Tests change it to plant faults.
-struct Kpabe {
-  using Params = kpabe::Params;
-  template <class Object>
-  static constexpr auto deserialise = kpabe::deserialise<Object>;
-
+struct Kpabe : Subject {
   using Encrypt = kpabe::Ciphertext(const kpabe::Context&, const kpabe::Attributes&, const Message&,
                                     kpabe::Rows&, const kpabe::Coins&, Rng&);
-  std::function<Encrypt> encrypt = static_cast<Encrypt*>(kpabe::encrypt);
-  std::function<decltype(kpabe::eval_fixed)> eval_fixed = kpabe::eval_fixed;
-  std::function<decltype(kpabe::decrypt)> decrypt = kpabe::decrypt;
+  static constexpr Encrypt* encrypt = kpabe::encrypt;
+  static constexpr auto eval_fixed = kpabe::eval_fixed;
+  static constexpr auto decrypt = kpabe::decrypt;
 };
 
-Json measure_kpabe(Job& job, const Kpabe& scheme);
+// A subject's functions as values, so that the long benchmark is compiled only once.
+struct KpabeFunctions {
+  Kpabe::Encrypt* encrypt;
+  decltype(&kpabe::eval_fixed) eval_fixed;
+  decltype(&kpabe::decrypt) decrypt;
+};
+
+Json measure_kpabe_with(Job& job, const KpabeFunctions& scheme);
+
+template <class S>
+Json measure_kpabe(Job& job) {
+  return measure_kpabe_with(job, {S::encrypt, S::eval_fixed, S::decrypt});
+}
 
 }  // namespace abebench::driver

@@ -6,9 +6,8 @@
 
 namespace abebench::driver {
 
-struct Bsw {
+struct Bsw : Subject {
   static constexpr const char* kName = "bsw";
-  using Params = pairing::Groups;
   using Authority = bsw::Authority;
   using SecretKey = bsw::SecretKey;
   using Ciphertext = bsw::Ciphertext;
@@ -20,7 +19,7 @@ struct Bsw {
   static constexpr auto keygen = bsw::keygen;
   static constexpr auto encrypt = bsw::encrypt;
   // Any string is an attribute, so there is no universe to fix.
-  static Authority setup(const Params& groups, const policy::Attributes&, Rng& rng) {
+  static Authority setup(const pairing::Groups& groups, const policy::Attributes&, Rng& rng) {
     return bsw::setup(groups, rng);
   }
   static auto decrypt(const PreparedSecret& key, const Ciphertext& c) {
@@ -29,32 +28,6 @@ struct Bsw {
   static auto decrypt(const PreparedSecret& key, const Ciphertext& c,
                       const policy::Opening& opening) {
     return bsw::decrypt(key, c, opening);
-  }
-  template <class Object>
-  static Object deserialise(const Params& groups, const Bytes& bytes) {
-    return bsw::deserialise<Object>(groups, bytes);
-  }
-
-  static Json keys_to_json(const Authority& authority, const SecretKey& key) {
-    Json line = {{"h", to_json(authority.pub.h)},
-                 {"Y", to_json(authority.pub.Y)},
-                 {"beta", to_json(authority.master.beta)},
-                 {"alphaQ", to_json(authority.master.alphaQ)},
-                 {"D", to_json(key.D)}};
-    for (const auto& [j, part] : key.parts) {
-      line["D_j"][j] = to_json(part.D);
-      line["D_prime_j"][j] = to_json(part.D_prime);
-    }
-    return line;
-  }
-
-  static Json ciphertext_to_json(const Ciphertext& c) {
-    Json line = {{"C_tilde", to_json(c.C_tilde)}, {"C", to_json(c.C)}};
-    for (const auto& [C, C_prime] : c.leaves) {
-      line["C_y"].push_back(to_json(C));
-      line["C_prime_y"].push_back(to_json(C_prime));
-    }
-    return line;
   }
 };
 

@@ -8,7 +8,7 @@ namespace {
 std::string policy_text(Job& job) {
   if (job.params().contains("policy")) return job.params()["policy"];
   std::string text = "a1";
-  for (int64_t i = 2, count = job.integer("attributes", 6, 1, policy::kMaxLeaves); i <= count; ++i)
+  for (int64_t i = 2, count = job.integer("attributes", 1, policy::kMaxLeaves); i <= count; ++i)
     text += " and a" + std::to_string(i);
   return text;
 }

@@ -1,5 +1,5 @@
-// Checks, times and vectors for the CP-ABE schemes on pairings. S names a scheme's types and
-// functions, as in waters.h; tests replace some of them, to plant faults.
+// Checks, times and vectors for the CP-ABE schemes on pairings. S is a subject, such as the one in
+// waters.h.
 #pragma once
 
 #include "abebench/schemes/cpabe.h"
@@ -20,6 +20,9 @@ struct CpabeChoices {
   policy::Policy policy;
   policy::Attributes held, universe;
 };
+
+// A ciphertext's policy is no part of its line: the first line has the matrix.
+inline void show(VectorLine&, const std::string&, const policy::AccessStructure&) {}
 
 Json matrix_to_json(const policy::AccessStructure& structure, pairing::Curve curve);
 
@@ -64,16 +67,14 @@ class CpabeBench {
   }
 
   void vectors(const Emit& emit) {
-    Json keys = S::keys_to_json(authority_, secret_.key);
+    Json keys = VectorLine().add(authority_.pub, authority_.master, secret_.key).json;
     keys.update(
         {{"params", job_.params()}, {"P", to_json(groups_.p())}, {"Q", to_json(groups_.q())}});
     keys.update(matrix_to_json(structure_, groups_.curve()));
     emit(keys);
     for (int64_t i = 0; i < job_.count; ++i) {
       const auto [m, c] = trial();
-      Json line = S::ciphertext_to_json(c);
-      line["m"] = to_json(m);
-      emit(line);
+      emit(VectorLine{{{"m", to_json(m)}}}.add(c).json);
     }
   }
 

@@ -197,7 +197,7 @@ class PairingBench {
   Rng rng_;
   double share_s_;
   Gt e_;
-  std::tuple<Fixed<3>, Fixed<6>, Fixed<12>> combs_;
+  std::tuple<FixedG1, FixedG2, FixedGt> combs_;
   std::vector<Operands> inputs_;
 };
 
@@ -224,7 +224,9 @@ Json to_json(const G2& q) {
   return Json::array({Json::array({c[0], c[1]}), Json::array({c[2], c[3]})});
 }
 
-Json measure_pairing(Job& job, const Groups& groups) { return PairingBench(job, groups).run(); }
+Json measure_pairing_with(Job& job, const Groups& groups) {
+  return PairingBench(job, groups).run();
+}
 
 void pairing_vectors(Job& job, const Emit& emit) {
   const Groups& groups = groups_for(job);
@@ -249,5 +251,7 @@ void pairing_vectors(Job& job, const Emit& emit) {
           {"hash", to_json(groups.hash_to_g1(kHashDomain, message))}});
   }
 }
+
+Scheme pairing_tasks() { return {measure_pairing<Pairing>, pairing_vectors}; }
 
 }  // namespace abebench::driver

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "abebench/pairing/groups.h"
-#include "driver/report.h"
+#include "driver/checks.h"
+#include "driver/vectors.h"
 
 namespace abebench::driver {
 
@@ -15,7 +16,26 @@ Json to_json(const pairing::G2& q);
 Json to_json(const pairing::Gt& g);
 Json to_json(const pairing::Scalar& k);
 
-Json measure_pairing(Job& job, const pairing::Groups& groups);
+template <size_t K>
+void show(VectorLine& line, const std::string& name, const pairing::Element<K>& a) {
+  line.json[name] = to_json(a);
+}
+
+inline void show(VectorLine& line, const std::string& name, const pairing::Scalar& k) {
+  line.json[name] = to_json(k);
+}
+
+struct Pairing : Subject {
+  static constexpr auto groups = groups_for;
+};
+
+Json measure_pairing_with(Job& job, const pairing::Groups& groups);
+
+template <class S>
+Json measure_pairing(Job& job) {
+  return measure_pairing_with(job, S::groups(job));
+}
+
 void pairing_vectors(Job& job, const Emit& emit);
 
 }  // namespace abebench::driver

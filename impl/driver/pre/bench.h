@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "driver/pre/checks.h"
+#include "driver/vectors.h"
 
 namespace abebench::driver {
 
@@ -11,14 +12,14 @@ template <class S>
 typename S::Params read_params(Job& job, RingCounts* counts = nullptr) {
   auto ring = std::make_shared<const Ring>(job.ring_spec(), job.backend, counts);
   PreParams::Literal literal;
-  literal.p = job.integer("p", literal.p, 2, PreParams::kMaxPlaintextModulus);
-  literal.r = job.integer("r", literal.r, 1, RingSpec::kMaxProductBits);
+  literal.p = job.integer("p", 2, PreParams::kMaxPlaintextModulus);
+  literal.r = job.integer("r", 1, RingSpec::kMaxProductBits);
   literal.sigma = job.real("sigma").value_or(literal.sigma);
   job.resolve("sigma", literal.sigma);
   return S::params(job, std::move(ring), literal);
 }
 
-inline size_t read_hops(Job& job) { return job.integer("hops", 1, 1, 1000); }
+inline size_t read_hops(Job& job) { return job.integer("hops", 1, 1000); }
 
 // About 10 ms of work by default, judged from the parameters and not from a clock, so that a seed
 // fixes the results. Never so few that the negative checks could not fail.
@@ -116,15 +117,23 @@ void pre_vectors(Job& job, const Emit& emit) {
   const auto params = read_params<S>(job);
   const Chain<S> chain(params, read_hops(job), rng);
   {
-    Json keys = {{"params", job.params()}};
-    for (const auto& user : chain.users) S::add_vectors(keys, user);
-    for (const auto& key : chain.keys) S::add_vectors(keys, key);
-    emit(keys);
+    VectorLine keys{{{"params", job.params()}}};
+    const auto append = [&](const char* name, const auto& value) { keys.append(name, value); };
+    for (const auto& user : chain.users) {
+      for_each_field(user.secret, append);
+      for_each_field(user.pub, append);
+    }
+    for (const auto& key : chain.keys) for_each_field(key, append);
+    emit(keys.json);
   }
   for (int64_t trial = 0; trial < job.count; ++trial) {
     const auto trip = chain.send(rng);
     Json line = {{"m", to_json(trip.m)}};
-    for (const auto& c : trip.c) S::add_vectors(line, c);
+    for (const auto& c : trip.c) {  // A list of its elements, unless it has only one.
+      Json elements;
+      for_each_field(c, [&](const char*, const Poly& a) { elements.push_back(to_json(a)); });
+      line["c"].push_back(std::move(elements.size() == 1 ? elements[0] : elements));
+    }
     emit(line);
   }
 }

@@ -125,4 +125,6 @@ void ntt_vectors(Job& job, const Emit& emit) {
   }
 }
 
+Scheme ntt_tasks() { return {measure_ntt, ntt_vectors}; }
+
 }  // namespace abebench::driver

@@ -14,7 +14,9 @@ constexpr size_t kBlock = sizeof(AesBlock), kVectorBytes = 1000;
 
 using View = std::span<const std::byte>;
 
-// The paper's baseline, behind the same interface: the counter is its IV.
+bool is_chained(Job& job) { return job.choice("cipher", {"ctr", "software-cbc"}) != "ctr"; }
+
+// The GPU CP-ABE paper's baseline, behind the same interface: the counter is its IV.
 struct SoftwareCbc final : Ctr {
   explicit SoftwareCbc(const AesBlock& key) : key(key) {}
   void apply(const AesBlock& iv, View in, std::span<std::byte> out) override {
@@ -29,8 +31,8 @@ class AesBench {
   AesBench(Job& job, const char* purpose, MakeCtr make)
       : job_(job),
         rng_(job.stream(purpose)),
-        bytes_(job.integer("bytes", 10 << 20, 1, int64_t{1} << 40)),
-        chained_(job.choice("cipher", {"ctr", "software-cbc"}) != "ctr"),
+        bytes_(job.integer("bytes", 1, int64_t{1} << 40)),
+        chained_(is_chained(job)),
         key_(random_block()) {
     if (chained_) {
       if (job.backend_given && job.backend != Backend::portable)
@@ -38,9 +40,7 @@ class AesBench {
       job.backend = Backend::portable;
     }
     if (job.backend == Backend::cuda) job.device = cuda::device_name();
-    cipher_ = make       ? make(key_)
-              : chained_ ? std::make_unique<SoftwareCbc>(key_)
-                         : tools::ctr_on(job.backend, key_);
+    cipher_ = make(job, key_);
   }
 
   Json measure() {
@@ -137,9 +137,16 @@ class AesBench {
 
 }  // namespace
 
-Json measure_aes(Job& job, MakeCtr make) {
-  return AesBench(job, "measure", std::move(make)).measure();
+std::unique_ptr<Ctr> Aes::cipher(Job& job, const AesBlock& key) {
+  return is_chained(job) ? std::make_unique<SoftwareCbc>(key) : tools::ctr_on(job.backend, key);
 }
-void aes_vectors(Job& job, const Emit& emit) { AesBench(job, "vectors", {}).vectors(emit); }
+
+Json measure_aes_with(Job& job, MakeCtr make) { return AesBench(job, "measure", make).measure(); }
+
+void aes_vectors(Job& job, const Emit& emit) {
+  AesBench(job, "vectors", Aes::cipher).vectors(emit);
+}
+
+Scheme aes_ctr_tasks() { return {measure_aes<Aes>, aes_vectors}; }
 
 }  // namespace abebench::driver

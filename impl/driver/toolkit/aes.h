@@ -2,13 +2,24 @@
 #pragma once
 
 #include "abebench/core/aes.h"
-#include "driver/job.h"
+#include "driver/checks.h"
 
 namespace abebench::driver {
 
-// Tests plant faults through `make`. By default, the job's back end gives the cipher.
-using MakeCtr = std::function<std::unique_ptr<Ctr>(const AesBlock& key)>;
-Json measure_aes(Job& job, MakeCtr make);
+struct Aes : Subject {
+  // The one that the job's `cipher` and back end name.
+  static std::unique_ptr<Ctr> cipher(Job& job, const AesBlock& key);
+};
+
+using MakeCtr = decltype(&Aes::cipher);
+
+Json measure_aes_with(Job& job, MakeCtr make);
+
+template <class S>
+Json measure_aes(Job& job) {
+  return measure_aes_with(job, S::cipher);
+}
+
 void aes_vectors(Job& job, const Emit& emit);
 
 }  // namespace abebench::driver

@@ -45,9 +45,9 @@ class FileBench {
       : job_(job),
         rng_(job.stream(purpose)),
         curve_(pairing::parse_curve(job.choice("curve", {"bls12-381", "bn254"}))),
-        bytes_(job.integer("bytes", 10 << 20, 0, int64_t{1} << 40)),
+        bytes_(job.integer("bytes", 0, int64_t{1} << 40)),
         by_commands_(job.choice("via", {"library", "commands"}) == "commands") {
-    for (int64_t i = job.integer("attributes", 6, 1, policy::kMaxLeaves); i > 0; --i) {
+    for (int64_t i = job.integer("attributes", 1, policy::kMaxLeaves); i > 0; --i) {
       attributes_.push_back('a' + std::to_string(attributes_.size() + 1));
       policy_.append(attributes_.back()).append(i > 1 ? " and " : "");
     }
@@ -55,9 +55,8 @@ class FileBench {
                                  : require_available(job.backend);
   }
 
-  Json measure(const WrapToolkit& wrap) {
-    toolkit_ = by_commands_ ? command_toolkit(folder_, curve_, job_.backend) : library();
-    if (wrap) toolkit_ = wrap(std::move(toolkit_));
+  Json measure(WrapToolkit wrap) {
+    toolkit_ = wrap(by_commands_ ? command_toolkit(folder_, curve_, job_.backend) : library());
     if (job_.round == 0) check_refusals();  // Every round would find the same.
     write_file(plain_, bytes_, rng_);
     const Stopwatch watch;
@@ -168,9 +167,11 @@ class FileBench {
 
 }  // namespace
 
-Json measure_files(Job& job, const WrapToolkit& wrap) {
+Json measure_files_with(Job& job, WrapToolkit wrap) {
   return FileBench(job, "measure").measure(wrap);
 }
 void file_vectors(Job& job, const Emit& emit) { FileBench(job, "vectors").vectors(emit); }
+
+Scheme cpabe_file_tasks() { return {measure_files<Files>, file_vectors}; }
 
 }  // namespace abebench::driver

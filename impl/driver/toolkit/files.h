@@ -1,14 +1,25 @@
 // The `cpabe-file` scheme: whole files in a temporary folder, under an AND of some attributes.
 #pragma once
 
-#include "driver/job.h"
+#include "driver/checks.h"
 #include "driver/toolkit/toolkit.h"
 
 namespace abebench::driver {
 
-// Tests plant faults by wrapping the toolkit that the job asks for.
-using WrapToolkit = std::function<std::unique_ptr<Toolkit>(std::unique_ptr<Toolkit>)>;
-Json measure_files(Job& job, const WrapToolkit& wrap);
+struct Files : Subject {
+  // What is measured, given the toolkit that the job asks for.
+  static std::unique_ptr<Toolkit> toolkit(std::unique_ptr<Toolkit> asked_for) { return asked_for; }
+};
+
+using WrapToolkit = decltype(&Files::toolkit);
+
+Json measure_files_with(Job& job, WrapToolkit wrap);
+
+template <class S>
+Json measure_files(Job& job) {
+  return measure_files_with(job, S::toolkit);
+}
+
 void file_vectors(Job& job, const Emit& emit);
 
 }  // namespace abebench::driver

@@ -8,7 +8,7 @@ namespace abebench::driver {
 TrapdoorParams read_trapdoor_params(Job& job, std::optional<Backend> backend) {
   auto ring = std::make_shared<const Ring>(job.ring_spec(), backend.value_or(job.backend));
   TrapdoorParams::Literal literal;
-  literal.base = job.integer("base", literal.base, 2, Gadget::kMaxBase);
+  literal.base = job.integer("base", 2, Gadget::kMaxBase);
   literal.sigma = job.real("sigma").value_or(literal.sigma);
   literal.sigma_s = job.real("sigma_s");
   TrapdoorParams params(std::move(ring), literal);
@@ -24,12 +24,14 @@ size_t trial_count(const Job& job, const TrapdoorParams& params, size_t rows) {
   return std::max(trials, (n + 255) / n);
 }
 
-Json trapdoor_vectors(const Job& job, const TrapdoorParams& params, const Trapdoor& trapdoor) {
-  return {{"params", job.params()},
-          {"A", to_json(trapdoor.A())},
-          {"rho", to_json(params.ring().elements(trapdoor.rho()))},
-          {"upsilon", to_json(params.ring().elements(trapdoor.upsilon()))},
-          {"sigma_s", params.sigma_s()}};
+VectorLine first_line(const Job& job, const TrapdoorParams& params) {
+  return {{{"params", job.params()}, {"sigma_s", params.sigma_s()}}, &params.ring()};
+}
+
+void show(VectorLine& line, const std::string&, const Trapdoor& trapdoor) {
+  show(line, "A", trapdoor.A());
+  show(line, "rho", trapdoor.rho());
+  show(line, "upsilon", trapdoor.upsilon());
 }
 
 void WidthMeter::add(const Preimage& x) {

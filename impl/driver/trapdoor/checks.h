@@ -1,10 +1,11 @@
-// What the benchmarks of the three trapdoor schemes share.
+// What the benchmarks of the schemes with a trapdoor share.
 #pragma once
 
 #include <vector>
 
 #include "abebench/trapdoor/trapdoor.h"
 #include "driver/checks.h"
+#include "driver/vectors.h"
 
 namespace abebench::driver {
 
@@ -16,8 +17,11 @@ TrapdoorParams read_trapdoor_params(Job& job, std::optional<Backend> backend = s
 // fail.
 size_t trial_count(const Job& job, const TrapdoorParams& params, size_t rows);
 
-// The start of the vectors' first line: `params`, `A`, `rho`, `upsilon` and `sigma_s`.
-Json trapdoor_vectors(const Job& job, const TrapdoorParams& params, const Trapdoor& trapdoor);
+// The start of the vectors' first line, to which the keys are added.
+VectorLine first_line(const Job& job, const TrapdoorParams& params);
+
+// As `A`, `rho` and `upsilon`.
+void show(VectorLine& line, const std::string& name, const Trapdoor& trapdoor);
 
 // The width of each block of the preimages. Without a perturbation they would still verify and
 // decrypt, but be narrower. The finer faults take more samples than a job has, and are the tests'.

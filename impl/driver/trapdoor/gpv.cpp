@@ -38,15 +38,16 @@ void gpv_vectors(Job& job, const Emit& emit) {
   Rng rng = job.stream("vectors");
   const gpv::Params params = read_trapdoor_params(job);
   const gpv::SecretKey key = gpv::keygen(params, rng).secret;
-  emit(trapdoor_vectors(job, params, key.trapdoor));
+  emit(first_line(job, params).add(key).json);
   for (int64_t trial = 0; trial < job.count; ++trial) {
     const Document message = random_document(rng);
-    const auto [salt, x] = gpv::sign(params, key, message, rng);
-    emit({{"message", to_hex(message)},
-          {"salt", to_hex(salt)},
-          {"h", to_json(gpv::target(params, salt, message))},
-          {"x", to_json(params.ring().elements(x))}});
+    const gpv::Signature signature = gpv::sign(params, key, message, rng);
+    const Poly h = gpv::target(params, signature.salt, message);
+    VectorLine line{{{"message", to_hex(message)}, {"h", to_json(h)}}, &params.ring()};
+    emit(line.add(signature).json);
   }
 }
+
+Scheme gpv_tasks() { return {measure_gpv<Gpv>, gpv_vectors}; }
 
 }  // namespace abebench::driver

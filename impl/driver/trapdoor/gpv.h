@@ -6,13 +6,10 @@
 
 namespace abebench::driver {
 
-// What is measured. Tests derive from this to plant faults.
-struct Gpv {
+struct Gpv : Subject {
   using Params = gpv::Params;
   static constexpr auto sign = gpv::sign;
   static constexpr auto verify = gpv::verify;
-  template <class Object>
-  static constexpr auto deserialise = gpv::deserialise<Object>;
 };
 
 using Document = std::array<std::byte, 32>;

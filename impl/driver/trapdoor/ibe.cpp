@@ -8,16 +8,18 @@ void ibe_vectors(Job& job, const Emit& emit) {
   ibe::Authority authority = ibe::setup(params, rng);
   const ibe::PublicKey pub = authority.public_key();
   const std::string id = identity(0);
-  Json keys = trapdoor_vectors(job, params, authority.trapdoor);
-  keys["id"] = id;
-  keys["beta"] = to_json(ibe::target(params, id));
-  keys["omega"] = to_json(ibe::keygen(params, authority, id, rng).omega);
-  emit(std::exchange(keys, {}));
+  {
+    VectorLine keys = first_line(job, params);
+    keys.json.update({{"id", id}, {"beta", to_json(ibe::target(params, id))}});
+    emit(keys.add(authority, ibe::keygen(params, authority, id, rng)).json);
+  }
   for (int64_t trial = 0; trial < job.count; ++trial) {
     const Message mu = sample_below(params.ring().n(), 2, rng);
-    const auto [C0, c1] = ibe::encrypt(params, pub, id, mu, rng);
-    emit({{"mu", to_json(mu)}, {"C0", to_json(C0)}, {"c1", to_json(c1)}});
+    VectorLine line{{{"mu", to_json(mu)}}};
+    emit(line.add(ibe::encrypt(params, pub, id, mu, rng)).json);
   }
 }
+
+Scheme ibe_tasks() { return {measure_ibe<Ibe>, ibe_vectors}; }
 
 }  // namespace abebench::driver

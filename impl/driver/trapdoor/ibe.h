@@ -7,13 +7,10 @@
 
 namespace abebench::driver {
 
-// What is measured. Tests derive from this to plant faults.
-struct Ibe {
+struct Ibe : Subject {
   using Params = ibe::Params;
   static constexpr auto keygen = ibe::keygen;
   static constexpr auto encrypt = ibe::encrypt;
-  template <class Object>
-  static constexpr auto deserialise = ibe::deserialise<Object>;
 };
 
 inline std::string identity(size_t i) { return "user " + std::to_string(i); }

@@ -3,21 +3,21 @@
 #include <numeric>
 
 namespace abebench::driver {
-namespace {
 
-// One side of each attribute, or null where it is missing.
-Json side_to_json(const std::vector<cpabe::Sides>& all, bool held) {
-  Json list = Json::array();
-  for (const cpabe::Sides& sides : all)
-    list.push_back(sides[held].empty() ? Json() : to_json(sides[held]));
-  return list;
+// An attribute's two rows, with null for one that a ciphertext lacks.
+void show(VectorLine& line, const std::string& name, const cpabe::Sides& sides) {
+  for (const bool held : {false, true})
+    line.json[name + (held ? "_plus" : "_minus")] =
+        sides[held].empty() ? Json() : to_json(sides[held]);
 }
 
-}  // namespace
+void show(VectorLine& line, const std::string& name, cpabe::Demand demand) {
+  line.json[name] = demand;
+}
 
 cpabe::Params read_cpabe_params(Job& job) {
   return {read_trapdoor_params(job),
-          static_cast<size_t>(job.integer("attributes", 6, 1, cpabe::Params::kMaxAttributes))};
+          static_cast<size_t>(job.integer("attributes", 1, cpabe::Params::kMaxAttributes))};
 }
 
 Request::Request(const cpabe::Params& params, size_t wildcards, Rng& rng)
@@ -45,26 +45,19 @@ void lattice_cpabe_vectors(Job& job, const Emit& emit) {
   const cpabe::Params params = read_cpabe_params(job);
   const auto [master, pub] = cpabe::setup(params, rng);
   const Request user(params, 0, rng);
-  {
-    const cpabe::SecretKey key = cpabe::keygen(params, master, pub, user.Y, rng);
-    Json keys = trapdoor_vectors(job, params, master.trapdoor);
-    keys["B_minus"] = side_to_json(pub.B, false);
-    keys["B_plus"] = side_to_json(pub.B, true);
-    keys["beta"] = to_json(pub.beta);
-    keys["Y"] = std::vector<int>(key.Y.begin(), key.Y.end());
-    keys["omega_A"] = to_json(key.omega_A);
-    for (const Row& omega : key.omega) keys["omega"].push_back(to_json(omega));
-    emit(keys);
-  }
+  emit(first_line(job, params)
+           .add(master, pub, cpabe::keygen(params, master, pub, user.Y, rng))
+           .json);
   for (int64_t trial = 0; trial < job.count; ++trial) {
     Request r(params, trial % 2 == 0 ? params.attributes() / 3 : 0, rng);
     for (const size_t i : r.named) r.W[i] = user.W[i];
-    const cpabe::Ciphertext c = cpabe::encrypt(params, pub, r.W, r.mu, rng);
-    Json line = {{"mu", to_json(r.mu)}, {"W", c.W}, {"C_A", to_json(c.C_A)}, {"c1", to_json(c.c1)}};
-    line["C_minus"] = side_to_json(c.C, false);
-    line["C_plus"] = side_to_json(c.C, true);
-    emit(line);
+    VectorLine line{{{"mu", to_json(r.mu)}}};
+    emit(line.add(cpabe::encrypt(params, pub, r.W, r.mu, rng)).json);
   }
+}
+
+Scheme lattice_cpabe_tasks() {
+  return {measure_lattice_cpabe<LatticeCpabe>, lattice_cpabe_vectors};
 }
 
 }  // namespace abebench::driver

@@ -9,14 +9,11 @@ namespace abebench::driver {
 
 namespace cpabe = lattice_cpabe;
 
-// What is measured. Tests derive from this to plant faults.
-struct LatticeCpabe {
+struct LatticeCpabe : Subject {
   using Params = cpabe::Params;
   static constexpr auto setup = cpabe::setup;
   static constexpr auto keygen = cpabe::keygen;
   static constexpr auto decrypt = cpabe::decrypt;
-  template <class Object>
-  static constexpr auto deserialise = cpabe::deserialise<Object>;
 };
 
 cpabe::Params read_cpabe_params(Job& job);
@@ -132,7 +129,7 @@ Json measure_lattice_cpabe(Job& job) {
   Report report;
   Rng rng = job.stream("measure");
   const auto params = report.precompute([&] { return read_cpabe_params(job); });
-  const size_t wildcards = job.integer("wildcards", 0, 0, params.attributes());
+  const size_t wildcards = job.integer("wildcards", 0, params.attributes());
 
   const cpabe::KeyPair system = S::setup(params, rng);
   check_cpabe<S>(report, params, system, trial_count(job, params, 2 + params.attributes()), rng);

@@ -1,8 +1,8 @@
 // Each kind of check is shown to fail, by planting the fault that it is there for.
-#include "driver/pre/bench.h"
+#include "driver/pre/bv_pre.h"
 #include "driver/pre/ntt.h"
 #include "driver/protocol.h"
-#include "support.h"
+#include "faults.h"
 
 namespace abebench::driver {
 namespace {
@@ -24,12 +24,8 @@ std::vector<Json> answers(const std::string& line) {
 }
 
 template <class S>
-void expect_caught_by(const std::string& check) {
-  Job job(request());
-  const Json record = measure_pre<S>(job);
-  EXPECT_EQ(record["status"], "failed");
-  EXPECT_EQ(record["checks"].at(check)["passed"], false) << record["checks"];
-  EXPECT_TRUE(record["ops"].empty());
+Json measured_pre() {
+  return measured(measure_pre<S>, "bv-pre", request()["params"], 4);
 }
 
 struct DropsADigit : BvPre {
@@ -72,10 +68,16 @@ struct IgnoresDamage : BvPre {
   }
 };
 
-TEST(PlantedFault, ADroppedDigit) { expect_caught_by<DropsADigit>("round_trip"); }
-TEST(PlantedFault, AnUnmaskedMessage) { expect_caught_by<DoesNotMask>("wrong_key"); }
-TEST(PlantedFault, ABidirectionalKey) { expect_caught_by<Bidirectional>("unidirectional"); }
-TEST(PlantedFault, AReaderThatIgnoresDamage) { expect_caught_by<IgnoresDamage>("serialisation"); }
+TEST(PlantedFault, ADroppedDigit) { expect_caught_by("round_trip", measured_pre<DropsADigit>()); }
+TEST(PlantedFault, AnUnmaskedMessage) {
+  expect_caught_by("wrong_key", measured_pre<DoesNotMask>());
+}
+TEST(PlantedFault, ABidirectionalKey) {
+  expect_caught_by("unidirectional", measured_pre<Bidirectional>());
+}
+TEST(PlantedFault, AReaderThatIgnoresDamage) {
+  expect_caught_by("serialisation", measured_pre<IgnoresDamage>());
+}
 
 TEST(PlantedFault, OneWrongTimedOutputDropsEveryTime) {
   Report report;

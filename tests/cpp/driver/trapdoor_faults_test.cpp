@@ -2,33 +2,25 @@
 #include "driver/trapdoor/gpv.h"
 #include "driver/trapdoor/ibe.h"
 #include "driver/trapdoor/lattice_cpabe.h"
-#include "support.h"
+#include "faults.h"
 
 namespace abebench::driver {
 namespace {
 
-Json measured(Json (*measure)(Job&), int k = 40) {
-  Job job({{"seed", 1},
-           {"budget_s", 0},
-           {"trials", 2},
-           {"params", {{"n", 256}, {"k", k}, {"base", 4}, {"attributes", 3}}}});
-  return measure(job);
-}
-
-void expect_caught_by(const std::string& check, const Json& record) {
-  EXPECT_EQ(record["checks"].at(check)["passed"], false) << record["checks"];
-  EXPECT_TRUE(record["status"] == "failed" && record["ops"].empty());
+Json measured_small(Json (*measure)(Job&), int k = 40) {
+  const Json params = {{"n", 256}, {"k", k}, {"base", 4}, {"attributes", 3}, {"wildcards", 0}};
+  return measured(measure, "", params, 2);
 }
 
 TEST(PlantedTrapdoorFault, NoneAndEveryOperationIsTimed) {
-  EXPECT_EQ(measured(measure_gpv<Gpv>)["ops"].size(), 5u);
-  EXPECT_EQ(measured(measure_ibe<Ibe>)["ops"].size(), 6u);
-  EXPECT_EQ(measured(measure_lattice_cpabe<LatticeCpabe>)["ops"].size(), 4u);
+  EXPECT_EQ(measured_small(measure_gpv<Gpv>)["ops"].size(), 5u);
+  EXPECT_EQ(measured_small(measure_ibe<Ibe>)["ops"].size(), 6u);
+  EXPECT_EQ(measured_small(measure_lattice_cpabe<LatticeCpabe>)["ops"].size(), 4u);
 }
 
 TEST(PlantedTrapdoorFault, AModulusThatIsTooSmall) {
-  expect_caught_by("round_trip", measured(measure_ibe<Ibe>, 22));
-  expect_caught_by("round_trip", measured(measure_lattice_cpabe<LatticeCpabe>, 22));
+  expect_caught_by("round_trip", measured_small(measure_ibe<Ibe>, 22));
+  expect_caught_by("round_trip", measured_small(measure_lattice_cpabe<LatticeCpabe>, 22));
 }
 
 // Tests the equation, and each coefficient's bound or else the norm of the residues.
@@ -76,12 +68,12 @@ struct DoesNotPerturb : Gpv {
 };
 
 TEST(PlantedTrapdoorFault, InSignatures) {
-  expect_caught_by("long_solution", measured(measure_gpv<HalfANormCheck<false>>));
-  expect_caught_by("long_solution", measured(measure_gpv<HalfANormCheck<true>>));
-  expect_caught_by("changed_message", measured(measure_gpv<ChecksOnlyTheNorm>));
-  expect_caught_by("wrong_key", measured(measure_gpv<ChecksOnlyTheNorm>));
-  expect_caught_by("salted", measured(measure_gpv<RepeatsItsSalt>));
-  const Json unperturbed = measured(measure_gpv<DoesNotPerturb>);
+  expect_caught_by("long_solution", measured_small(measure_gpv<HalfANormCheck<false>>));
+  expect_caught_by("long_solution", measured_small(measure_gpv<HalfANormCheck<true>>));
+  expect_caught_by("changed_message", measured_small(measure_gpv<ChecksOnlyTheNorm>));
+  expect_caught_by("wrong_key", measured_small(measure_gpv<ChecksOnlyTheNorm>));
+  expect_caught_by("salted", measured_small(measure_gpv<RepeatsItsSalt>));
+  const Json unperturbed = measured_small(measure_gpv<DoesNotPerturb>);
   EXPECT_EQ(unperturbed["checks"]["round_trip"]["passed"], true);
   expect_caught_by("preimage_width", unperturbed);
 }
@@ -106,8 +98,8 @@ struct CutsIdentitiesShort : Ibe {
 };
 
 TEST(PlantedTrapdoorFault, InTheIbe) {
-  expect_caught_by("same_key", measured(measure_ibe<Forgets>));
-  expect_caught_by("other_identity", measured(measure_ibe<CutsIdentitiesShort>));
+  expect_caught_by("same_key", measured_small(measure_ibe<Forgets>));
+  expect_caught_by("other_identity", measured_small(measure_ibe<CutsIdentitiesShort>));
 }
 
 // Only the software test stands between this one's users and every message.
@@ -151,13 +143,13 @@ struct SkipsThePolicyTest : LatticeCpabe {
 };
 
 TEST(PlantedTrapdoorFault, InTheCpAbe) {
-  const Json equal = measured(measure_lattice_cpabe<HasEqualSides>);
+  const Json equal = measured_small(measure_lattice_cpabe<HasEqualSides>);
   EXPECT_EQ(equal["checks"]["policy_test"]["passed"], true);
   expect_caught_by("unsatisfied_policy", equal);
-  const Json loose = measured(measure_lattice_cpabe<HasLooseBlocks>);
+  const Json loose = measured_small(measure_lattice_cpabe<HasLooseBlocks>);
   EXPECT_EQ(loose["checks"]["unsatisfied_policy"]["passed"], true);
   expect_caught_by("pooled_keys", loose);
-  expect_caught_by("policy_test", measured(measure_lattice_cpabe<SkipsThePolicyTest>));
+  expect_caught_by("policy_test", measured_small(measure_lattice_cpabe<SkipsThePolicyTest>));
 }
 
 }  // namespace

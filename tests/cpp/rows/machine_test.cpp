@@ -117,6 +117,13 @@ TEST_P(MachineTest, MaskingIsTheProductPlusTheNoiseOfItsStream) {
   }
 }
 
+TEST_P(MachineTest, ASecretOfAnotherRingIsRefused) {
+  const RowShape shape{RingSpec::with_bits(64, 40), 8, Digits::balanced, 4};
+  const auto machine = cpu_machine(shape, GetParam());
+  EXPECT_THROW(machine->use_secret(Coeffs(32, 40), {}), InvalidArgument);
+  EXPECT_THROW(machine->use_secret(Coeffs(64, 20), {}), InvalidArgument);
+}
+
 // The sizes of the largest published row and of the widest solved base, where the sums are longest.
 TEST(MachineStatistics, ProductsAreExactAtTheLargestSizes) {
   Rng rng = Rng::from_seed("large");

@@ -1,6 +1,7 @@
 // The CP-ABE schemes on pairings, and their checks against planted faults.
 #include "driver/pairing/bsw.h"
 #include "driver/pairing/waters.h"
+#include "faults.h"
 #include "pairing_support.h"
 
 namespace abebench::driver {
@@ -12,13 +13,6 @@ template <class S>
 Json measure_policy(const std::string& policy, int seed = 1, const char* curve = "bn254") {
   Job job({{"seed", seed}, {"budget_s", 0}, {"params", {{"policy", policy}, {"curve", curve}}}});
   return measure_cpabe<S>(job);
-}
-
-template <class S>
-void expect_cpabe_caught_by(const char* check) {
-  const Json record = measure_policy<S>("a and b and c");
-  EXPECT_EQ(record["checks"].at(check)["passed"], false) << record["checks"];
-  EXPECT_TRUE(record["ops"].empty());
 }
 
 template <class S>
@@ -133,9 +127,10 @@ struct SkipsThePolicyTest : S {
 };
 
 TYPED_TEST(Cpabe, PlantedFaultsAreCaught) {
-  expect_cpabe_caught_by<SharesLikeAnOr<TypeParam>>("unsatisfied_policy");
-  expect_cpabe_caught_by<ReusesItsRandomness<TypeParam>>("pooled_keys");
-  expect_cpabe_caught_by<SkipsThePolicyTest<TypeParam>>("policy_test");
+  expect_caught_by("unsatisfied_policy",
+                   measure_policy<SharesLikeAnOr<TypeParam>>("a and b and c"));
+  expect_caught_by("pooled_keys", measure_policy<ReusesItsRandomness<TypeParam>>("a and b and c"));
+  expect_caught_by("policy_test", measure_policy<SkipsThePolicyTest<TypeParam>>("a and b and c"));
 }
 
 TEST(Waters, AnAttributeOutsideTheUniverseIsRefused) {
@@ -176,11 +171,21 @@ struct FaultyGroups final : Groups {
   bool constant;
 };
 
+template <bool kConstant>
+struct HasAFaultyPairing : Pairing {
+  static const Groups& groups(Job&) {
+    static const FaultyGroups faulty(kConstant);
+    return faulty;
+  }
+};
+
 TEST(PlantedFault, APairingThatIsNone) {
-  Job job({{"seed", 1}, {"budget_s", 0}});
-  EXPECT_EQ(measure_pairing(job, groups_for(job))["status"], "ok");
-  EXPECT_EQ(measure_pairing(job, FaultyGroups(true))["checks"]["non_degenerate"]["passed"], false);
-  EXPECT_EQ(measure_pairing(job, FaultyGroups(false))["checks"]["bilinear"]["passed"], false);
+  const Json params = {{"curve", "bn254"}};
+  EXPECT_EQ(measured(measure_pairing<Pairing>, "pairing", params)["status"], "ok");
+  expect_caught_by("non_degenerate",
+                   measured(measure_pairing<HasAFaultyPairing<true>>, "pairing", params));
+  expect_caught_by("bilinear",
+                   measured(measure_pairing<HasAFaultyPairing<false>>, "pairing", params));
 }
 
 }  // namespace

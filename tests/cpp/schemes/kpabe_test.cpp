@@ -1,4 +1,5 @@
 #include "driver/kpabe/kpabe.h"
+#include "faults.h"
 
 #include <unistd.h>
 
@@ -118,48 +119,49 @@ TEST_P(KpabeTest, ObjectsOfVersionOneOpen) {
   EXPECT_TRUE(decrypt(keygen(params, master, pub, B_f, rng), f, c, C_f) == mu);
 }
 
-driver::Json measured(const driver::Kpabe& scheme, int k = 60) {
-  driver::Job job(
-      {{"seed", 1},
-       {"budget_s", 0},
-       {"trials", 1},
-       {"params", {{"n", 256}, {"k", k}, {"base", 1024}, {"policy", "a and b and c"}}}});
-  return measure_kpabe(job, scheme);
+template <class S>
+driver::Json measured_kpabe(int k = 60) {
+  const driver::Json params = {{"n", 256}, {"k", k}, {"base", 1024}, {"policy", "a and b and c"}};
+  return driver::measured(driver::measure_kpabe<S>, "kpabe", params, 1);
 }
 
-void expect_caught_by(const std::string& check, const driver::Json& record) {
-  EXPECT_EQ(record["checks"].at(check)["passed"], false) << record["checks"];
-  EXPECT_TRUE(record["status"] == "failed" && record["ops"].empty());
-}
-
-TEST(PlantedKpabeFault, EachCheckGoesRed) {
-  EXPECT_EQ(measured({})["ops"].size(), 6u);
-  expect_caught_by("round_trip", measured({}, 40));
-
-  driver::Kpabe lax;
-  lax.decrypt = [](auto& key, auto&, auto& c, auto& C_f) {
+struct DecryptsForAnyone : driver::Kpabe {
+  static std::optional<Message> decrypt(const SecretKey& key, const Circuit&, const Ciphertext& c,
+                                        const Row& C_f) {
     return dual_regev::decode(phase(key, c, C_f));
-  };
-  expect_caught_by("policy_test", measured(lax));
+  }
+};
 
-  driver::Kpabe wrong_x;
-  wrong_x.eval_fixed = [](auto& context, auto& f, auto x, auto& C, auto& gate_keys) {
-    x.flip();
-    return eval_fixed(context, f, x, C, gate_keys);
-  };
-  expect_caught_by("fixed_policy", measured(wrong_x));
+struct EvaluatesTheWrongX : driver::Kpabe {
+  static Row eval_fixed(const Context& context, const Circuit& f, const Attributes& x, Rows& C,
+                        Rows& gate_keys) {
+    Attributes flipped = x;
+    flipped.flip();
+    return kpabe::eval_fixed(context, f, flipped, C, gate_keys);
+  }
+};
 
-  // Only the software test reads x.
-  driver::Kpabe grants_all;
-  grants_all.encrypt = [](auto& context, auto& x, auto& mu, auto& C, auto& coins, auto& rng) {
-    Ciphertext c = encrypt(context, Attributes(3, true), mu, C, coins, rng);
+// Only the software test reads x.
+struct GrantsEveryAttribute : driver::Kpabe {
+  static Ciphertext encrypt(const Context& context, const Attributes& x, const Message& mu, Rows& C,
+                            const Coins& coins, Rng& rng) {
+    Ciphertext c = kpabe::encrypt(context, Attributes(3, true), mu, C, coins, rng);
     c.x = x;
     return c;
-  };
-  grants_all.eval_fixed = [](auto& context, auto& f, auto&, auto& C, auto& gate_keys) {
-    return eval_fixed(context, f, Attributes(3, true), C, gate_keys);
-  };
-  const driver::Json record = measured(grants_all);
+  }
+  static Row eval_fixed(const Context& context, const Circuit& f, const Attributes&, Rows& C,
+                        Rows& gate_keys) {
+    return kpabe::eval_fixed(context, f, Attributes(3, true), C, gate_keys);
+  }
+};
+
+TEST(PlantedKpabeFault, EachCheckGoesRed) {
+  using driver::expect_caught_by;
+  EXPECT_EQ(measured_kpabe<driver::Kpabe>()["ops"].size(), 6u);
+  expect_caught_by("round_trip", measured_kpabe<driver::Kpabe>(40));
+  expect_caught_by("policy_test", measured_kpabe<DecryptsForAnyone>());
+  expect_caught_by("fixed_policy", measured_kpabe<EvaluatesTheWrongX>());
+  const driver::Json record = measured_kpabe<GrantsEveryAttribute>();
   EXPECT_EQ(record["checks"]["policy_test"]["passed"], true);
   expect_caught_by("unsatisfied_policy", record);
   expect_caught_by("every_x", record);

@@ -1,5 +1,6 @@
 #include "abebench/core/error.h"
-#include "driver/pre/chain.h"
+#include "driver/pre/bv_pre.h"
+#include "driver/pre/ntru_pre.h"
 #include "support.h"
 
 namespace abebench {

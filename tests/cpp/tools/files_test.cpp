@@ -1,6 +1,7 @@
 // AES on the CPU, the readers of the toolkit's files, and the driver's checks of both.
 #include "driver/toolkit/files.h"
 #include "driver/toolkit/aes.h"
+#include "faults.h"
 #include "files_support.h"
 
 namespace abebench {
@@ -99,13 +100,6 @@ TEST(Files, AForgedKeyIsRefusedOrReadsBackAsItIs) {
   fuzz(vault.key, "cpabe private key", "bsw secret key");
 }
 
-std::string failed_check(const Json& record) {
-  for (const auto& [name, check] : record["checks"].items()) {
-    if (!check["passed"]) return name;
-  }
-  return "none";
-}
-
 // Its counter has only 32 bits, or it leaves the end of long data as it was.
 struct FaultyCtr final : Ctr {
   FaultyCtr(const AesBlock& key, bool wraps) : real(openssl_ctr(key)), wraps(wraps) {}
@@ -123,15 +117,21 @@ struct FaultyCtr final : Ctr {
   bool wraps;
 };
 
-TEST(PlantedFault, InTheCipher) {
-  driver::Job job({{"seed", 1}, {"budget_s", 0}, {"params", {{"bytes", 4097}}}});
-  EXPECT_EQ(failed_check(measure_aes(job, {})), "none");
-  for (const auto& [wraps, check] : {std::pair{true, "definition"}, {false, "timed_outputs"}}) {
-    const auto make = [wraps = wraps](const AesBlock& key) {
-      return std::make_unique<FaultyCtr>(key, wraps);
-    };
-    EXPECT_EQ(failed_check(measure_aes(job, make)), check);
+template <bool kWraps>
+struct HasAFaultyCtr : driver::Aes {
+  static std::unique_ptr<Ctr> cipher(driver::Job&, const AesBlock& key) {
+    return std::make_unique<FaultyCtr>(key, kWraps);
   }
+};
+
+TEST(PlantedFault, InTheCipher) {
+  using namespace driver;
+  const auto record = [](auto measure) { return measured(measure, "aes-ctr", {{"bytes", 4097}}); };
+  EXPECT_EQ(record(measure_aes<Aes>)["status"], "ok");
+  expect_caught_by("definition", record(measure_aes<HasAFaultyCtr<true>>));
+  const Json cut_short = record(measure_aes<HasAFaultyCtr<false>>);
+  EXPECT_EQ(cut_short["checks"]["definition"]["passed"], true);
+  expect_caught_by("timed_outputs", cut_short);
 }
 
 // It writes an empty file at one of its decryptions.
@@ -155,16 +155,23 @@ struct FaultyToolkit final : Toolkit {
   int left;
 };
 
-TEST(PlantedFault, InTheToolkit) {
-  driver::Job job({{"seed", 1}, {"budget_s", 0}, {"params", {{"bytes", 100}, {"attributes", 1}}}});
-  int call = 0;
-  for (const char* check : {"policy_test", "damage", "timed_outputs", "timed_outputs"}) {
-    const Json record = measure_files(
-        job, [&](auto real) { return std::make_unique<FaultyToolkit>(std::move(real), call++); });
-    EXPECT_EQ(record["checks"].at(check)["passed"], false) << check;
-    EXPECT_TRUE(record["ops"].empty());
+template <int kCall>
+struct SpoilsADecryption : driver::Files {
+  static std::unique_ptr<Toolkit> toolkit(std::unique_ptr<Toolkit> real) {
+    return std::make_unique<FaultyToolkit>(std::move(real), kCall);
   }
-  EXPECT_EQ(failed_check(measure_files(job, {})), "none");
+};
+
+TEST(PlantedFault, InTheToolkit) {
+  using namespace driver;
+  const auto record = [](auto measure) {
+    return measured(measure, "cpabe-file", {{"bytes", 100}, {"attributes", 1}});
+  };
+  EXPECT_EQ(record(measure_files<Files>)["status"], "ok");
+  expect_caught_by("policy_test", record(measure_files<SpoilsADecryption<0>>));
+  expect_caught_by("damage", record(measure_files<SpoilsADecryption<1>>));
+  expect_caught_by("timed_outputs", record(measure_files<SpoilsADecryption<2>>));
+  expect_caught_by("timed_outputs", record(measure_files<SpoilsADecryption<3>>));
 }
 
 }  // namespace

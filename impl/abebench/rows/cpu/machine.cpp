@@ -88,6 +88,8 @@ class CpuMachine final : public RowMachine {
   // Masking reuses the gate's product: row * s = -(the digits of -row) . (s, 2^w s, 2^2w s, ...),
   // for the window w of halves_. This computes those multiples of s.
   void use_secret(const Coeffs& s, const Digest& key) override {
+    require(s.n() == shape().spec.n() && s.bits() == shape().spec.k(),
+            "the secret belongs to other parameters");
     key_ = key;
     first_noise_.clear();
     powers_ = {s};

@@ -1,0 +1,62 @@
+# The driver and the toolkit's commands.
+if(NOT own_build)
+  set(on_request EXCLUDE_FROM_ALL)
+endif()
+
+file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp driver/*/*.cpp tools/*.cpp)
+list(FILTER driver_sources EXCLUDE REGEX "/main.cpp$")
+add_library(abebench_driver STATIC ${on_request} ${driver_sources})
+target_include_directories(abebench_driver PUBLIC ${PROJECT_SOURCE_DIR})
+abebench_join_by_folder(abebench_driver ${driver_sources})
+target_compile_options(abebench_driver PRIVATE $<$<BOOL:${ABEBENCH_SANITIZE}>:-O0>)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 16)
+  # It warns wrongly of each lambda in a template that calls through a constexpr pointer.
+  target_compile_options(abebench_driver PUBLIC -Wno-invalid-constexpr)
+endif()
+target_link_libraries(abebench_driver PUBLIC abebench nlohmann_json::nlohmann_json)
+
+string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
+string(JOIN " " all_flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${flags})
+set_source_files_properties(driver/provenance.cpp PROPERTIES COMPILE_DEFINITIONS
+  "ABEBENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\";ABEBENCH_FLAGS=\"${all_flags}\"")
+
+set_source_files_properties(tools/command.cpp PROPERTIES COMPILE_DEFINITIONS
+  "ABEBENCH_VERSION=\"${PROJECT_VERSION}\"")
+
+function(abebench_add_program name source)
+  add_executable(${name} ${on_request} ${source})
+  target_link_libraries(${name} PRIVATE abebench_driver abebench_cuda)
+  if(ABEBENCH_STATIC AND ABEBENCH_CUDA)
+    target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
+  elseif(ABEBENCH_STATIC)
+    target_link_options(${name} PRIVATE -static)
+  endif()
+endfunction()
+
+abebench_add_program(abebench-driver driver/main.cpp)
+# For bundles: the same objects, with copies of the libraries that another machine may lack.
+function(abebench_add_bundled name)
+  add_executable(${name} EXCLUDE_FROM_ALL driver/main.cpp ${ARGN})
+  add_dependencies(${name} abebench-driver)
+  target_include_directories(${name} PRIVATE $<TARGET_PROPERTY:abebench_driver,INCLUDE_DIRECTORIES>)
+  target_link_libraries(${name} PRIVATE -s $<TARGET_FILE:abebench_driver>)
+endfunction()
+set(bundled_libraries $<TARGET_FILE:abebench> -l:libcrypto.a Threads::Threads dl)
+abebench_add_bundled(abebench-driver-static abebench/rows/cuda/absent.cpp)
+target_link_libraries(abebench-driver-static PRIVATE -static ${bundled_libraries})
+if(ABEBENCH_CUDA)  # CUDA loads the GPU's driver, which needs a shared glibc.
+  abebench_add_bundled(abebench-driver-cuda)
+  target_link_directories(abebench-driver-cuda PRIVATE ${nvcc_folder}/../lib ${CMAKE_CUDA_IMPLICIT_LINK_DIRECTORIES})
+  target_link_libraries(abebench-driver-cuda PRIVATE -static-libstdc++ -static-libgcc
+    $<TARGET_FILE:abebench_cuda> ${bundled_libraries} cudart_static rt)
+endif()
+
+foreach(command setup keygen enc dec show)
+  abebench_add_program(cpabe-${command} tools/commands/${command}.cpp)
+  if(own_build)
+    install(TARGETS cpabe-${command})
+  endif()
+endforeach()
+
+# Another project, such as the tests, can include this file to use the libraries where they are.
+export(TARGETS abebench abebench_cuda abebench_driver FILE abebench.cmake)
