@@ -12,26 +12,25 @@ END
 export DEBIAN_FRONTEND=noninteractive PIP_NO_CACHE_DIR=1 CARGO_HOME=$home/scratch/cargo XDG_CACHE_HOME=$home/scratch
 
 apt_install() { apt-get install -y -qq --no-install-recommends "$@" >/dev/null; }
+packages() { $home/source/scripts/system-packages --list "$@"; }
 conda_install() { $home/scratch/venv/bin/python $home/source/containers/conda_install.py "$@"; }
 
 apt-get update -qq
-apt_install python3-venv libgmp10 libgomp1 openssl ca-certificates
+apt_install $(packages image)
 export PIP_CERT=/etc/ssl/certs/ca-certificates.crt SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt
 python3 -m venv $home/venv
 pip install --quiet --constraint $home/source/constraints.txt "$home/source$([ "$cuda" = 0 ] || echo '[cuda]')"
 
-# OpenFHE's wheel needs a Python that Debian lacks, and tfhe-ntt a newer Rust.
+# The peers need a Python that Debian lacks, and a newer Rust.
 python3 -m venv --without-pip $home/scratch/venv
 pip --python $home/scratch/venv/bin/python install --quiet py-rattler==0.30.0
 conda_install $home/python3.10 'python==3.10.22'
 PATH=$PATH:$home/python3.10/bin
-peers="tfhe-ntt mcl relic $([ "$(uname -m)" != x86_64 ] || echo openfhe)"
-if ! abebench build abebench $peers 2>/dev/null; then
-  tools="g++ make cmake libssl-dev libhwy-dev nlohmann-json3-dev libclang-dev libgmp-dev"
-  [ "$(uname -m)" = x86_64 ] || tools="$tools clang"
+if ! abebench build --peers 2>/dev/null; then
+  tools=$(packages build peers)
   apt_install $tools
   conda_install $home/scratch/rust 'rust==1.95.0'
-  PATH=$PATH:$home/scratch/rust/bin abebench build abebench $peers
+  PATH=$PATH:$home/scratch/rust/bin abebench build --peers
   apt-get purge -y -qq --autoremove $tools >/dev/null
   find $home/build/*/target $home/build/abebench/cmake -type f ! -name 'abebench-*' ! -name 'cpabe-*' -delete
   rm -rf $home/build/*/target/release/deps

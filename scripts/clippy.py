@@ -2,7 +2,7 @@
 
 import sys
 
-from abebench.building.peers import cargo
+from abebench.building.cargo import cargo
 from abebench.building.sources import PEERS
 from abebench.errors import JobError
 from abebench.paths import build_dir

@@ -228,7 +228,9 @@ def test_an_erratum_finds_its_cell_or_its_test(tmp_path):
 @pytest.mark.parametrize(
     ("evidence", "message"),
     [
-        ("where: here", "needs the 'table' or the 'test'"),
+        ("where: here", "needs the 'table' or the 'program'"),
+        ("program: b.py", "b.py: No such file"),
+        ("program: a.yaml, test: 'a.yaml::c'", "not both"),
         ("table: u", "unknown table"),
         ("table: t, column: k", "unknown column"),
         ("table: t, at: {base: 8}", "selects no cell"),

@@ -12,6 +12,7 @@ from support import write
 
 from abebench import cli
 from abebench.building import build, native, peers
+from abebench.building.peers import openfhe
 from abebench.building.sources import PEERS, sources
 from abebench.cli import doctor
 from abebench.errors import InputError, JobError
@@ -135,7 +136,7 @@ def test_openfhe_takes_the_first_wheel_that_loads(tmp_path, monkeypatch):
         if version not in loads:
             raise JobError("no such Python")
 
-    monkeypatch.setattr(peers, "_install_openfhe", install)
+    monkeypatch.setattr(openfhe, "_install_openfhe", install)
     assert peers.RECIPES["openfhe"].build(tmp_path, "uv") and tried == ["3.10", "3.12"]
     loads.clear()
     with pytest.raises(JobError, match=r"Python 3\.10 and glibc 2\.34 or newer, no such Python"):

@@ -12,7 +12,6 @@ ROOT = PACKAGE / "share" if INSTALLED else PACKAGE.parents[1]
 CONFIGS = ROOT / "configs"
 IMPL = ROOT / "impl"
 PUBLISHED = ROOT / "paper-tables" / "published"
-_ORDER = ("pre", "trapdoor", "kpabe", "waters", "bsw", "comparison")
 PRESENTING = ("reporting", "cli")  # The packages that checking and measuring never import.
 
 
@@ -24,10 +23,18 @@ def code_files(step: str) -> list[Path]:
     return [file for file in files if file.suffix in (".py", ".html", ".css") and file.is_file()]
 
 
+def listed_words(path: Path, group: str = "") -> list[str]:
+    """Of one of our own lists: all its words, or those on the line `GROUP: ...`."""
+    lines = [line.split() for line in path.read_text().splitlines() if not line.startswith("#")]
+    if group:
+        return next(words[1:] for words in lines if words[:1] == [f"{group}:"])
+    return [word for words in lines for word in words]
+
+
 def in_order(experiments: Iterable[str]) -> list[str]:
     """The project's own as it presents them, and then the others by name."""
-    names = set(experiments)
-    return [name for name in _ORDER if name in names] + sorted(names - set(_ORDER))
+    names, order = set(experiments), listed_words(CONFIGS / "order.txt")
+    return [name for name in order if name in names] + sorted(names - set(order))
 
 
 def build_dir() -> Path:

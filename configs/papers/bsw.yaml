@@ -144,5 +144,5 @@ errata:
      text: "The times leave out the policy's cost, which no faster cipher shortens."}
   - {where: Table 2, table: table2, column: speedup_cpu_ctr,
      text: "The baseline is AES in software. With the CPU's own AES instructions, counter mode needs no GPU to beat it."}
-  - {where: Counter mode, test: "tests/test_errata.py::test_counter_mode_alone_lets_a_file_be_changed",
+  - {where: Counter mode, program: errata/bsw_counter_mode.py,
      text: "Nothing authenticates a file, so anyone can flip chosen bits of it."}

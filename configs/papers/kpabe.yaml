@@ -233,10 +233,10 @@ claims:
     untestable: its formula gives a negative time; 13.6 ms is a fixed-policy cell of Table 7
 
 errata:
-  - {where: Algorithm 4, test: "tests/test_errata.py::test_algorithm_4_gives_the_message_without_a_key",
+  - {where: Algorithm 4, program: errata/kpabe_shared_noise.py,
      text: "All attributes share one noise, so where m(m + 3)/2 < n, linear algebra gives the message without a key."}
   - {where: Table 7, table: first-row, column: noise.decrypts, text: "The first row's parameters do not decrypt."}
-  - {where: Algorithm 6, test: "tests/test_errata.py::test_the_naf_overflows_unless_it_is_centred",
+  - {where: Algorithm 6, program: errata/kpabe_naf_overflow.py,
      text: "The NAF of a value above 2^(k+1)/3 needs a digit that the gadget lacks."}
   - {where: Table 9, table: table9, column: naf.n, at: {attributes: 32},
      text: "At 32 attributes, a ring of half the size already satisfies both constraints."}

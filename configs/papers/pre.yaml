@@ -249,9 +249,9 @@ claims:
      where: Section 2, paper: 100, relation: at_least, table: table6, metric: formula.bkz_bits, at: *bv_512}
 
 errata:
-  - {where: Section 5.2, test: "tests/cpp/schemes/pre_test.cpp::TheDelegationSecretRevealsTheKeyAndServesOnce",
+  - {where: Section 5.2, program: errata/pre_delegation.cpp,
      text: "The output of Preprocess is called public, but it gives the proxy the delegator's key."}
-  - {where: Decryption, test: "tests/test_errata.py::test_decryption_must_centre",
+  - {where: Decryption, program: errata/pre_centring.py,
      text: "Unless t is centred before it is reduced modulo p, half of the message is wrong."}
   - {where: Tables 3 to 5, table: table3, at: {scheme: bv-pre, hops: 1, n: 512},
      text: "The moduli follow from ceil(log2 q) + 1, where the text has floor."}

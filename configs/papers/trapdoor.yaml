@@ -305,9 +305,9 @@ claims:
      at: *b1024}
 
 errata:
-  - {where: Algorithm 2, test: "tests/test_errata.py::test_algorithm_2_swaps_rho_and_upsilon",
+  - {where: Algorithm 2, program: errata/trapdoor_swapped_halves.py,
      text: "Rho and upsilon are swapped, so the result is no preimage."}
-  - {where: Section IV-A, test: "tests/test_errata.py::test_the_typical_norm_refuses_honest_signatures",
+  - {where: Section IV-A, program: errata/trapdoor_norm_bound.py,
      text: "The norm is a signature's typical length. As a bound, it refuses about half of the honest ones."}
   - {where: Table 1, table: table1, column: delta, at: {k: 36}, text: "Two digits of one δ are swapped."}
   - {where: Table 2, table: table2, at: {base: 4, attributes: 16},

@@ -238,12 +238,12 @@ claims:
     untestable: since the extended tower sieve of 2016, it is rated at about 100 (Barbulescu and Duquesne)
 
 errata:
-  - {where: Miller loop, test: "tests/test_errata.py::test_each_misprint_of_the_miller_loop_breaks_bilinearity",
+  - {where: Miller loop, program: errata/waters_miller_loop.py,
      text: "Five faults, in the tangent, the addition and the last steps, each make the pairing not bilinear."}
-  - {where: Algorithm 5, test: "tests/test_errata.py::test_step_5_of_algorithm_5_spoils_the_square",
+  - {where: Algorithm 5, program: errata/waters_squaring.py,
      text: "With its step 5, the result is no square."}
-  - {where: Table 6, test: "tests/test_errata.py::test_the_fastest_encryption_contradicts_table_5",
+  - {where: Table 6, program: errata/waters_encryption_time.py,
      text: "The Exynos 5's encryption, which is the abstract's 4.49 ms, is faster than the sum of its parts."}
-  - {where: Section 7.1, test: "tests/test_errata.py::test_the_loop_has_64_doublings_and_6_additions",
+  - {where: Section 7.1, program: errata/waters_loop_length.py,
      text: "The loop's cost counts 63 doublings and 7 additions. It has 64 and 6."}
   - {where: Abstract, table: table4, text: "The curve is now rated at about 100 bits, not 127."}

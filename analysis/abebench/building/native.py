@@ -9,10 +9,11 @@ from pathlib import Path
 
 from abebench.building.sources import Recipe, mirror, run
 from abebench.errors import JobError
+from abebench.paths import CONFIGS, listed_words
 from abebench.running.host import has_gpu
 from abebench.workflow.plan import OWN_IMPL
 
-SYSTEM_PACKAGES = "g++ cmake make libssl-dev libhwy-dev nlohmann-json3-dev"
+SYSTEM_PACKAGES = " ".join(listed_words(CONFIGS / "system-packages.txt", "build"))
 _ADVICE = f"; on Debian, install {SYSTEM_PACKAGES}"
 _COUNTER_DESCRIPTOR = 63
 _CUDA_FAILURE = "cuda-failure.txt"
@@ -132,7 +133,7 @@ class Target:
         return Recipe(self.find_compiler, needs, self.build)
 
 
-# The Cortex-A9 is the Waters paper's.
+# The Cortex-A9 is the NEON paper's.
 TARGETS = {
     "qemu-aarch64": Target(
         "aarch64", "aarch64-linux-gnu", "arm64", ("qemu-aarch64", "-cpu", "cortex-a72")

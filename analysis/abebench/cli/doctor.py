@@ -3,7 +3,7 @@
 import functools
 import shutil
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from abebench.building import build
@@ -13,6 +13,7 @@ from abebench.errors import JobError
 from abebench.running.container import find_apptainer
 from abebench.running.process import ask
 from abebench.running.survey import survey_machine
+from abebench.schemes import SCHEMES
 from abebench.workflow.plan import OWN_IMPL, SCHEMA, Point, Quantity
 
 
@@ -91,6 +92,19 @@ def _program(piece: str, path: str | None, text: str) -> Finding:
     return Finding(piece, bool(path), f"ready: {path}" if path else f"missing: {text}")
 
 
+def _programs_of_schemes() -> Iterator[Finding]:
+    for scheme in SCHEMES.values():
+        for program, operation in scheme.programs.items():
+            path = shutil.which(program)
+            tables = {} if path else _tables_that_time(operation)
+            yield _program(program, path, f"install it for the ratios in {', '.join(tables)}.")
+
+
+def _tables_that_time(operation: str) -> dict[str, None]:
+    time = f"time.{operation}"
+    return dict.fromkeys(table for table, q in _quantities() if time in (q.metric, q.over_metric))
+
+
 def _noise() -> Finding:
     survey = survey_machine()
     return Finding("noise", survey.is_workable, " ".join([survey.summary(), *survey.advice()]))
@@ -103,7 +117,7 @@ def diagnose() -> list[Finding]:
     return [
         *(finding for finding, _ in described),
         *(_backends(own) if own else []),
-        _program("openssl", shutil.which("openssl"), "install it for the ratios in bsw/commands."),
+        *_programs_of_schemes(),
         _program(
             "apptainer",
             find_apptainer(),

@@ -1,10 +1,12 @@
 """The commands about this installation."""
 
+import platform
 from typing import Annotated
 
 import typer
 
 from abebench.building.build import RECIPES, get_driver
+from abebench.building.peers import PEERS
 from abebench.cli import terminal
 from abebench.cli.doctor import diagnose
 from abebench.errors import InputError, JobError, unknown
@@ -28,11 +30,18 @@ def build(
     impls: Annotated[
         list[str] | None, typer.Argument(metavar="IMPL", help="By default, ours.")
     ] = None,
+    peers: Annotated[
+        bool, typer.Option("--peers", help="Also each peer that runs on this processor.")
+    ] = False,
 ) -> None:
     """Build now what the first use would."""
     for impl in impls or []:
         if impl not in RECIPES:
             raise InputError(unknown("implementation", impl, RECIPES))
-    drivers = [get_driver(impl, retry_cuda=True) for impl in impls or [OWN_IMPL]]
+    wanted = list(impls or [OWN_IMPL])
+    if peers:
+        here = platform.machine()
+        wanted += [p.name for p in PEERS.values() if not p.processors or here in p.processors]
+    drivers = [get_driver(impl, retry_cuda=True) for impl in wanted]
     if missing := [text for each in drivers if (text := each.missing or each.cuda_failure)]:
         raise JobError("\n  ".join(missing))

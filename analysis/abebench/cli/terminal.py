@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from rich.console import Console
 from rich.table import Table
 
+from abebench.building.peers import PEERS
 from abebench.config.experiment import papers
 from abebench.config.presets import PRESETS
 from abebench.reporting.compare import Difference, Times, distinct
@@ -94,11 +95,14 @@ def print_catalogue() -> None:
     for scheme in SCHEMES.values():
         print(f"{scheme.name}: {scheme.title}")
         print(f"  parameters  {', '.join(scheme.parameters)}")
+        if defaults := [f"{key}={value}" for key, value in scheme.defaults.items()]:
+            print(f"  defaults    {', '.join(defaults)}")
         print(f"  operations  {', '.join(scheme.operations + scheme.extra_operations)}")
         for title, names in (("objects", scheme.objects), ("formulas", scheme.formulas)):
             if names:
                 print(f"  {title:<12}{', '.join(names)}")
         print(f"  --impl      {', '.join((OWN_IMPL, *scheme.peers, *EMULATED))}")
+    print("\npeers:", *(f"{peer.name:<12}{peer.title}" for peer in PEERS.values()), sep="\n  ")
     print(f"\npapers: {', '.join(papers())}\npresets: {', '.join(PRESETS)}")
 
 

@@ -1,9 +1,9 @@
-"""Ties what a config says of a paper to its evidence: claims to rows, errata to cells or tests."""
+"""Ties what a config says of a paper to evidence: claims to rows, errata to cells or programs."""
 
-import re
 from collections.abc import Sequence
 from pathlib import Path
 
+from abebench.compat.quoted_tests import source_of_test
 from abebench.config.schema import ClaimConfig, ErratumConfig
 from abebench.config.source import Location
 from abebench.config.table import TablePlanner
@@ -49,26 +49,18 @@ def plan_claim(claim: ClaimConfig, planners: dict[str, TablePlanner], where: Loc
     return plan
 
 
-def _test_source(test: str, folder: Path) -> str:
-    """A pytest function with its decorators, or a GoogleTest case."""
-    file, _, name = test.partition("::")
-    if not re.fullmatch(r"\w+", name):
-        raise InputError(f"expected FILE::NAME, not '{test}'", "test")
-    python = rf"(?:^@.*\n(?:[ )].*\n)*)*^def {name}\(.*\n(?:(?:[ )].*)?\n)*"
-    cpp = rf"^\w*TEST\w*\(\w+, {name}\).*\n(?:(?: .*)?\n)*}}"
-    if found := re.search(f"{python}|{cpp}", read_text(folder / file) + "\n", re.MULTILINE):
-        return found[0].strip()
-    raise InputError(f"{file} has no test '{name}'", "test")
-
-
 def plan_erratum(erratum: ErratumConfig, tables: Sequence[TablePlan], folder: Path) -> ErratumPlan:
-    """A test's file is relative to `folder`."""
-    plan = ErratumPlan(**erratum.model_dump(exclude={"at", "column"}))
-    if erratum.test:
-        plan.source = _test_source(erratum.test, folder)
+    """A program's path is relative to `folder`."""
+    plan = ErratumPlan(**erratum.model_dump(exclude={"at", "column", "program"}))
+    if erratum.program and erratum.test:
+        raise InputError("give a 'program' or a 'test', and not both", "test")
+    if erratum.program:
+        plan.test, plan.source = erratum.program, read_text(folder / erratum.program).strip()
+    elif erratum.test:
+        plan.source = source_of_test(erratum.test, folder)
     if erratum.table is None:
-        if not erratum.test:
-            raise InputError("an erratum needs the 'table' or the 'test' that shows it")
+        if not plan.test:
+            raise InputError("an erratum needs the 'table' or the 'program' that shows it")
         return plan
     by_name = {table.name: table for table in tables}
     if erratum.table not in by_name:

@@ -129,6 +129,7 @@ class TableConfig(_Strict):
     stacked: bool = False
     hidden: Annotated[list[str], _listed] = []
     traits: list[Values] = []
+    compares: str | None = None
 
 
 class ClaimConfig(_Strict):
@@ -150,6 +151,7 @@ class ErratumConfig(_Strict):
     table: str | None = None
     at: Values = {}
     column: str | None = None
+    program: str | None = None
     test: str | None = None
 
 

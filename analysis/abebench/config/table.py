@@ -1,11 +1,12 @@
 """Plans one table of a config: its rows, its columns, and the point behind each cell."""
 
+import itertools
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from abebench.config import sweep
+from abebench.config import comparison, sweep
 from abebench.config.presets import PRESETS
 from abebench.config.published import DASH, add_published
 from abebench.config.schema import ColumnConfig, TableConfig
@@ -72,16 +73,21 @@ def _overridden(given: Values, over: Values) -> Values:
 
 class TablePlanner:
     def __init__(self, context: Context, config: TableConfig, location: Location) -> None:
+        with context.located((location, config.model_dump())):
+            entries = comparison.entries(config.compares)
+        if entries:
+            config = comparison.with_entries(config, entries)
         self.context, self.config, self.location = context, config, location
         self.points: dict[str, Point] = {}  # Those to measure, by key.
         self.timed = False
         self.repeated = False  # Whether a second launch can add anything.
         self.rows: list[tuple[Location, dict[str, str]]] = []
         listed = isinstance(context.source.data["tables"][location[1]]["sweep"], list)
-        for i, block in enumerate(config.sweep):
+        makers = [entry.row for entry in entries] or [lambda swept: swept]
+        for make_row, (i, block) in itertools.product(makers, enumerate(config.sweep)):
             where = (*location, "sweep", i) if listed else (*location, "sweep")
             with context.located((where, block)):
-                self.rows += [(where, row) for row in sweep.expand(block)]
+                self.rows += [(where, make_row(swept)) for swept in sweep.expand(block)]
                 if context.rows + len(self.rows) > sweep.MAX_POINTS:
                     raise sweep.too_many(context.rows + len(self.rows))
         with context.located(((*location, "across"), config.across)):
@@ -131,9 +137,7 @@ class TablePlanner:
             quantity.left_out = f"left out: a launch is estimated to take over {longest_s:g} s"
             return quantity
         self.timed |= reading.per_launch is not None
-        self.repeated |= not metric.startswith(
-            ("size.", "count.", "instructions.", "opening.", "noise.level.", "noise.predicted_l")
-        )
+        self.repeated |= not reading.steady
         for point in points:
             require_fits(point, self.context.settings)
             self.points.setdefault(point.key, point)

@@ -6,14 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from abebench.building.peers import PEERS
 from abebench.config.published import DASH
 from abebench.notation import parse_number
 from abebench.reporting.text import number
 from abebench.running.statistics import Estimate, estimate_median, estimate_ratio
 from abebench.schemes import get_scheme
-from abebench.schemes.base import Metric, Params, Record
+from abebench.schemes.base import Metric, Params, Rating, Record
 from abebench.schemes.metrics import get_metric
-from abebench.security.levels import RATED, Rating, rate
+from abebench.security.levels import RATED, rate
 from abebench.workflow.plan import OWN_IMPL, CellPlan, Column, Point, Quantity
 
 STATUSES = ("match", "differs", "measured", "cited", "not measured", "failed")
@@ -50,7 +51,8 @@ def _values(name: str, point: Point, records: Records) -> list[float]:
         assert metric.per_launch
         return metric.per_launch(record)
     except KeyError:
-        reason = "its rows stay in memory" if name.endswith("_io") else f"this point has no {name}"
+        reasons = get_scheme(point.scheme).why_absent
+        reason = reasons.get(name.partition(".")[2], f"this point has no {name}")
         if record.get("emulated") and metric.per_launch:
             reason = "an emulated run gives no times"
         raise NoValueError("not measured", reason) from None
@@ -167,8 +169,8 @@ class Cell:
         point = self.plan.quantity and self.plan.quantity.point
         if not point or point.scheme not in RATED:
             return None
-        if point.impl == "openfhe":  # It chooses its own modulus and widths.
-            return rate(point.scheme, self.ran_with, "ternary") if self.ran_with else None
+        if point.impl in PEERS and (secret := PEERS[point.impl].secret):
+            return rate(point.scheme, self.ran_with, secret) if self.ran_with else None
         return rate(point.scheme, point.params)
 
     @property

@@ -8,6 +8,7 @@ from abebench.config.published import DASH
 from abebench.reporting.cells import Cell
 from abebench.reporting.results import Table
 from abebench.reporting.text import number
+from abebench.schemes import marked
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Layout:
 def assignments(values: dict[str, str]) -> str:
     named = ("scheme", "impl", "backend", "curve", "label", "operation")
     words = (value if key in named else f"{key}={value}" for key, value in values.items())
-    return ", ".join(f"{word} (insecure)" if word == "noise=paper" else word for word in words)
+    return ", ".join(map(marked, words))
 
 
 def _sampling(cell: Cell) -> str:

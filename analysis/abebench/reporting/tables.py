@@ -14,6 +14,7 @@ from abebench.reporting.markdown import overview, to_markdown
 from abebench.reporting.results import Results, Table
 from abebench.reporting.text import spreadsheet
 from abebench.running.statistics import Estimate
+from abebench.schemes import get_scheme
 
 CELL_FIELDS = ["metric", "unit", "published", "reproduced", "low", "high", "status", "note"]
 CLAIM_FIELDS = ["claim", "where", "relation", "published", "reproduced", "low", "high"]
@@ -41,8 +42,9 @@ def cell_parameters(cell: Cell) -> dict[str, object]:
     given: dict[str, object] = {k: v for k, v in cell.plan.given.items() if k != "preset"}
     if point := cell.plan.quantity and cell.plan.quantity.point:
         given |= {"impl": point.impl, **point.params}
-    if "circuit" in given:
-        given.pop("policy", None)  # It only spells the circuit out.
+    abbreviations = get_scheme(str(given.get("scheme"))).abbreviations
+    spelled_out = {long for short, long in abbreviations.items() if short in given}
+    given = {key: value for key, value in given.items() if key not in spelled_out}
     return given | ({"backend": cell.backend} if cell.backend else {})
 
 

@@ -1,23 +1,37 @@
 """The schemes, by name."""
 
+from importlib import import_module
+
+from abebench.compat import old_names
 from abebench.schemes.base import Scheme
 from abebench.schemes.foreign import foreign_scheme
-from abebench.schemes.kpabe.descriptor import KPABE
-from abebench.schemes.pairing.family import BSW, PAIRING, WATERS
-from abebench.schemes.pre.family import BV_PRE, NTRU_PRE
-from abebench.schemes.pre.ntt import NTT
-from abebench.schemes.toolkit.family import AES_CTR, CPABE_FILE
-from abebench.schemes.trapdoor.family import GPV, IBE, LATTICE_CPABE
 
-SCHEMES = {
-    scheme.name: scheme
-    for scheme in (
-        *(NTT, BV_PRE, NTRU_PRE, GPV, IBE, LATTICE_CPABE, KPABE),
-        *(PAIRING, WATERS, BSW, AES_CTR, CPABE_FILE),
-    )
-}
+# The module of each descriptor, which it calls SCHEME.
+_DESCRIPTORS = (
+    "pre.ntt",
+    "pre.bv",
+    "pre.ntru",
+    "trapdoor.gpv",
+    "trapdoor.ibe",
+    "trapdoor.cpabe",
+    "kpabe.descriptor",
+    "pairing.primitives",
+    "pairing.waters",
+    "pairing.bsw",
+    "toolkit.aes",
+    "toolkit.files",
+)
+_FOUND: list[Scheme] = [import_module(f"{__name__}.{module}").SCHEME for module in _DESCRIPTORS]
+SCHEMES = {scheme.name: scheme for scheme in _FOUND}
+__getattr__ = old_names(__name__)
 
 
 def get_scheme(name: str) -> Scheme:
-    """Making a point is what refuses a foreign scheme that has no driver."""
+    """Any other name is taken for a user's own scheme. make_point() refuses it without a driver."""
     return SCHEMES.get(name) or foreign_scheme(name)
+
+
+def marked(assignment: str) -> str:
+    """KEY=VALUE, with a warning if it makes a scheme insecure."""
+    insecure = any(assignment in scheme.insecure for scheme in SCHEMES.values())
+    return f"{assignment} (insecure)" if insecure else assignment

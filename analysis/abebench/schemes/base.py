@@ -1,56 +1,21 @@
 """What the harness knows about a scheme."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 from abebench.errors import InputError, unknown
-from abebench.notation import parse_integer, parse_real
+from abebench.schemes.parsers import Parser as Parser
+from abebench.schemes.parsers import choice as choice
+from abebench.schemes.parsers import integer as integer
+from abebench.schemes.parsers import parse_values as parse_values
+from abebench.schemes.parsers import real as real
+
+if TYPE_CHECKING:
+    from abebench.building.peer import Peer
 
 Params = dict[str, Any]
 Record = dict[str, Any]
-Parser = Callable[[str], Any]
-
-
-def integer(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        value = parse_integer(text)
-        if not low <= value <= high:
-            raise InputError(f"{text} is outside the limits, {low} to {high}")
-        return value
-
-    return parse
-
-
-def real(low: float, high: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        value = parse_real(text)
-        if not low <= value <= high:
-            raise InputError(f"{text} is outside the limits, {low:g} to {high:g}")
-        return value
-
-    return parse
-
-
-def choice(*names: str) -> Callable[[str], str]:
-    def parse(text: str) -> str:
-        if text not in names:
-            raise InputError(unknown("value", text, names))
-        return text
-
-    return parse
-
-
-def parse_values(parsers: Mapping[str, Parser], given: Mapping[str, str]) -> Params:
-    values = {}
-    for key, text in given.items():
-        if key not in parsers:
-            raise InputError(unknown("parameter", key, parsers), key)
-        try:
-            values[key] = parsers[key](text)
-        except InputError as error:
-            raise InputError(f"{key}: {error}", key) from None
-    return values
 
 
 @dataclass
@@ -91,6 +56,7 @@ class Metric:
     exact: bool = False
     note: Callable[[Record], str] | None = None  # For each of its cells.
     operation: str | None = None  # The one whose time it is computed from.
+    steady: bool = False  # Whether every launch gives the same value, so that one is enough.
 
     @property
     def default_unit(self) -> str:
@@ -112,16 +78,75 @@ class CrossCheck:
     compared: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Rating:
+    bits: float
+    caveat: str = ""  # Why the true figure may be much lower.
+
+
+Solve = Callable[[Params], Resolved]
+
+
+@dataclass(frozen=True)
+class Security:
+    """How a scheme is rated, and how `security=BITS` looks for parameters that reach a level."""
+
+    rate: Callable[[Params, str], Rating]  # Also given the distribution of the secrets.
+    key: str  # The parameter that raises the level, and its values from the weakest on.
+    choices: Sequence[int | str]
+    # Other values worth trying beside each choice, from what is given and the scheme's solver.
+    variations: Callable[[Params, Solve], Iterable[Params]] = lambda given, _: [given]
+
+
+@dataclass(frozen=True)
+class Compared:
+    """A block of rows in each table that `compares` one of the groups."""
+
+    groups: tuple[str, ...]
+    place: int  # The lowest comes first.
+    label: str
+    given: Mapping[str, str] = field(default_factory=dict)  # Parameters that every row has.
+    traits: Mapping[str, str] = field(default_factory=dict)  # Its line among those above the table.
+    slow: bool = False  # Whether each row is left to the preset after the one that it names.
+
+
+_T = TypeVar("_T")
+
+
+class _FromPeers(Generic[_T]):
+    """A field of Scheme that follows from the peers' descriptors, unless it is given."""
+
+    def __init__(self, gather: Callable[[str, list["Peer"]], _T]) -> None:
+        self._gather = gather
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __set__(self, scheme: "Scheme", given: _T | None) -> None:
+        vars(scheme)[self._name] = given
+
+    def __get__(self, scheme: "Scheme | None", owner: type) -> _T:
+        given: _T = scheme and vars(scheme)[self._name]  # type: ignore[assignment]
+        if scheme is None or given is not None:
+            return given
+        from abebench.building.peers import PEERS  # They import the schemes.
+
+        return self._gather(scheme.name, [p for p in PEERS.values() if scheme.name in p.schemes])
+
+
 @dataclass(frozen=True, eq=False)
 class Scheme:
+    """A descriptor: all that the harness knows of one scheme. docs/contributing.md shows one."""
+
     name: str
     title: str
     parameters: Mapping[str, Parser]
     operations: tuple[str, ...]
-    solve: Callable[[Params], Resolved]
+    solve: Solve  # From the parameters that are given, to all of them.
     # Raises ModelError unless the lines of the vectors are right.
     model: Callable[[Iterator[dict[str, Any]]], None]
-    # The numbers in the keys and one trial: the model's work, and by default the memory.
+    # How many numbers the keys and one trial hold. The model checks only points with few enough,
+    # and without `memory_bytes` this also gives the estimate of memory.
     coefficients: Callable[[Params], int]
     memory_bytes: Callable[[Params], int] | None = None
     # The free disk that a launch needs, and the time that it may need beyond the settings' limit.
@@ -141,7 +166,22 @@ class Scheme:
     plaintext_bits: Callable[[Params], float] | None = None
     # Adds what the scheme predicts to a record of our driver, with checks against it.
     assess: Callable[[Record], None] | None = None
-    peers: tuple[str, ...] = ()
-    cross_checks: Mapping[str, CrossCheck] = field(default_factory=dict)  # By peer.
-    # For the peers that need other parameters than our solver chooses.
-    peer_solvers: Mapping[str, Callable[[Params], Resolved]] = field(default_factory=dict)
+    peers: _FromPeers[tuple[str, ...]] = _FromPeers(lambda _, all_: tuple(p.name for p in all_))
+    # These two are by peer.
+    cross_checks: _FromPeers[Mapping[str, CrossCheck]] = _FromPeers(
+        lambda name, all_: {p.name: p.cross_checks[name] for p in all_ if name in p.cross_checks}
+    )
+    peer_solvers: _FromPeers[Mapping[str, Solve]] = _FromPeers(
+        lambda name, all_: {p.name: p.solvers[name] for p in all_ if name in p.solvers}
+    )
+    # What `solve` takes for an omitted parameter. It works out those that have no default.
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    security: Security | None = None
+    compared: tuple[Compared, ...] = ()
+    # Parameters that are left out where a point is named, as too long or of no interest.
+    unnamed: tuple[str, ...] = ()
+    insecure: tuple[str, ...] = ()  # Each KEY=VALUE that must be marked wherever it is shown.
+    # A parameter that only abbreviates another, with that other, which tables then leave out.
+    abbreviations: Mapping[str, str] = field(default_factory=dict)
+    why_absent: Mapping[str, str] = field(default_factory=dict)  # For an extra operation.
+    programs: Mapping[str, str] = field(default_factory=dict)  # With the operation that runs each.

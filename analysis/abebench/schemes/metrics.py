@@ -30,7 +30,7 @@ def _time(op: str) -> Metric:
 
 
 def _size(name: str) -> Metric:
-    return Metric("B", name, from_record=_field("sizes", name))
+    return Metric("B", name, from_record=_field("sizes", name), steady=True)
 
 
 def _cycles(op: str) -> Callable[[Record], list[float]]:
@@ -67,6 +67,7 @@ def metrics_of(scheme: Scheme) -> dict[str, Metric]:
             op,
             from_record=_field("instructions", op),
             note=lambda _: "instructions under emulation, which are no measure of time",
+            steady=True,
         )
         if scheme.clocked:
             found[f"cycles.{op}"] = Metric(
@@ -78,7 +79,7 @@ def metrics_of(scheme: Scheme) -> dict[str, Metric]:
     counted = scheme.counted_operations or scheme.operations
     for op, kind in itertools.product(counted, scheme.counted):
         title, count = f"{op} {kind.upper()}", _field("counts", op, kind)
-        found[f"count.{op}.{kind}"] = Metric("", title, from_record=count, exact=True)
+        found[f"count.{op}.{kind}"] = Metric("", title, from_record=count, exact=True, steady=True)
     if scheme.assess:
         for name, unit, title, path in [
             ("margin", "bits", "margin", ["noise_margin_bits"]),

@@ -6,6 +6,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
+from abebench.schemes import SCHEMES, marked
+
 SCHEMA = 1
 OWN_IMPL = "abebench"
 EMULATED = ("qemu-aarch64", "qemu-armv7")  # Our own code, cross-compiled.
@@ -37,12 +39,11 @@ class Point(BaseModel):
         return {key: value for key, value in self.params.items() if isinstance(value, int)}
 
     def describe(self) -> str:
-        hidden = ("q", "primes", "sigma", "sigma_k", "sigma_s", "solver", "bias", "if_short")
+        hidden = {key for scheme in SCHEMES.values() for key in scheme.unnamed}
         shown = {key: value for key, value in self.params.items() if key not in hidden}
         if len(policy := str(shown.get("policy", ""))) > 60:
             shown["policy"] = f"{policy[:30]} ... {policy[-20:]}"
-        words = [f"{key}={value}" for key, value in shown.items()]
-        words = [f"{word} (insecure)" if word == "noise=paper" else word for word in words]
+        words = [marked(f"{key}={value}") for key, value in shown.items()]
         words += [f"threads={self.threads}"] if self.threads > 1 else []
         impl = [f"impl={self.impl}"] if self.impl != OWN_IMPL else []
         backend = [f"backend={self.backend}"] if self.backend else []
@@ -157,8 +158,8 @@ class ErratumPlan(BaseModel):
     where: str = ""
     table: str | None = None
     cell: tuple[int, int] | None = None  # Its row and column.
-    test: str | None = None
-    source: str = ""  # Of the test.
+    test: str | None = None  # The path of the program that shows it.
+    source: str = ""  # That program's text.
 
 
 class ExperimentPlan(BaseModel):

@@ -33,7 +33,7 @@ def _resolve(scheme: Scheme, items: tuple[tuple[str, str], ...], impl: str) -> R
 def make_point(given: Mapping[str, str], drivers: Collection[str] = ()) -> Point:
     """`given` has the scheme's parameters and any of POINT_KEYS. Raises InputError."""
     if "scheme" not in given:
-        raise InputError("no scheme is given; add one, such as 'scheme: bv-pre'")
+        raise InputError(f"no scheme is given; add 'scheme', with one of {', '.join(SCHEMES)}")
     scheme = get_scheme(given["scheme"])
     impl, backend = given.get("impl", OWN_IMPL), given.get("backend")
     if scheme.foreign and impl not in drivers:

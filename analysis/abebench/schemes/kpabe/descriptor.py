@@ -1,16 +1,35 @@
-"""Key-policy ABE for circuits."""
+"""Key-policy ABE for circuits: Sections V and VI of the KP-ABE paper."""
 
 import functools
 import math
 
 from abebench import policy
 from abebench.errors import InputError
-from abebench.schemes.base import Formula, Metric, Params, Record, Scheme, choice, integer, real
+from abebench.schemes.base import (
+    Compared,
+    Formula,
+    Metric,
+    Params,
+    Rating,
+    Record,
+    Scheme,
+    choice,
+    integer,
+    real,
+)
 from abebench.schemes.kpabe import bounds, model
 from abebench.schemes.kpabe.noise import Model
-from abebench.schemes.kpabe.solver import MAX_ATTRIBUTES, Solver, row_bytes, solve
+from abebench.schemes.kpabe.solver import (
+    DEFAULT_ATTRIBUTES,
+    DEFAULTS,
+    MAX_ATTRIBUTES,
+    Solver,
+    row_bytes,
+    solve,
+)
 from abebench.schemes.lattice import moduli
-from abebench.schemes.lattice.security import LWE_FORMULAS
+from abebench.schemes.lattice.security import LWE_FORMULAS, rate_ring, ring_security, wider_bases
+from abebench.schemes.traits import lattice_abe_traits
 from abebench.schemes.trapdoor.bounds import C0
 from abebench.schemes.trapdoor.family import BASE, TRAPDOOR_PARAMETERS
 
@@ -102,7 +121,22 @@ def _per_product(record: Record) -> list[float]:
     ]
 
 
-KPABE = Scheme(
+def _rate(params: Params, secret: str) -> Rating:
+    leak = "Algorithm 4's noise leaks the message, whatever the ring's security"
+    return Rating(rate_ring(params, secret).bits, leak if params.get("noise") == "paper" else "")
+
+
+_TRAITS = lattice_abe_traits(
+    "Lattice KP-ABE",
+    purpose="Quantum resistance with any policy, and keys that grow only with its depth.",
+    policy_in="the key",
+    policies="any circuit; the parameters grow with its depth",
+    attributes="fixed at setup, and every ciphertext pays for all of them",
+    notion="selective CPA; the paper's proof does not cover our repair of its noise",
+)
+_GROUPS = ("abe", "lattice-abe")
+
+SCHEME = Scheme(
     name="kpabe",
     title="Key-policy ABE for circuits",
     parameters={
@@ -154,7 +188,10 @@ KPABE = Scheme(
         ),
         **{
             f"noise.{name}.{level}": Metric(
-                "bits", f"{title} {level}", from_record=functools.partial(_level, field, level)
+                "bits",
+                f"{title} {level}",
+                from_record=functools.partial(_level, field, level),
+                steady=True,
             )
             for level in _LEVELS
             for name, title, field in [
@@ -165,4 +202,14 @@ KPABE = Scheme(
     },
     plaintext_bits=lambda p: p["n"],
     assess=_assess,
+    defaults={"attributes": DEFAULT_ATTRIBUTES} | DEFAULTS,
+    security=ring_security(_rate, wider_bases),
+    compared=(
+        Compared(_GROUPS, 60, "lattice KP-ABE", {"scope": "whole", "circuit": "and"}, _TRAITS),
+        Compared(_GROUPS, 61, "lattice KP-ABE, deep policy", {"scope": "whole"}, slow=True),
+    ),
+    unnamed=(*moduli.UNNAMED, "bias", "if_short"),
+    insecure=("noise=paper",),
+    abbreviations={"circuit": "policy"},
+    why_absent={f"{op}_io": "its rows stay in memory" for op in _HEAVY},
 )

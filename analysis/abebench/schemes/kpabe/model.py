@@ -1,4 +1,4 @@
-"""The KP-ABE, from Sections V and VI of its paper.
+"""The scheme of Sections V and VI of the KP-ABE paper.
 
 The key equation and every decryption are computed again, and the circuit is held to the policy.
 Where the vectors have the B_i and C_i and the work is small, every gate is computed again too.

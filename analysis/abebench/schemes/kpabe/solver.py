@@ -1,4 +1,4 @@
-"""Chooses the base, n and q of the KP-ABE, by the noise model or by the paper's estimates."""
+"""Chooses the base, n and q by the noise model, or by the KP-ABE paper's estimates."""
 
 import math
 from dataclasses import dataclass, replace
@@ -17,6 +17,7 @@ MAX_ATTRIBUTES = 1024
 BASES = [2**bits for bits in range(1, 31)]
 MOST_IN_MEMORY = 2**29  # Bytes of a ciphertext's rows.
 INSECURE = "noise=paper is insecure, and only for reproducing the paper"
+DEFAULT_ATTRIBUTES = 2
 DEFAULTS: Params = {
     "decomposition": "naf",
     "noise": "independent",
@@ -124,7 +125,7 @@ def _by_model(solver: Solver, given: Params) -> Solver | None:
 
 
 def _choices(given: Params) -> Params:
-    chosen: Params = {"attributes": given.get("attributes", 2)}
+    chosen: Params = {"attributes": given.get("attributes", DEFAULT_ATTRIBUTES)}
     if "circuit" in given and "policy" in given:
         raise InputError("give a policy or a circuit, and not both", "circuit")
     if given.get("circuit") == "and":

@@ -43,6 +43,9 @@ RING_PARAMETERS: dict[str, Parser] = {
     "primes": _factors,
 }
 
+# The parameters of lattice schemes that only clutter the name of a point.
+UNNAMED = ("q", "primes", "sigma", "sigma_k", "sigma_s", "solver")
+
 
 def _next_prime(n: int, above: int, taken: Primes = ()) -> int:
     """The least prime = 1 mod 2n above `above` that is not taken."""

@@ -1,12 +1,15 @@
 """The lattice papers' measure of security, the root Hermite factor, and today's estimate."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from abebench.schemes.base import Formula, Params
+from abebench.schemes.base import Formula, Params, Rating, Security, Solve
+from abebench.schemes.lattice.moduli import DEGREES
 from abebench.security.estimator import COST_MODELS, Attack, ring_lwe
 
 MAX_ROOT_HERMITE = 1.006
+MODEL = "bkz"  # Of the costs in COST_MODELS.
+_BASES = (2, *(4**i for i in range(1, 8)))
 
 
 def root_hermite(n: int, q: float, sigma: float) -> float:
@@ -37,3 +40,25 @@ LWE_FORMULAS = {
     "bkz_delta": _of_attack("", lambda attack: attack.delta),
     **{f"{model}_bits": _bits(model) for model in COST_MODELS},
 }
+
+
+def attack_bits(attack: Attack | None) -> float:
+    """What a table shows as today's security."""
+    return math.inf if attack is None else attack.bits(MODEL) if attack.beta else 0
+
+
+def rate_ring(params: Params, secret: str) -> Rating:
+    return Rating(attack_bits(ring_lwe(params["n"], int(params["q"]), params["sigma"], secret)))
+
+
+def wider_bases(given: Params, _: Solve) -> list[Params]:
+    """A wider base shortens a row, and so may pay for a larger ring."""
+    free = given.get("base", "auto") == "auto" and given.get("solver", "default") == "default"
+    return [given | {"base": base} for base in _BASES] if free else [given]
+
+
+def ring_security(
+    rate: Callable[[Params, str], Rating] = rate_ring,
+    variations: Callable[[Params, Solve], Iterable[Params]] = lambda given, _: [given],
+) -> Security:
+    return Security(rate, "n", DEGREES[4:], variations)

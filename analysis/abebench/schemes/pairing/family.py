@@ -1,4 +1,4 @@
-"""The pairing library's primitives, and the CP-ABE schemes on it."""
+"""What the descriptors of the schemes on pairings share."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -6,43 +6,27 @@ from typing import Any
 from abebench import policy
 from abebench.errors import InputError
 from abebench.policy.formula import MAX_LEAVES
-from abebench.schemes.base import CrossCheck, Metric, Params, Resolved, Scheme, choice, integer
-from abebench.schemes.pairing import bsw_model as bsw
-from abebench.schemes.pairing import primitives_model as pairing
-from abebench.schemes.pairing import waters_model as waters
+from abebench.schemes.base import (
+    Compared,
+    Metric,
+    Params,
+    Rating,
+    Resolved,
+    Scheme,
+    Security,
+    choice,
+    integer,
+)
 from abebench.schemes.pairing.curves_model import CURVES
 from abebench.schemes.pairing.sharing_model import policy_of
+from abebench.schemes.traits import abe_traits
 
-_MULTIPLES = ("g1_mul", "g2_mul", "gt_exp")
-_FIELD = ("fp2_add", "fp2_mul", "fp2_sqr", "fp2_inv")
-
-PAIRING = Scheme(
-    name="pairing",
-    title="optimal ate pairing, and its groups",
-    parameters={"curve": choice(*CURVES)},
-    operations=("pairing", "miller_loop", "final_exp", *_MULTIPLES),
-    extra_operations=(
-        *(f"{op}_{method}" for op in _MULTIPLES for method in ("short", "comb")),
-        *("pairing_fixed", "pairing_product8", "hash_to_g1", *_FIELD),
-    ),
-    solve=lambda given: Resolved({"curve": given.get("curve", "bn254")}),
-    model=pairing.check,
-    coefficients=lambda _: 100_000,
-    memory_bytes=lambda _: 0,
-    objects=("g1", "g2", "gt"),
-    counted=(
-        *("mul", "sqr", "mul_e", "sqr_e", "red", "xi", "add", "inv", "fp_mul"),
-        *("base_mul", "base_red", "base_add", "base_inv"),
-    ),
-    counted_operations=(
-        *(*_FIELD, "fp4_sqr", "fp6_add", "fp6_mul", "fp6_sqr", "fp6_inv"),
-        *("fp12_mul", "fp12_sqr", "fp12_inv", "cyclotomic_sqr", "cyclotomic_inv"),
-        *("sparse_mul", "doubling", "addition", "frobenius", "power_z", "miller_loop"),
-        *("final_exp", "pairing", "extra_pairing", "extra_fixed_pairing"),
-    ),
-    clocked=True,
-    peers=("mcl", "relic"),
-    cross_checks={"mcl": CrossCheck(given=("P", "Q"), compared=("e",))},
+DEFAULT_CURVE = "bn254"
+_DEFAULTS: Params = {"curve": DEFAULT_CURVE, "attributes": 6}
+# The first as rated by Barbulescu and Duquesne (2019). The second is nominal.
+_CURVE_BITS = {"bn254": 100, "bls12-381": 128}
+CURVE_SECURITY = Security(
+    lambda params, _: Rating(_CURVE_BITS[params["curve"]]), "curve", list(_CURVE_BITS)
 )
 
 
@@ -60,7 +44,7 @@ def _key(text: str) -> str:
 
 
 def _solve(given: Params) -> Resolved:
-    params = {"curve": "bn254", "attributes": 6} | given
+    params = _DEFAULTS | given
     parsed = policy_of(params)
     params["attributes"] = count = len(parsed.names)
     if given.get("attributes", count) != count:
@@ -74,8 +58,14 @@ def _leaves(params: Params) -> int:
     return list(policy_of(params).formula.kinds()).count("attribute")
 
 
-def _cpabe(
-    name: str, title: str, model: Callable[[Iterator[dict[str, Any]]], None], *peers: str
+def cpabe_traits(name: str, **own: str) -> dict[str, str]:
+    policies = "and, or, thresholds and comparisons of numbers; no negation"
+    quantum = "broken by Shor's algorithm"
+    return abe_traits(name, policy_in="the ciphertext", policies=policies, quantum=quantum, **own)
+
+
+def cpabe_scheme(
+    name: str, title: str, model: Callable[[Iterator[dict[str, Any]]], None], compared: Compared
 ) -> Scheme:
     return Scheme(
         name=name,
@@ -93,17 +83,15 @@ def _cpabe(
         memory_bytes=lambda params: 100_000 * _leaves(params),
         objects=("public_key", "master_key", "secret_key", "ciphertext"),
         metrics={
-            f"opening.{key}": Metric("", title, from_record=_opening(key))
+            f"opening.{key}": Metric("", title, from_record=_opening(key), steady=True)
             for key, title in (("rows", "rows used"), ("delta", "Δ"))
         },
         clocked=True,
-        peers=peers,
+        defaults=_DEFAULTS,
+        security=CURVE_SECURITY,
+        compared=(compared,),
     )
 
 
 def _opening(key: str) -> Callable[[dict[str, Any]], float]:
     return lambda record: int(record["opening"][key])
-
-
-WATERS = _cpabe("waters", "Waters' ciphertext-policy ABE", waters.check, "relic")
-BSW = _cpabe("bsw", "the ciphertext-policy ABE of Bethencourt, Sahai and Waters", bsw.check)

@@ -1,15 +1,15 @@
-"""BV-PRE and NTRU-ABD-PRE."""
+"""What the descriptors of the re-encryption paper's two schemes share."""
 
 import functools
 import math
 
-from abebench.schemes.base import Formula, Params, Scheme, choice, integer, real
-from abebench.schemes.lattice.moduli import RING_PARAMETERS
+from abebench.schemes.base import Compared, Formula, Params, Scheme, Security, choice, integer, real
+from abebench.schemes.lattice.moduli import RING_PARAMETERS, UNNAMED
 from abebench.schemes.lattice.noise import Noise
 from abebench.schemes.lattice.security import LWE_FORMULAS, root_hermite
 from abebench.schemes.pre import model, noise
 from abebench.schemes.pre.bounds import READINGS
-from abebench.schemes.pre.solver import MAX_HOPS, MAX_KEY_SIGMA, Solver, solve, solve_for_openfhe
+from abebench.schemes.pre.solver import DEFAULTS, MAX_HOPS, MAX_KEY_SIGMA, Solver, solve
 
 
 def _digits(params: Params) -> int:
@@ -42,7 +42,7 @@ def _formulas(ntru: bool, elements: int) -> dict[str, Formula]:
     }
 
 
-def _scheme(name: str, title: str, ntru: bool) -> Scheme:
+def pre_scheme(name: str, title: str, ntru: bool, security: Security, compared: Compared) -> Scheme:
     elements = 1 if ntru else 2
     return Scheme(
         name=name,
@@ -66,10 +66,8 @@ def _scheme(name: str, title: str, ntru: bool) -> Scheme:
         formulas=_formulas(ntru, elements) | ({} if ntru else LWE_FORMULAS),
         plaintext_bits=lambda p: p["n"] * math.log2(p["p"]),
         assess=lambda record: _noise(ntru, record["params"]).assess(record),
-        peers=() if ntru else ("openfhe",),
-        peer_solvers={} if ntru else {"openfhe": solve_for_openfhe},
+        defaults=DEFAULTS,
+        security=security,
+        compared=(compared,),
+        unnamed=UNNAMED,
     )
-
-
-BV_PRE = _scheme("bv-pre", "BV proxy re-encryption", ntru=False)
-NTRU_PRE = _scheme("ntru-pre", "NTRU-ABD proxy re-encryption", ntru=True)

@@ -1,4 +1,4 @@
-"""BV-PRE and NTRU-ABD-PRE, from Sections 4 and 5 of the paper.
+"""BV-PRE and NTRU-ABD-PRE, from Sections 4 and 5 of the re-encryption paper.
 
 Every deterministic step is computed again. Where a step drew noise that the secret keys reveal,
 the noise is recovered and its width is tested.

@@ -18,7 +18,7 @@ class Setting:
     sigma_k: float | None = None
 
     def key_sigma(self, q: float, drop_e: bool = False) -> float:
-        """Eq. 3 of the paper, unless sigma_k is given."""
+        """Eq. 3 of the re-encryption paper, unless sigma_k is given."""
         return self.sigma_k or (2 * q / (self.n * math.pi * (1 if drop_e else math.e))) ** 0.25
 
 

@@ -1,19 +1,27 @@
 """The bare number-theoretic transform."""
 
 from abebench.schemes.base import Params, Resolved, Scheme
-from abebench.schemes.lattice.moduli import RING_PARAMETERS, given_primes, next_bits, ring_params
+from abebench.schemes.lattice.moduli import (
+    RING_PARAMETERS,
+    UNNAMED,
+    given_primes,
+    next_bits,
+    ring_params,
+)
 from abebench.schemes.pre import ntt_model as model
+
+_DEFAULTS: Params = {"n": 1024, "k": 30}  # Or the next k that has a modulus.
 
 
 def _solve(given: Params) -> Resolved:
-    n = given.get("n", 1024)
-    k = next_bits(n, 30, given.get("modulus", "prime"))
+    n = (_DEFAULTS | given)["n"]
+    k = next_bits(n, _DEFAULTS["k"], given.get("modulus", "prime"))
     primes = given_primes(given, n) or given_primes(given | {"k": k}, n)
     assert primes is not None
     return Resolved(ring_params(n, primes))
 
 
-NTT = Scheme(
+SCHEME = Scheme(
     name="ntt",
     title="negacyclic number-theoretic transform",
     parameters=RING_PARAMETERS,
@@ -22,5 +30,6 @@ NTT = Scheme(
     solve=_solve,
     model=model.check,
     coefficients=lambda params: 3 * params["n"],
-    peers=("tfhe-ntt",),
+    defaults=_DEFAULTS,
+    unnamed=UNNAMED,
 )

@@ -1,4 +1,4 @@
-"""Chooses n and q for the re-encryption schemes, by the noise model or by the paper's bounds."""
+"""Chooses n and q by the noise model, or by the re-encryption paper's bounds."""
 
 import math
 from dataclasses import dataclass, replace
@@ -138,18 +138,3 @@ def solve(ntru: bool, given: Params) -> Resolved:
             f"above the {MAX_ROOT_HERMITE} that the paper counts as secure"
         )
     return Resolved(params, warnings, notes)
-
-
-def solve_for_openfhe(given: Params) -> Resolved:
-    """Widens a solved modulus for OpenFHE, whose re-encryption keys carry an encryption's noise."""
-    resolved = solve(False, given)
-    if moduli.given_bits(given):
-        return resolved
-    n, k, r, p, hops = (resolved.params[key] for key in ("n", "k", "r", "p", "hops"))
-    # Ternary secrets, sigma = 3.19 and balanced digits; 8.5 deviations, and q just below 2^k.
-    per_digit = p**2 * hops * n * 3.19**2 * (4 * n / 3) * (4.0**r + 2) / 12
-    while 2.0 ** (k - 1) < 8.5 * math.sqrt(per_digit * math.ceil(k / r)):
-        k += 1
-    widened = solve(False, given | {"n": n, "k": moduli.next_bits(n, k, "prime")})
-    widened.notes.append("k is solved for OpenFHE's noise, which is larger than ours")
-    return widened

@@ -1,4 +1,4 @@
-"""The widths, bounds and sizes of the trapdoor schemes: the paper's, and what really holds."""
+"""Widths, bounds and sizes: those of the trapdoor paper, and those that really hold."""
 
 import math
 from dataclasses import dataclass

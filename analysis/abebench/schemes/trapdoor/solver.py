@@ -1,4 +1,4 @@
-"""Chooses n and q for the trapdoor schemes, by what really holds or by the paper's bounds."""
+"""Chooses n and q by the bounds that really hold, or by those of the trapdoor paper."""
 
 import math
 from dataclasses import dataclass, replace
@@ -11,7 +11,6 @@ from abebench.schemes.trapdoor.bounds import (
     COEFFICIENT_DEVIATIONS,
     INFERRED,
     MAX_SIGMA_S,
-    SIGMA,
     Reading,
     Setting,
 )
@@ -129,10 +128,9 @@ def _remarks(solver: Solver, q: int) -> tuple[list[str], list[str]]:
 
 
 def solve(scheme: str, given: Params) -> Resolved:
-    defaults: Params = {"base": 2}
-    if scheme == "lattice-cpabe":
-        defaults |= {"attributes": 6, "wildcards": 0}
-    defaults |= {"sigma": SIGMA, "solver": "default"}
+    from abebench.schemes import SCHEMES  # The descriptors import this module.
+
+    defaults = SCHEMES[scheme].defaults
     chosen: Params = {key: given.get(key, default) for key, default in defaults.items()}
     if "wildcards" in chosen and chosen["wildcards"] > chosen["attributes"]:
         raise InputError(f"there are only {chosen['attributes']} attributes", "wildcards")

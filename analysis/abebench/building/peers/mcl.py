@@ -1,0 +1,13 @@
+"""Mitsunari's pairing library."""
+
+from abebench.building.cargo import crate
+from abebench.building.peer import Peer
+from abebench.schemes.base import CrossCheck
+
+PEER = Peer(
+    name="mcl",
+    title="Mitsunari's pairing library",
+    schemes=("pairing",),
+    recipe=crate("CMake, and clang++ on Arm"),
+    cross_checks={"pairing": CrossCheck(given=("P", "Q"), compared=("e",))},
+)

@@ -1,0 +1,19 @@
+"""The `test: FILE::NAME` of an erratum, which users' configs of the first release may have."""
+
+import re
+from pathlib import Path
+
+from abebench.errors import InputError
+from abebench.files import read_text
+
+
+def source_of_test(test: str, folder: Path) -> str:
+    """A pytest function with its decorators, or a GoogleTest case."""
+    file, _, name = test.partition("::")
+    if not re.fullmatch(r"\w+", name):
+        raise InputError(f"expected FILE::NAME, not '{test}'", "test")
+    python = rf"(?:^@.*\n(?:[ )].*\n)*)*^def {name}\(.*\n(?:(?:[ )].*)?\n)*"
+    cpp = rf"^\w*TEST\w*\(\w+, {name}\).*\n(?:(?: .*)?\n)*}}"
+    if found := re.search(f"{python}|{cpp}", read_text(folder / file) + "\n", re.MULTILINE):
+        return found[0].strip()
+    raise InputError(f"{file} has no test '{name}'", "test")

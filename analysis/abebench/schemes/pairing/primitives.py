@@ -1,0 +1,39 @@
+"""The pairing and its groups, as the NEON paper times and counts them."""
+
+from abebench.schemes.base import Params, Resolved, Scheme, choice
+from abebench.schemes.pairing import primitives_model
+from abebench.schemes.pairing.curves_model import CURVES
+from abebench.schemes.pairing.family import CURVE_SECURITY, DEFAULT_CURVE
+
+_DEFAULTS: Params = {"curve": DEFAULT_CURVE}
+_MULTIPLES = ("g1_mul", "g2_mul", "gt_exp")
+_FIELD = ("fp2_add", "fp2_mul", "fp2_sqr", "fp2_inv")
+
+SCHEME = Scheme(
+    name="pairing",
+    title="optimal ate pairing, and its groups",
+    parameters={"curve": choice(*CURVES)},
+    operations=("pairing", "miller_loop", "final_exp", *_MULTIPLES),
+    extra_operations=(
+        *(f"{op}_{method}" for op in _MULTIPLES for method in ("short", "comb")),
+        *("pairing_fixed", "pairing_product8", "hash_to_g1", *_FIELD),
+    ),
+    solve=lambda given: Resolved(_DEFAULTS | given),
+    model=primitives_model.check,
+    coefficients=lambda _: 100_000,
+    memory_bytes=lambda _: 0,
+    objects=("g1", "g2", "gt"),
+    counted=(
+        *("mul", "sqr", "mul_e", "sqr_e", "red", "xi", "add", "inv", "fp_mul"),
+        *("base_mul", "base_red", "base_add", "base_inv"),
+    ),
+    counted_operations=(
+        *(*_FIELD, "fp4_sqr", "fp6_add", "fp6_mul", "fp6_sqr", "fp6_inv"),
+        *("fp12_mul", "fp12_sqr", "fp12_inv", "cyclotomic_sqr", "cyclotomic_inv"),
+        *("sparse_mul", "doubling", "addition", "frobenius", "power_z", "miller_loop"),
+        *("final_exp", "pairing", "extra_pairing", "extra_fixed_pairing"),
+    ),
+    clocked=True,
+    defaults=_DEFAULTS,
+    security=CURVE_SECURITY,
+)

@@ -1,0 +1,22 @@
+"""The cipher of the GPU CP-ABE paper, on its own."""
+
+from abebench.schemes.base import Params, Resolved, Scheme, choice
+from abebench.schemes.toolkit import model
+from abebench.schemes.toolkit.family import DEFAULT_BYTES, size_from
+
+_DEFAULTS: Params = {"bytes": DEFAULT_BYTES, "cipher": "ctr"}
+
+SCHEME = Scheme(
+    name="aes-ctr",
+    title="AES-128 in counter mode, on data in memory",
+    parameters={"bytes": size_from(1), "cipher": choice("ctr", "software-cbc")},
+    operations=("encrypt",),
+    extra_operations=("encrypt_kernels",),
+    solve=lambda given: Resolved(_DEFAULTS | given),
+    model=model.check_aes,
+    coefficients=lambda _: 1000,
+    memory_bytes=lambda params: 2 * params["bytes"] + 2**26,
+    seconds=lambda params: params["bytes"] / 1e8,
+    plaintext_bits=lambda params: 8 * params["bytes"],
+    defaults=_DEFAULTS,
+)

@@ -1,0 +1,52 @@
+"""The encryption of whole files, as the GPU CP-ABE paper times it."""
+
+from abebench.policy.formula import MAX_LEAVES
+from abebench.schemes.base import Metric, Params, Record, Resolved, Scheme, choice, integer
+from abebench.schemes.pairing.curves_model import CURVES
+from abebench.schemes.pairing.family import CURVE_SECURITY
+from abebench.schemes.toolkit import model
+from abebench.schemes.toolkit.family import DEFAULT_BYTES, size_from
+
+_DEFAULTS: Params = {
+    "curve": "bls12-381",
+    "attributes": 6,
+    "bytes": DEFAULT_BYTES,
+    "via": "library",
+}
+_PHASES = ("read", "policy", "cipher", "write")
+
+
+def _command_memory(op: str) -> Metric:
+    def read(record: Record) -> float:
+        return int(record["command_rss_bytes"][op])
+
+    return Metric("B", f"{op}, peak memory", from_record=read)
+
+
+SCHEME = Scheme(
+    name="cpabe-file",
+    title="whole files under bsw, by the toolkit's library or its commands",
+    parameters={
+        "curve": choice(*CURVES),
+        "attributes": integer(1, MAX_LEAVES),
+        "bytes": size_from(0),
+        "via": choice("library", "commands"),
+    },
+    operations=("keygen", "encrypt", "decrypt"),
+    extra_operations=(
+        *(f"{op}_{phase}" for op in ("encrypt", "decrypt") for phase in _PHASES),
+        "openssl_enc",
+    ),
+    solve=lambda given: Resolved(_DEFAULTS | given),
+    model=model.check_file,
+    coefficients=lambda _: 100_000,
+    memory_bytes=lambda _: 0,
+    disk_bytes=lambda params: params["bytes"] * (4 if params["via"] == "commands" else 3),
+    seconds=lambda params: params["bytes"] / 5e7,
+    objects=("public_key", "secret_key", "file"),
+    metrics={f"memory.{op}": _command_memory(op) for op in ("encrypt", "decrypt", "openssl_enc")},
+    plaintext_bits=lambda params: 8 * params["bytes"],
+    defaults=_DEFAULTS,
+    security=CURVE_SECURITY,
+    programs={"openssl": "openssl_enc"},
+)

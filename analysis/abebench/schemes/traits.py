@@ -1,0 +1,46 @@
+"""The wording that several schemes share in the comparison, so that equal traits read alike."""
+
+ESTIMATED = "yes, by our estimator"
+NO_QUANTUM_ATTACK = "no efficient attack is known"
+
+
+def abe_traits(
+    name: str,
+    *,
+    purpose: str,
+    policy_in: str,
+    policies: str,
+    attributes: str,
+    notion: str,
+    quantum: str,
+    level: str,
+) -> dict[str, str]:
+    return {
+        "scheme": name,
+        "choose it for": purpose,
+        "the policy is in": policy_in,
+        "policies": policies,
+        "attributes": attributes,
+        "security notion": notion,
+        "against a quantum computer": quantum,
+        "128 bits": level,
+    }
+
+
+def lattice_abe_traits(name: str, **own: str) -> dict[str, str]:
+    quantum = f"{NO_QUANTUM_ATTACK}; the next table has the estimate"
+    return abe_traits(name, quantum=quantum, level=ESTIMATED, **own)
+
+
+def pre_traits(
+    name: str, *, purpose: str, delegation: str, hops: str, notion: str, quantum: str, level: str
+) -> dict[str, str]:
+    return {
+        "scheme": name,
+        "choose it for": purpose,
+        "to delegate": delegation,
+        "hops": hops,
+        "security notion": notion,
+        "against a quantum computer": quantum,
+        "128 bits": level,
+    }

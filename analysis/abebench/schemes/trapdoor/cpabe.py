@@ -1,0 +1,73 @@
+"""CP-ABE for conjunctions: Section IV-C of the trapdoor paper."""
+
+import functools
+
+from abebench.schemes.base import Compared, Scheme, integer
+from abebench.schemes.lattice.moduli import UNNAMED, coefficient_bytes
+from abebench.schemes.lattice.security import (
+    ring_security,
+    wider_bases,
+)
+from abebench.schemes.traits import lattice_abe_traits
+from abebench.schemes.trapdoor import model
+from abebench.schemes.trapdoor.bounds import Reading, Setting
+from abebench.schemes.trapdoor.family import (
+    DEFAULTS,
+    ENCRYPTION_FORMULAS,
+    TRAPDOOR_PARAMETERS,
+    assess_noise,
+    formulas,
+    setting_of,
+)
+from abebench.schemes.trapdoor.solver import solve
+
+MAX_ATTRIBUTES = 1024
+_TRAITS = lattice_abe_traits(
+    "Lattice CP-ABE",
+    purpose="Quantum resistance with the policy in the ciphertext, if a conjunction is enough.",
+    policy_in="the ciphertext",
+    policies="one AND of attributes and their negations",
+    attributes="fixed at setup, and every key and ciphertext pays for all of them",
+    notion="selective CPA, from ring LWE",
+)
+
+
+def _row(s: Setting, reading: Reading) -> int:
+    return s.digits if reading.short_rows else s.m
+
+
+SCHEME = Scheme(
+    name="lattice-cpabe",
+    title="Ciphertext-policy ABE from lattices",
+    parameters={
+        **TRAPDOOR_PARAMETERS,
+        "attributes": integer(1, MAX_ATTRIBUTES),
+        "wildcards": integer(0, MAX_ATTRIBUTES),
+    },
+    operations=("setup", "keygen", "encrypt", "decrypt"),
+    objects=("master_key", "public_key", "secret_key", "ciphertext", "largest_ciphertext"),
+    solve=functools.partial(solve, "lattice-cpabe"),
+    model=model.check_cpabe,
+    coefficients=lambda p: p["n"] * setting_of(p).m * (13 * p["attributes"] // 3 + 5),
+    # Timing holds two systems, three keys and three ciphertexts.
+    memory_bytes=lambda p: (
+        p["n"] * setting_of(p).m * (13 * p["attributes"] + 15) * coefficient_bytes(p)
+    ),
+    formulas={
+        **formulas(
+            "lattice-cpabe",
+            {
+                "secret_key": lambda s, reading: s.attributes * _row(s, reading),
+                "smallest_ciphertext": lambda s, reading: (s.attributes + 1) * _row(s, reading),
+                "largest_ciphertext": lambda s, reading: 2 * s.attributes * _row(s, reading),
+            },
+        ),
+        **ENCRYPTION_FORMULAS,
+    },
+    plaintext_bits=lambda p: p["n"],
+    assess=assess_noise,
+    defaults={"base": DEFAULTS["base"], "attributes": 6, "wildcards": 0} | DEFAULTS,
+    security=ring_security(variations=wider_bases),
+    unnamed=UNNAMED,
+    compared=(Compared(("abe", "lattice-abe"), 50, "lattice CP-ABE", traits=_TRAITS),),
+)

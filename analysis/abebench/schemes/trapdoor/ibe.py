@@ -1,0 +1,47 @@
+"""Identity-based encryption: Section IV-B of the trapdoor paper."""
+
+import functools
+
+from abebench.schemes.base import Scheme
+from abebench.schemes.lattice.moduli import UNNAMED
+from abebench.schemes.lattice.security import (
+    ring_security,
+    wider_bases,
+)
+from abebench.schemes.trapdoor import model
+from abebench.schemes.trapdoor.family import (
+    DEFAULTS,
+    ENCRYPTION_FORMULAS,
+    TRAPDOOR_PARAMETERS,
+    assess_noise,
+    formulas,
+    setting_of,
+)
+from abebench.schemes.trapdoor.solver import solve
+
+SCHEME = Scheme(
+    name="ibe",
+    title="Identity-based encryption",
+    parameters=TRAPDOOR_PARAMETERS,
+    operations=("setup", "keygen", "keygen_offline", "keygen_online", "encrypt", "decrypt"),
+    objects=("authority", "public_key", "secret_key", "ciphertext"),
+    solve=functools.partial(solve, "ibe"),
+    model=model.check_ibe,
+    coefficients=lambda p: 5 * p["n"] * setting_of(p).m,
+    formulas={
+        **formulas(
+            "ibe",
+            {
+                "identity_key": lambda s, _: 1,
+                "secret_key": lambda s, _: s.m,
+                "ciphertext": lambda s, _: s.m + 1,
+            },
+        ),
+        **ENCRYPTION_FORMULAS,
+    },
+    plaintext_bits=lambda p: p["n"],
+    assess=assess_noise,
+    defaults=DEFAULTS,
+    security=ring_security(variations=wider_bases),
+    unnamed=UNNAMED,
+)
