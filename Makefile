@@ -1,12 +1,13 @@
 # make reproduce   install what is missing, then regenerate every table and the report
-# make test        install what is missing, then run the tests
+# make test        install what is missing, then run the quick tier: every scheme and the workflow
+# make test-all    every test, with the C++ tests, the peers, and the sanitizer, Arm, CUDA and packaging builds
 # make test-hpc    as root: build an image, and run through it on a one-node Slurm
 # make benchmark   how well times repeat on this machine, in about an hour
 # make image       build an Apptainer image; with CUDA=1, one for GPUs
 # make lint        the formatters' checks, the linters and mypy
 PYTHON ?= python3
 BIN := .venv/bin
-CXX_FILES = $(shell find impl tests/cpp examples -name '*.h' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
+CXX_FILES = $(shell find impl tests/cpp examples errata -name '*.h' -o -name '*.cpp' -o -name '*.cu' -o -name '*.cuh')
 # nvcc comes from NVIDIA's wheels, where there is a GPU or CUDA=1 asks for it.
 CUDA ?= $(wildcard /dev/nvidiactl /dev/dxg)
 CUDA_STAMP := $(if $(CUDA),.venv/cuda.stamp)
@@ -17,15 +18,23 @@ HAS_HEADERS := import os, sys, sysconfig; sys.exit(not os.path.exists(sysconfig.
 INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 # Each step of a run starts Python anew. Pip would also compile the packages' tests, on one core.
 COMPILE := $(BIN)/python -m compileall -qq -j 0 -x '/(tests|mypyc?|pip)/' .venv/lib analysis || true
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: reproduce test test-hpc benchmark image lint format install install-dev
+.PHONY: reproduce test test-all test-full test-hpc benchmark image lint format install install-dev
 
 reproduce: install
 	$(BIN)/abebench run $(ARGS)
 
 test: install-dev
-	$(BIN)/pytest -m 'not last' --numprocesses auto --maxprocesses 4 --dist loadfile $(ARGS)
-	$(BIN)/pytest -m last --numprocesses 2 --dist loadfile
+	$(PYTEST) -m 'not full' $(ARGS)
+
+test-all: test
+	@$(MAKE) --no-print-directory test-full
+
+test-full: install-dev
+	@scripts/system-packages test-all
+	$(PYTEST) -m 'full and not last' $(ARGS)
+	$(BIN)/pytest -m last
 
 test-hpc: install-dev
 	@scripts/system-packages hpc

@@ -1,5 +1,6 @@
 """Runs the commands as a user would."""
 
+import copy
 import csv
 import json
 import shutil
@@ -13,6 +14,8 @@ import pytest
 from abebench.config.presets import load_preset
 from abebench.running.process import ask
 from abebench.running.verify import vector_lines
+from abebench.schemes import SCHEMES
+from abebench.schemes.lattice.ring_model import ModelError
 from abebench.workflow.points import make_point
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -27,6 +30,16 @@ def point(scheme, **given):
 
 def vectors(driver, scheme, **given):
     return list(vector_lines(point(scheme, **given), driver, SETTINGS, 2))
+
+
+def expect_model_refuses(scheme, lines, path, message, spoil=lambda value: value ^ 1):
+    """Plants a fault in a copy of the vectors, at a path of indices and keys."""
+    lines = target = copy.deepcopy(lines)
+    for key in path[:-1]:
+        target = target[key]
+    target[path[-1]] = spoil(target[path[-1]])
+    with pytest.raises(ModelError, match=message):
+        SCHEMES[scheme].model(iter(lines))
 
 
 def cpu_backends(driver):

@@ -16,6 +16,7 @@ set(inner_files "core/(simd|rounding|wide|aes_rounds)" "ring/twiddles"
 list(JOIN inner_files "|" inner_files)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} abebench/*.h)
 list(FILTER headers EXCLUDE REGEX "/(${inner_folders})/|/(${inner_files})\\.h$")
+list(APPEND headers abebench/pairing/field/limbs.h)  # A scalar is made of these.
 foreach(header ${headers})
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header} DESTINATION include/${folder})

@@ -9,8 +9,8 @@ int main(int argc, char**) {
   using abebench::driver::Json;
   if (argc > 1) {
     std::cerr << "abebench-driver takes no arguments: it reads jobs on stdin, such as\n"
-              << R"({"schema":1,"task":"measure","scheme":"ntt","params":{"n":1024,"k":30}})"
-              << '\n';
+              << R"({"schema":1,"task":"measure","scheme":"NAME","params":{...}})"
+              << "\nThe job {\"schema\":1,\"task\":\"describe\"} lists the schemes.\n";
     return 2;
   }
 #ifdef __GLIBC__

@@ -45,9 +45,6 @@ if(ABEBENCH_CUDA)
   list(APPEND programs abebench-device-tests)
 endif()
 
-add_executable(pre-delegation EXCLUDE_FROM_ALL ../../errata/pre_delegation.cpp)
-target_link_libraries(pre-delegation PRIVATE abebench)
-
 foreach(program ${programs})
   target_include_directories(${program} PRIVATE .)
   target_link_libraries(${program} PRIVATE GTest::gtest_main)

@@ -12,6 +12,8 @@ from support import needs, write
 
 from abebench.paths import ROOT, build_dir
 
+pytestmark = pytest.mark.full
+
 PIP = [sys.executable, "-m", "pip", "--quiet"]
 
 

@@ -16,7 +16,9 @@ from abebench.building.native import TARGETS, cuda_options, find_nvcc
 from abebench.paths import IMPL, ROOT, build_dir
 from abebench.workflow.points import make_point
 
-needs_nvcc = pytest.mark.skipif(not cuda_options(), reason="needs nvcc: make test CUDA=1")
+pytestmark = pytest.mark.full
+
+needs_nvcc = pytest.mark.skipif(not cuda_options(), reason="needs nvcc: make test-all CUDA=1")
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates from x86-64")
 
 

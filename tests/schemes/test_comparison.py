@@ -1,6 +1,9 @@
 """The comparison between the papers' schemes, through a real smoke run."""
 
+import pytest
 from support import smoke_run
+
+pytestmark = pytest.mark.full
 
 run = smoke_run("comparison")
 

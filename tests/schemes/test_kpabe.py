@@ -8,7 +8,7 @@ import gmpy2
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from support import SETTINGS, abebench, cpu_backends, point, vectors
+from support import SETTINGS, abebench, cpu_backends, expect_model_refuses, point, vectors
 
 from abebench import policy
 from abebench.errors import InputError
@@ -16,10 +16,9 @@ from abebench.running.measure import measure_group
 from abebench.running.process import ask
 from abebench.running.records import merge, read_answer
 from abebench.running.verify import vector_lines
-from abebench.schemes.kpabe.descriptor import KPABE
+from abebench.schemes.kpabe.descriptor import SCHEME as KPABE
 from abebench.schemes.kpabe.solver import Solver
 from abebench.schemes.lattice import noise
-from abebench.schemes.lattice.ring_model import ModelError
 from abebench.workflow.plan import Group, Point
 from abebench.workflow.points import require_fits
 
@@ -101,12 +100,8 @@ def test_back_ends_threads_and_storage_do_not_change_the_vectors(driver, given):
     ],
 )
 def test_the_model_notices_one_flipped_bit(driver, path, message):
-    lines = target = vectors(driver, "kpabe", n=32, base=64, policy="a and not b")
-    for key in path:
-        target = target[key]
-    target[1] ^= 1
-    with pytest.raises(ModelError, match=message):
-        KPABE.model(iter(lines))
+    lines = vectors(driver, "kpabe", n=32, base=64, policy="a and not b")
+    expect_model_refuses("kpabe", lines, (*path, 1), message)
 
 
 def test_too_little_noise_is_caught_at_the_first_level(driver):

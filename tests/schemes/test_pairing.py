@@ -1,19 +1,17 @@
 """The pairing library and its schemes against the Python models, the peers and emulated Arm."""
 
-import copy
 import json
 import platform
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import SETTINGS, abebench, needs, point, vectors
+from support import SETTINGS, abebench, expect_model_refuses, needs, point, vectors
 
 from abebench.building.build import Driver
 from abebench.paths import build_dir
 from abebench.running.verify import verify_group
 from abebench.schemes import get_scheme
-from abebench.schemes.lattice.ring_model import ModelError
 from abebench.schemes.pairing.curves_model import CURVES
 from abebench.workflow.plan import Group
 
@@ -51,18 +49,12 @@ def test_any_policy_passes_the_model(driver, scheme, text):
     get_scheme(scheme).model(iter(vectors(driver, scheme, policy=text)[:2]))
 
 
-def swapped(lines, path):
-    """Another valid value of the same kind goes in its place."""
-    lines = copy.deepcopy(lines)
+def another(lines, path):
+    """A valid value of the same kind as the one at the path."""
     line, *keys, last = path
-    target = lines[line]
-    for key in keys:
-        target = target[key]
     if line:
-        target[last] = lines[line + 1][path[1]][last] if keys else lines[line + 1][last]
-    else:
-        target[last] = lines[0]["P"] if keys != ["M"] else [1, 0]
-    return lines
+        return lines[line + 1][path[1]][last] if keys else lines[line + 1][last]
+    return lines[0]["P"] if keys != ["M"] else [1, 0]
 
 
 @pytest.mark.parametrize(
@@ -87,8 +79,7 @@ def swapped(lines, path):
 )
 def test_the_model_catches_a_planted_fault(driver, scheme, path, message):
     lines = vectors(driver, scheme, **({} if scheme == "pairing" else {"attributes": 2}))
-    with pytest.raises(ModelError, match=message):
-        get_scheme(scheme).model(iter(swapped(lines, path)))
+    expect_model_refuses(scheme, lines, path, message, lambda _: another(lines, path))
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
@@ -104,6 +95,7 @@ def test_a_missing_back_end_is_never_replaced():
 
 @needs("cargo")
 @on_both_curves
+@pytest.mark.full
 def test_pairings_equal_those_of_mcl(curve):
     record = measure("pairing", f"curve={curve}", "--impl", "mcl")
     assert record["checks"]["same_vectors"]["passed"] and "gt_exp" in record["ops"]
@@ -118,6 +110,7 @@ def test_other_vectors_fail_the_comparison(driver):
 
 
 @needs("cargo")
+@pytest.mark.full
 def test_relic_runs_on_its_assembly():
     for scheme in ("pairing", "waters"):
         assert measure(scheme, "curve=bls12-381", "--impl", "relic")["checks"]["timed_outputs"]
@@ -127,6 +120,7 @@ def test_relic_runs_on_its_assembly():
 
 
 @needs("qemu-arm", "arm-linux-gnueabihf-g++")
+@pytest.mark.full
 def test_emulation_gives_instructions_and_no_times():
     record = measure("pairing", "--impl", "qemu-armv7", "--seed", 1)
     assert (record["backend"], record["emulated"], record["ops"]) == ("neon", True, {})

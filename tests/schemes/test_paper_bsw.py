@@ -4,12 +4,11 @@ import json
 from pathlib import Path
 
 import pytest
-from support import abebench, needs, smoke_run, vectors
+from support import abebench, expect_model_refuses, needs, smoke_run, vectors
 
 from abebench.errors import InputError
 from abebench.notation import parse_size
 from abebench.schemes import get_scheme
-from abebench.schemes.lattice.ring_model import ModelError
 
 run = smoke_run("bsw")
 
@@ -55,9 +54,8 @@ def test_the_phases_are_parts_of_the_whole():
 def test_the_model_agrees_and_catches_a_planted_fault(driver, scheme, given, field):
     lines = vectors(driver, scheme, **given)
     get_scheme(scheme).model(iter(lines))
-    lines[1][field] = lines[1][field][:-16] + lines[2][field][-16:]
-    with pytest.raises(ModelError, match=field):
-        get_scheme(scheme).model(iter(lines))
+    ending = lines[2][field][-16:]
+    expect_model_refuses(scheme, lines, (1, field), field, lambda text: text[:-16] + ending)
 
 
 def test_sizes_read_as_meant():

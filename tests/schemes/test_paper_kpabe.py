@@ -3,7 +3,10 @@
 from collections import Counter
 from pathlib import Path
 
+import pytest
 from support import smoke_run
+
+pytestmark = pytest.mark.full
 
 run = smoke_run("kpabe")
 

@@ -103,6 +103,7 @@ def test_plain_snakemake_finds_nothing_to_do_and_makes_its_own_report(run):
     assert "table6.svg" in (run.folder / "snakemake.html").read_text()
 
 
+@pytest.mark.full
 def test_the_workflow_passes_snakemakes_linter(run):
     result = subprocess.run(
         [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-d", run.folder, "--lint"],

@@ -8,7 +8,7 @@ import gmpy2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import SETTINGS, cpu_backends, point, vectors
+from support import SETTINGS, cpu_backends, expect_model_refuses, point, vectors
 
 from abebench.running.measure import measure_group
 from abebench.running.process import ask
@@ -79,12 +79,8 @@ def test_every_back_end_gives_the_same_vectors(driver, given):
 )
 def test_the_model_notices_one_flipped_bit(driver, scheme, path, message):
     extra = {} if scheme == "ntt" else {"r": 4, "hops": 2 if scheme == "bv-pre" else 1}
-    lines = target = vectors(driver, scheme, n=64, **extra)
-    for key in path:
-        target = target[key]
-    target[5] ^= 1
-    with pytest.raises(ModelError, match=message):
-        get_scheme(scheme).model(iter(lines))
+    lines = vectors(driver, scheme, n=64, **extra)
+    expect_model_refuses(scheme, lines, (*path, 5), message)
 
 
 def test_too_little_noise_passes_the_round_trip_and_is_caught_twice(driver):

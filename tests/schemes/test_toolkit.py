@@ -159,6 +159,7 @@ def test_sizes_pipes_and_back_ends(cpabe, size):
     assert cpabe("dec", "--backend", "portable", "pub_key", "priv_key", "-", input=sealed) == data
 
 
+@pytest.mark.full
 def test_above_4_gib_in_little_memory(cpabe, programs):
     script = """
         ulimit -d 32768

@@ -7,7 +7,7 @@ import gmpy2
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import SETTINGS, cpu_backends, point, vectors
+from support import SETTINGS, cpu_backends, expect_model_refuses, point, vectors
 
 from abebench.errors import InputError
 from abebench.running.measure import measure_group
@@ -121,12 +121,8 @@ def test_every_back_end_gives_the_same_vectors(driver, scheme, given):
     ],
 )
 def test_the_model_notices_one_flipped_bit(driver, scheme, path, message):
-    lines = target = vectors(driver, scheme, n=64, base=16)
-    for key in path:
-        target = target[key]
-    target[5] ^= 1
-    with pytest.raises(ModelError, match=message):
-        get_scheme(scheme).model(iter(lines))
+    lines = vectors(driver, scheme, n=64, base=16)
+    expect_model_refuses(scheme, lines, (*path, 5), message)
 
 
 def test_narrow_keys_pass_the_round_trip_and_are_caught_twice(driver):

@@ -27,12 +27,14 @@ def run(rng, count, slower=None, machine=1, cpu="one", launches=8, disturbance=1
 
 
 @pytest.mark.parametrize("count", [1, 20, 400])
+@pytest.mark.full
 def test_an_unchanged_build_passes_the_gate_however_many_times_it_has(count):
     rng = random.Random(count)
     trials = [differences(run(rng, count), run(rng, count)) for _ in range(60)]
     assert fmean(any(d.flagged for d in found) for found in trials) <= 0.1
 
 
+@pytest.mark.full
 def test_one_change_of_10_percent_is_found_among_hundreds():
     rng = random.Random(1)
     found = [differences(run(rng, 300), run(rng, 300, {i: 1.1}))[i] for i in range(40)]
@@ -86,6 +88,7 @@ def test_the_threshold_and_single_launches():
     assert {d.verdict for d in differences(run(rng, 2, launches=1), after)} == {"launched once"}
 
 
+@pytest.mark.full
 def test_the_command_gates_a_merge(tmp_path):
     command = [sys.executable, str(FIXTURES / "phased_driver.py"), str(tmp_path), "0"]
     tables = [

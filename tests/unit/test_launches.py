@@ -73,6 +73,7 @@ def test_a_drivers_children_end_with_its_launch(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL, signal.SIGHUP])
+@pytest.mark.full
 def test_no_process_outlives_a_run(tmp_path, ending):
     table = "{name: t, sweep: {scheme: ntt, impl: mock}, columns: time.forward}"
     write(

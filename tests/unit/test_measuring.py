@@ -108,6 +108,7 @@ def cells(folder, table):
     return read_csv(folder / f"paper-tables/quick/own/{table}.csv")
 
 
+@pytest.mark.full
 def test_tables_share_one_measurement_and_a_later_call_adds_only_what_is_new(tmp_path):
     assert "too noisy" not in run(tmp_path, 128).stderr
     assert sorted(n for n, *_ in launches(tmp_path)) == [16] * 3 + [64] * 3 + [128] * 3
@@ -124,6 +125,7 @@ def test_tables_share_one_measurement_and_a_later_call_adds_only_what_is_new(tmp
     assert len(launches(tmp_path)) == 12 + 9
 
 
+@pytest.mark.full
 def test_a_noisy_run_says_so_in_the_terminal_and_atop_the_report(tmp_path):
     assert "too noisy to trust: 33%" in run(tmp_path, 32).stderr
     page = (tmp_path / "results/quick/report/index.html").read_text()

@@ -96,6 +96,7 @@ def test_damaged_records_are_refused(returned, tmp_path, name, old, new, message
     assert not list(tmp_path.glob("results/*/imported"))
 
 
+@pytest.mark.full
 def test_a_table_that_mixes_processors_says_so(returned, tmp_path):
     """The first import lacks one point, which the second has from another processor."""
     other = shutil.copytree(returned, tmp_path / "other")
@@ -114,6 +115,7 @@ def test_a_table_that_mixes_processors_says_so(returned, tmp_path):
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates from x86-64")
 @needs("qemu-arm", "arm-linux-gnueabihf-g++", "qemu-aarch64", "aarch64-linux-gnu-g++")
 @pytest.mark.parametrize(("target", "qemu"), [("armv7", "qemu-arm"), ("aarch64", "qemu-aarch64")])
+@pytest.mark.full
 def test_emulated_records_stay_marked_and_have_no_times(tmp_path, target, qemu):
     made = bundle(tmp_path, target, EMULATOR=qemu)
     time, size = imported(made, tmp_path)[4:6]
@@ -124,6 +126,7 @@ def test_emulated_records_stay_marked_and_have_no_times(tmp_path, target, qemu):
 
 
 @pytest.mark.skipif(not cuda_options(), reason="needs nvcc: make test CUDA=1")
+@pytest.mark.full
 def test_a_cuda_bundle_needs_only_glibc(tmp_path):
     libraries = subprocess.check_output(["ldd", bundle(tmp_path, "cuda") / "abebench-driver"])
     assert not any(name in libraries for name in (b"cudart", b"crypto", b"stdc++"))

@@ -54,6 +54,7 @@ def test_a_missing_back_end_never_falls_back(backend):
     ("peer", "scheme"),
     [("tfhe-ntt", "ntt"), pytest.param("openfhe", "bv-pre", marks=needs_openfhe)],
 )
+@pytest.mark.full
 def test_a_peer_is_set_up_checked_and_timed(peer, scheme):
     if not RECIPES[peer].find_tool():
         pytest.skip(f"needs {RECIPES[peer].needs}")
@@ -63,6 +64,7 @@ def test_a_peer_is_set_up_checked_and_timed(peer, scheme):
 
 
 @needs_openfhe
+@pytest.mark.full
 def test_openfhe_gets_spare_bits_that_add_no_digit_and_says_so():
     result = abebench("measure", "bv-pre", "n=512", "k=18", "r=4", "--impl", "openfhe", "--json")
     record = json.loads(result.stdout)
@@ -71,11 +73,13 @@ def test_openfhe_gets_spare_bits_that_add_no_digit_and_says_so():
 
 @needs_openfhe
 @pytest.mark.parametrize("given", ["r=1", "p=65536", "hops=5"])
+@pytest.mark.full
 def test_openfhe_decrypts_at_a_solved_modulus(given):
     assert "solved for OpenFHE" in abebench("measure", "bv-pre", given, "--impl", "openfhe").stdout
 
 
 @needs_openfhe
+@pytest.mark.full
 def test_openfhe_fails_its_check_where_it_decrypts_wrongly():
     result = abebench("measure", "bv-pre", "n=512", "k=17", "r=8", "--impl", "openfhe", status=1)
     assert "check round_trip failed" in result.stderr

@@ -80,6 +80,7 @@ def project(tmp_path):
     return Project(tmp_path / "a {folder}")
 
 
+@pytest.mark.full
 def test_an_edited_module_is_measured_again_and_reuse_is_told(project):
     assert "reused" not in project.call()
     first = project.lines()
@@ -100,6 +101,7 @@ def test_a_failed_launch_is_tried_again(project):
     assert project.shows_the_present()
 
 
+@pytest.mark.full
 def test_a_call_that_only_looks_changes_nothing(project):
     project.call("--", "-n")
     assert not project.run.exists()
@@ -116,6 +118,7 @@ def test_a_call_that_only_looks_changes_nothing(project):
     assert project.snapshot() == before
 
 
+@pytest.mark.full
 def test_outputs_come_back_and_the_users_files_stay(project):
     project.configure(figure=True)
     project.call()
@@ -135,6 +138,7 @@ def test_outputs_come_back_and_the_users_files_stay(project):
     assert {file.stem for file in project.tables.glob("*.csv")} == {"renamed"}
 
 
+@pytest.mark.full
 def test_damage_costs_its_own_lines_and_the_next_run_makes_it_good(project):
     project.call()
     records = project.run / "records/own/t.jsonl"
@@ -214,6 +218,7 @@ def test_too_many_files_to_watch_are_never_taken_as_unchanged(project, monkeypat
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.full
 def test_any_sequence_of_calls_keeps_every_record_and_shows_what_they_say(project, seed):
     rng, finished = random.Random(seed), set()
 

@@ -23,6 +23,7 @@ def test_it_is_swept_timed_and_plotted_beside_ours(driver, tmp_path):
     assert "ElGamal 1279" in (tmp_path / "results/smoke/figures/own/beside.svg").read_text()
 
 
+@pytest.mark.full
 def test_a_driver_of_the_first_release_is_watched_by_the_harness(tmp_path):
     command = json.dumps([sys.executable, str(FIXTURES / "driver-v1.py")])
     table = "{name: t, sweep: {scheme: elgamal, impl: old}, columns: time.encrypt, figure: false}"
@@ -65,6 +66,7 @@ def test_check_driver_survives_endless_output():
     assert "does not end" in abebench("check-driver", command, "ntt", status=1).stdout
 
 
+@pytest.mark.full
 def test_the_cpp_example_builds_on_the_installed_library(driver, tmp_path):
     prefix, folder = tmp_path / "a prefix", tmp_path / "example"
     flags = "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror"

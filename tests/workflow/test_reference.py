@@ -13,8 +13,6 @@ from abebench import load
 from abebench.config.experiment import papers
 from abebench.paths import ROOT
 
-pytestmark = pytest.mark.last
-
 TABLES = "paper-tables/reference"
 
 # A window cannot be as narrow as a phone, but a frame can.
@@ -77,12 +75,14 @@ def test_a_run_that_is_not_there_is_named(tmp_path):
 
 @needs("pdflatex")
 @pytest.mark.parametrize("experiment", papers())
+@pytest.mark.full
 def test_the_latex_compiles(rebuilt, tmp_path, experiment):
     compile_latex(shutil.copytree(rebuilt / TABLES / experiment, tmp_path / "t") / "all-tables.tex")
 
 
 @needs("chromium")
 @pytest.mark.parametrize("width", [1280, 360])
+@pytest.mark.full
 def test_the_report_in_a_browser(rebuilt, tmp_path, width):
     folder = rebuilt / "results/reference/report"
     options = ["--headless", "--no-sandbox", "--disable-gpu", "--allow-file-access-from-files"]

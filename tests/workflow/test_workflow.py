@@ -62,6 +62,7 @@ def rerun(folder, **options):
     return {name for name, stamp in stamps(folder).items() if stamp != before.get(name)}
 
 
+@pytest.mark.full
 def test_a_run_redoes_only_what_a_change_affects(tmp_path):
     config = write(tmp_path / "my sweep.yaml", TWO_TABLES)
     run(tmp_path)
@@ -80,6 +81,7 @@ def test_a_run_redoes_only_what_a_change_affects(tmp_path):
 
 
 @pytest.mark.last
+@pytest.mark.full
 def test_a_changed_source_reruns_what_depends_on_it(tmp_path, request):
     # The copy builds in our own folder, which saves a whole build. The edit is undone afterwards.
     request.addfinalizer(lambda: get_driver("abebench"))
@@ -109,6 +111,7 @@ def test_a_changed_source_reruns_what_depends_on_it(tmp_path, request):
     assert "a changed text" in (tmp_path / "results/007/records/my-sweep/first.jsonl").read_text()
 
 
+@pytest.mark.full
 def test_a_killed_run_goes_on_from_its_last_whole_round(tmp_path):
     write(
         tmp_path / "my sweep.yaml",
@@ -176,6 +179,7 @@ def test_a_bad_job_costs_only_its_own_cells_and_says_why(tmp_path):
     assert "timed out" in (tmp_path / "results/007/report/index.html").read_text()
 
 
+@pytest.mark.full
 def test_a_speed_up_scales_a_cited_time_by_the_yardstick(tmp_path):
     """Here the yardstick takes as long as we do, and there it took a quarter of the cited time."""
     write(tmp_path / "theirs.csv", "n,theirs\n16,2\n")
