@@ -37,6 +37,7 @@ rule all:
         RUN.all_measured(),
         RUN.all_outputs(),
         FILES.report,
+        FILES.downloads,
         FILES.verdict,
 
 
@@ -155,6 +156,7 @@ rule report:
         FILES.code("present"),
     output:
         report(FILES.report, category="report"),
+        directory(FILES.downloads),
     log:
         FILES.log("report"),
     params:

@@ -21,8 +21,12 @@ tables:
       - {metric: size.public_key, title: public key, unit: KB}
       - {metric: size.secret_key, title: secret key, unit: KB}
       - {metric: size.ciphertext, title: ciphertext, unit: KB}
+      - {metric: precomputed.time, title: precomputation, unit: ms}
+      - {metric: precomputed.bytes, title: its tables, unit: KB}
     note: >-
-      The policy is an AND of all the attributes; the deep one is a balanced tree of NAND gates. The
+      The policy is an AND of all the attributes, which is the KP-ABE's best case, since a chain of ANDs has
+      depth 1. Its deep policy is a balanced tree of NAND gates. The KP-ABE's public key is expanded from a
+      seed. No time includes the precomputation, which serves every later operation with the same keys. The
       KP-ABE's key generation and decryption include evaluating the circuit, which its paper times apart.
       A lattice ciphertext carries n bits, and a pairing one carries one key.
 

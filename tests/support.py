@@ -3,6 +3,7 @@
 import copy
 import csv
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -11,7 +12,11 @@ from pathlib import Path
 
 import pytest
 
+from abebench.config.experiment import load_experiment
 from abebench.config.presets import load_preset
+from abebench.files import write_atomically
+from abebench.paths import RunFiles
+from abebench.reporting.results import load_results
 from abebench.running.process import ask
 from abebench.running.verify import vector_lines
 from abebench.schemes import SCHEMES
@@ -105,7 +110,28 @@ def needs(*programs):
     return pytest.mark.skipif(bool(missing), reason=f"needs {', '.join(missing)}")
 
 
-def compile_latex(path):
+def article(path, inputs, ending=""):
+    """With two columns, and only the packages that our floats say that they need."""
+    start = r"\documentclass[twocolumn]{article}\usepackage{booktabs,graphicx}\begin{document}"
+    body = "".join(f"\\input{{{file.name}}}\\clearpage\n" for file in inputs)
+    return write(path, f"{start}\n{body}{ending}\\end{{document}}")
+
+
+def compile_latex(path, fitting=False):
+    """With `fitting`, nothing may stick out of its column, and every font must be an outline."""
     command = ["pdflatex", "-interaction=nonstopmode", "-halt-on-error", path.name]
     result = subprocess.run(command, cwd=path.parent, capture_output=True)
-    assert result.returncode == 0, result.stdout.decode(errors="replace")[-2000:]
+    log = result.stdout.decode(errors="replace")
+    assert result.returncode == 0, log[-2000:]
+    if fitting:
+        assert re.findall(r"Overfull.*|Float too large.*|multiply.defined", log) == []
+        fonts = subprocess.check_output(["pdffonts", path.with_suffix(".pdf")], text=True)
+        assert "Type 3" not in fonts and not re.search(r" no +(yes|no) +(yes|no) ", fonts)
+
+
+def results_of(folder, text):
+    """Of a config whose cells all come from formulas, so that nothing has to run."""
+    plan = load_experiment(write(folder / "mine.yaml", text), "smoke").plan
+    files = RunFiles("r", str(folder))
+    write_atomically(files.plan("mine"), plan.model_dump_json())
+    return load_results(files, "mine")

@@ -20,7 +20,9 @@ def code_files(step: str) -> list[Path]:
     apart = ("share", *(() if step == "present" else PRESENTING))
     tops = [path for path in PACKAGE.iterdir() if path.name not in apart]
     files = (file for path in tops for file in [path, *path.rglob("*")])
-    return [file for file in files if file.suffix in (".py", ".html", ".css") and file.is_file()]
+    return [
+        file for file in files if file.suffix in (".py", ".html", ".css", ".js") and file.is_file()
+    ]
 
 
 def listed_words(path: Path, group: str = "") -> list[str]:
@@ -85,6 +87,11 @@ class RunFiles:
     @property
     def report(self) -> str:
         return f"{self.folder}/report/index.html"
+
+    @property
+    def downloads(self) -> str:
+        """What the report links to."""
+        return f"{self.folder}/report/files"
 
     @property
     def verdict(self) -> str:

@@ -53,6 +53,7 @@ tables:
       - {metric: time.encrypt_policy, title: policy, unit: ms}
       - {metric: time.encrypt_cipher, title: cipher and MAC, unit: ms}
       - {metric: time.encrypt_write, title: writing, unit: ms}
+      - {metric: time.encrypt_cipher, name: share, title: the cipher's share, over: {}, over_metric: time.encrypt}
     note: &cached The policy is an AND, on BLS12-381. The files are in the page cache.
 
   - name: figure7
@@ -66,6 +67,7 @@ tables:
       - {metric: time.decrypt_policy, title: policy, unit: ms}
       - {metric: time.decrypt_cipher, title: cipher and MAC, unit: ms}
       - {metric: time.decrypt_write, title: writing, unit: ms}
+      - {metric: time.decrypt_cipher, name: share, title: the cipher's share, over: {}, over_metric: time.decrypt}
     note: *cached
 
   - name: figure13
@@ -110,39 +112,48 @@ tables:
          over_metric: time.pairing}
 
 claims:
-  - {text: "On 10 MB, the GPU is at least this much faster than CBC in software.", where: Table 2, paper: 1.46,
-     relation: at_least, table: table2, metric: time.encrypt, at: {bytes: 10MB, cipher: software-cbc}, over: *gpu}
-  - {text: "On 500 MB, the GPU is at least this much faster than CBC in software.", where: Table 2, paper: 1.94,
-     relation: at_least, table: table2, metric: time.encrypt,
+  - {text: "On 500 MB, the GPU encrypts at least 1.94 times as fast as AES in software on the CPU.", where: Table 2,
+     kind: timing, main: true, paper: 1.94, relation: at_least, table: table2, metric: time.encrypt,
      at: {bytes: 500MB, cipher: software-cbc, preset: quick}, over: *gpu}
-  - {text: "The speed-up grows with the data: 50 times as much takes the GPU less than 50 times as long.",
-     where: Section VI, paper: 50, relation: at_most, table: table2, metric: time.encrypt,
+  - {text: "On 10 MB, the GPU encrypts at least 1.46 times as fast as AES in software on the CPU.", where: Table 2,
+     kind: timing, paper: 1.46, relation: at_least, table: table2, metric: time.encrypt,
+     at: {bytes: 10MB, cipher: software-cbc}, over: *gpu}
+  - {text: "The GPU gains more on more data: 50 times as much takes it less than 50 times as long.",
+     where: Section VI, kind: timing, main: true, paper: 50, relation: at_most, table: table2, metric: time.encrypt,
      at: {bytes: 500MB, backend: cuda, preset: quick}, over: {bytes: 10MB}}
-  - {text: "The CPU's time is linear in the data: 500 MB take this much longer than 10 MB.", where: Table 2,
-     paper: 48.6, table: table2, metric: time.encrypt, at: {bytes: 500MB, cipher: software-cbc, preset: quick},
-     over: {bytes: 10MB}}
-  - {text: "Key generation is linear: 100 attributes take this much longer than 20.", where: Figure 5, paper: 5,
-     table: figure5, metric: time.keygen, at: {curve: bn254, attributes: 100, preset: quick}, over: {attributes: 20}}
-  - {text: "With one attribute, software AES is this share of encrypting a file.", where: Figure 6, paper: 0.85,
-     table: figure6, metric: time.encrypt_cipher, at: &one {label: *software, attributes: 1}, over: {},
-     over_metric: time.encrypt}
-  - {text: "With 100 attributes, it is this share.", where: Figure 6, paper: 0.21, table: figure6,
-     metric: time.encrypt_cipher, at: &hundred {label: *software, attributes: 100, preset: quick}, over: {},
-     over_metric: time.encrypt}
-  - {text: "With one attribute, software AES is this share of decrypting a file.", where: Figure 7, paper: 0.9,
-     table: figure7, metric: time.decrypt_cipher, at: *one, over: {}, over_metric: time.decrypt}
-  - {text: "With 100 attributes, it is this share.", where: Figure 7, paper: 0.62, table: figure7,
-     metric: time.decrypt_cipher, at: *hundred, over: {}, over_metric: time.decrypt}
-  - {text: "The policy costs decryption less than encryption.", where: Section IV-D, paper: 1, relation: at_most,
-     table: figure7, metric: time.decrypt_policy, at: *hundred, over: {}, over_metric: time.encrypt_policy}
-  - text: The GPU speeds up CP-ABE.
+  - {text: "The CPU's time is linear in the data: 500 MB take 48.6 times as long as 10 MB.", where: Table 2,
+     kind: growth, paper: 48.6, table: table2, metric: time.encrypt,
+     at: {bytes: 500MB, cipher: software-cbc, preset: quick}, over: {bytes: 10MB},
+     if_differs: "the work is linear, but 10 MB may stay in this processor's cache, and 500 MB cannot"}
+  - {text: "Key generation is linear in the attributes: 100 take 5 times as long as 20.", where: Figure 5,
+     kind: growth, main: true, paper: 5, table: figure5, metric: time.keygen,
+     at: {curve: bn254, attributes: 100, preset: quick}, over: {attributes: 20},
+     if_differs: "each attribute takes the same operations, so this is a fixed cost or the machine's noise"}
+  - {text: "With one attribute, AES in software takes 0.85 of the time to encrypt a file.", where: Figure 6,
+     kind: timing, paper: 0.85, table: figure6, metric: time.encrypt_cipher,
+     at: &one {label: *software, attributes: 1}, over: {}, over_metric: time.encrypt}
+  - {text: "With 100 attributes, AES in software takes 0.21 of the time to encrypt a file.", where: Figure 6,
+     kind: timing, paper: 0.21, table: figure6, metric: time.encrypt_cipher,
+     at: &hundred {label: *software, attributes: 100, preset: quick}, over: {}, over_metric: time.encrypt,
+     if_differs: &library "the share depends on the speed of the pairing library beside that of AES, and ours is another"}
+  - {text: "With one attribute, AES in software takes 0.9 of the time to decrypt a file.", where: Figure 7,
+     kind: timing, paper: 0.9, table: figure7, metric: time.decrypt_cipher, at: *one, over: {}, over_metric: time.decrypt}
+  - {text: "With 100 attributes, AES in software takes 0.62 of the time to decrypt a file.", where: Figure 7,
+     kind: timing, paper: 0.62, table: figure7, metric: time.decrypt_cipher, at: *hundred, over: {},
+     over_metric: time.decrypt, if_differs: *library}
+  - {text: "With 100 attributes, the policy takes less time in decryption than in encryption.", where: Section IV-D,
+     kind: timing, paper: 1, relation: at_most, table: figure7, metric: time.decrypt_policy, at: *hundred, over: {},
+     over_metric: time.encrypt_policy,
+     if_differs: "our pairing is asymmetric, where multiples are far cheaper than pairings, and our AND needs every attribute"}
+  - text: The GPU speeds up CP-ABE as a whole.
     where: Abstract
-    untestable: the paper's times leave out all pairing and policy work, so they concern the cipher alone
+    kind: timing
+    untestable: the paper times the cipher alone, so it gives no figure for the whole scheme
 
 errata:
   - {where: Table 2, table: figure6, column: time.encrypt_policy, at: {attributes: 100},
-     text: "The times leave out the policy's cost, which no faster cipher shortens."}
+     text: "The speed-ups are the cipher's alone. The policy's cost comes on top, and no faster cipher shortens it."}
   - {where: Table 2, table: table2, column: speedup_cpu_ctr,
      text: "The baseline is AES in software. With the CPU's own AES instructions, counter mode needs no GPU to beat it."}
   - {where: Counter mode, program: errata/bsw_counter_mode.py,
-     text: "Nothing authenticates a file, so anyone can flip chosen bits of it."}
+     text: "Nothing authenticates a file, so anyone can flip chosen bits of it. The paper does not claim otherwise, but a user should know."}

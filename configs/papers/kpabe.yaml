@@ -56,7 +56,7 @@ tables:
     sweep: *all_rows
     x: attributes
     columns:
-      - {metric: params.k, title: k run, if_differs: "the published row does not decrypt"}
+      - {metric: params.k, title: k run, if_differs: "with sigma as a standard deviation, which is our reading, this row needs more bits"}
       - {metric: time.encrypt, title: GPU Encrypt, unit: ms, at: &gpu {backend: cuda}}
       - {name: titan_xp.encrypt, title: Titan Xp, unit: ms}
       - {metric: time.eval_changing, title: GPU changing, unit: ms, at: *gpu}
@@ -135,8 +135,7 @@ tables:
     note: The GPU's times are means over a batch of 4096, without transfers.
 
   - name: first-row
-    title: Whether the first row of Table 7 decrypts
-    published: first-row.csv
+    title: The first row of Table 7, with sigma read as a standard deviation
     fixed: {scheme: kpabe, solver: paper, attributes: 2, n: 1024, if_short: count}
     sweep:
       - {noise: paper, k: 36}
@@ -144,12 +143,27 @@ tables:
       - {noise: independent, k: 36, preset: quick}
     figure: false
     columns:
-      - {metric: noise.decrypts, if_differs: "the published k is too small for its own noise"}
+      - noise.decrypts
       - noise.failures
       - noise.trials
       - noise.margin
       - {metric: formula.least_k, title: least k}
-    note: 1 is for no failure. The least k is the noise model's, for one failure in 2^40.
+    note: >-
+      This is the reading from which Tables 8 and 9 follow. 1 is for no failure. The least k is the noise
+      model's, for one failure in 2^40.
+
+  - name: readings
+    title: Two rows of Table 7, with sigma read as the Gaussian parameter
+    published: readings.csv
+    fixed: {scheme: kpabe, solver: paper, noise: paper, sigma: 2, if_short: count}
+    sweep:
+      - {attributes: 2, n: 1024, k: 36}
+      - {attributes: 16, n: 2048, k: 69, preset: quick}
+    figure: false
+    columns: [noise.decrypts, noise.failures, noise.trials, noise.margin]
+    note: >-
+      A Gaussian parameter of 4.578 is a standard deviation of 1.83. Our sampler's least is 2, so the noise
+      and the keys here are a little wider than the paper's. 1 is for no failure.
 
   - name: levels
     title: Measured noise at each level of 16 attributes, beside the model, as log2
@@ -197,50 +211,66 @@ tables:
       - {metric: size.ciphertext, title: ciphertext, unit: MB}
 
 claims:
-  - {text: "The published parameters decrypt: failures in our trials at 2 attributes.",
-     where: Section XI-C, paper: 0, relation: equals, table: first-row, metric: noise.failures,
-     at: {noise: paper, k: 36}}
-  - {text: "The noise stays 8 bits below q, which is 6 below q/4: our margin at 16 attributes.",
-     where: Section XI-C, paper: 6, relation: at_least, table: table7, metric: noise.margin,
-     at: &prime16 {attributes: 16, modulus: prime}}
-  - {text: "The NAF leaves this share of the modulus bits, at 1024 attributes.", where: Section II,
-     paper: 0.5, relation: at_most, table: table9, metric: params.k,
-     at: {attributes: 1024, decomposition: naf}, over: *binary}
-  - {text: "At 8 attributes, the GPU encrypts at least this much faster than the CPU.",
-     where: Section IX-B, paper: 27.8, relation: at_least, table: table7, metric: time.encrypt,
-     at: &prime8 {attributes: 8, modulus: prime}, over: *gpu}
-  - {text: "At 8 attributes, the GPU evaluates at least this much faster than the CPU.",
-     where: Section IX-B, paper: 151, relation: at_least, table: table7, metric: time.eval_changing,
-     at: *prime8, over: *gpu}
-  - {text: "At 16 attributes, a changing policy costs this much more than a fixed one; ours on the CPU.",
-     where: Table 7, paper: 2.4, table: table7, metric: time.eval_changing,
-     at: *prime16, over: {}, over_metric: time.eval_fixed}
-  - {text: "At 16 attributes, a composite q encrypts this much faster; ours on the CPU.", where: Table 7,
-     paper: 1.79, table: table7, metric: time.encrypt, at: *prime16, over: &composite {modulus: composite}}
-  - {text: "At 16 attributes, a composite q evaluates this much faster; ours on the CPU.", where: Table 7,
-     paper: 1.12, table: table7, metric: time.eval_changing, at: *prime16, over: *composite}
-  - {text: "A ring product costs this much more at 32 attributes than at 16; ours on the CPU.",
-     where: Table 7, paper: 2.34, table: table7, metric: time.product,
-     at: {attributes: 32, modulus: prime}, over: {attributes: 16}}
-  - text: The GPU's polynomial product is 68 times faster than cuFFT's.
+  - {text: "At 8 attributes, the GPU evaluates a policy at least 151 times as fast as the CPU.",
+     where: Section IX-B, kind: timing, main: true, paper: 151, relation: at_least, table: table7,
+     metric: time.eval_changing, at: &prime8 {attributes: 8, modulus: prime}, over: *gpu}
+  - {text: "At 8 attributes, the GPU encrypts at least 27.8 times as fast as the CPU.",
+     where: Section IX-B, kind: timing, main: true, paper: 27.8, relation: at_least, table: table7,
+     metric: time.encrypt, at: *prime8, over: *gpu}
+  - {text: "The smallest published parameters, for 2 attributes, decrypt: our trials should have no failure.",
+     where: Section XI-C, kind: correctness, main: true, paper: 0, relation: equals, table: readings,
+     metric: noise.failures, at: {attributes: 2},
+     note: "this reads sigma as Section III-A defines it, as the Gaussian parameter; read as a standard deviation it is 2.5 times wider"}
+  - {text: "At 16 attributes, the noise stays 8 bits below q, which is a margin of 6 bits below q/4.",
+     where: Section XI-C, kind: correctness, paper: 6, relation: at_least, table: readings, metric: noise.margin,
+     at: {attributes: 16},
+     note: "this reads sigma as the Gaussian parameter; the lower margin in our Table 7 comes from choices of ours, which are sigma as a standard deviation, wider keys, and a q just above 2^(k-1)"}
+  - {text: "At 2 attributes too, the noise stays 8 bits below q, which is a margin of 6 bits below q/4.",
+     where: Section XI-C, kind: correctness, paper: 6, relation: at_least, table: readings, metric: noise.margin,
+     at: {attributes: 2},
+     if_differs: "Algorithm 4 widens the noise by 2.6 bits that the estimates leave out, and our q, just above 2^(k-1), costs up to one more"}
+  - {text: "At 1024 attributes, the NAF leaves about half of the modulus bits that binary digits need.",
+     where: Section II, kind: parameters, main: true, paper: 0.5, table: table9, metric: params.k,
+     at: {attributes: 1024, decomposition: naf}, over: *binary, note: "the paper's own Table 9 has 0.60 as well"}
+  - {text: "At 16 attributes, evaluating a changing policy takes 2.4 times as long as a fixed one.",
+     where: Table 7, kind: timing, paper: 2.4, table: table7, metric: time.eval_changing,
+     at: {attributes: 16, modulus: prime}, over: {}, over_metric: time.eval_fixed,
+     if_differs: "our two halves of a gate share the transforms of their digits",
+     note: &cpu "the paper's is on a GPU, and ours on the CPU"}
+  - {text: "One ring product takes 2.34 times as long at 32 attributes as at 16.",
+     where: Table 7, kind: timing, paper: 2.34, table: table7, metric: time.product,
+     at: {attributes: 32, modulus: prime}, over: {attributes: 16}, note: *cpu}
+  - text: At 16 attributes, a composite modulus makes encryption 1.79 times as fast as a prime one.
+    where: Table 7
+    kind: timing
+    untestable: &crt the gain comes from needing fewer CRT primes, and our products do not use the paper's CRT method
+  - text: At 16 attributes, a composite modulus makes evaluation 1.12 times as fast as a prime one.
+    where: Table 7
+    kind: timing
+    untestable: *crt
+  - text: The GPU's polynomial product is 68 times as fast as one by cuFFT.
     where: Section IX-A
-    untestable: we have no cuFFT code; the paper's own times give 8.1
-  - text: Evaluation on the GPU is up to 685 times faster than on the CPU.
+    kind: timing
+    untestable: we have no code for cuFFT; the paper's own times give 8.1, so the 68 may be a fault in our copy of the text
+  - text: Evaluation on the GPU is up to 685 times as fast as on the CPU.
     where: Section IX-B
-    untestable: that sets EvalCT with EvalPK against EvalCT alone; like for like, the paper's times give 280
-  - text: With the digits' transforms stored, 16 attributes would take 13.6 ms.
+    kind: timing
+    untestable: this sets EvalCT with EvalPK against EvalCT alone; like for like, the paper's times give 280
+  - text: With the transforms of the digits stored, evaluating 16 attributes would take 13.6 ms.
     where: Section IX-B
-    untestable: its formula gives a negative time; 13.6 ms is a fixed-policy cell of Table 7
+    kind: timing
+    untestable: we do not store those transforms; 13.6 ms is a cell of the paper's Table 7, and does not follow from the formula beside it
 
 errata:
   - {where: Algorithm 4, program: errata/kpabe_shared_noise.py,
      text: "All attributes share one noise, so where m(m + 3)/2 < n, linear algebra gives the message without a key."}
-  - {where: Table 7, table: first-row, column: noise.decrypts, text: "The first row's parameters do not decrypt."}
+  - {where: Table 7, table: first-row, column: noise.decrypts,
+     text: "Sigma is defined as a Gaussian parameter, but Tables 8 and 9 follow from it as a standard deviation. The first row decrypts only under the first reading."}
   - {where: Algorithm 6, program: errata/kpabe_naf_overflow.py,
      text: "The NAF of a value above 2^(k+1)/3 needs a digit that the gadget lacks."}
   - {where: Table 9, table: table9, column: naf.n, at: {attributes: 32},
      text: "At 32 attributes, a ring of half the size already satisfies both constraints."}
   - {where: Table 9, table: table9, column: needed.k, at: {attributes: 8},
-     text: "The estimates for the NAF are too small to decrypt."}
+     text: "With sigma as a standard deviation, the estimates for the NAF are too small to decrypt. The paper's experiments use larger moduli."}
   - {where: Section VII-C, table: table9, column: binary.k, at: {attributes: 4},
      text: "Table 9 follows only without the key's tail factor."}

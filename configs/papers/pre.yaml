@@ -139,6 +139,28 @@ tables:
       - *enc_rate
       - *reenc_rate
       - *dec_rate
+      - {metric: noise.failures, title: failed trials}
+
+  - name: limits
+    title: The most hops that the paper's bound allows
+    fixed: {solver: paper, p: 2, r: 1, hops: 1}
+    sweep: [{scheme: bv-pre, n: [512, 1024]}, {scheme: ntru-pre, n: [1024, 16384]}]
+    figure: false
+    columns: [params.k, {metric: formula.most_hops, title: most hops}]
+
+  - name: hundred-bits
+    title: Today's estimate for the paper's least ring, and at the widest moduli that its rule allows
+    fixed: {scheme: bv-pre}
+    sweep: [{n: 512, k: [17, 20]}, {n: 1024, k: 38}, {n: 2048, k: 73}, {n: 4096, k: 144, modulus: composite}]
+    figure: false
+    columns: [{metric: formula.delta, title: δ}, {metric: formula.bkz_bits, title: classical}]
+
+  - name: expansion
+    title: The bits of a BV-PRE ciphertext for each bit of its message
+    fixed: {scheme: bv-pre, solver: paper, r: 1, hops: 1}
+    sweep: {p: *plaintext_moduli}
+    figure: false
+    columns: [params.n, params.k, formula.expansion]
 
   - name: noise
     title: Noise margin and failures, at the default solver's parameters
@@ -201,58 +223,67 @@ tables:
     figure: false
 
 claims:
-  - {text: "At n = 1024, BV encrypts faster than NTRU by this factor.", where: Section 8.2,
-     paper: 1.2, table: table6, metric: time.encrypt,
-     at: &ntru_1024 {scheme: ntru-pre, n: 1024}, over: &bv {scheme: bv-pre}}
-  - {text: "At n = 1024, BV decrypts faster than NTRU by this factor.", where: Section 8.2,
-     paper: 1.5, table: table6, metric: time.decrypt, at: *ntru_1024, over: *bv}
-  - {text: "At n = 1024, BV re-encrypts faster than NTRU by this factor (2.5 in the text).",
-     where: Table 6, paper: 2.4, table: table6, metric: time.reencrypt, at: *ntru_1024, over: *bv}
-  - {text: "At each scheme's least n, BV's encryption throughput over NTRU's.", where: Section 8.2,
-     paper: 1.3, table: table6, metric: throughput.encrypt,
-     at: &bv_512 {scheme: bv-pre, n: 512}, over: *ntru_1024}
-  - {text: "At each scheme's least n, BV's decryption throughput over NTRU's.", where: Section 8.2,
-     paper: 1.6, table: table6, metric: throughput.decrypt, at: *bv_512, over: *ntru_1024}
-  - {text: "At each scheme's least n, BV's re-encryption throughput over NTRU's.",
-     where: Section 8.2, paper: 2.9, table: table6, metric: throughput.reencrypt,
-     at: *bv_512, over: *ntru_1024}
-  - {text: "Widening BV's window from 1 to 4 bits speeds up re-encryption by this factor.",
-     where: Section 6, paper: 4, table: table7, metric: time.reencrypt,
-     at: {scheme: bv-pre, r: 1}, over: {r: 4}}
-  - {text: "The same gain, as the paper's own table has it.", where: Table 7,
-     paper: 2.7, table: table7, metric: time.reencrypt, at: {scheme: bv-pre, r: 1}, over: {r: 4}}
-  - {text: "BV's encryption throughput at p = 65536 over that at p = 2.", where: Table 8,
-     paper: 9.9, table: table8, metric: throughput.encrypt,
-     at: {scheme: bv-pre, p: 65536}, over: {p: 2}}
-  - {text: "NTRU's re-encryption throughput rises up to p = 4096: its ratio to that at p = 16.",
-     where: Section 8.2, paper: 1, relation: at_least, table: table8, metric: throughput.reencrypt,
-     at: {scheme: ntru-pre, p: 4096}, over: {p: 16}}
-  - {text: "Ciphertext expansion is highest at p = 65536: its ratio to that at p = 2, for BV.",
-     where: Section 8.2, paper: 1, relation: at_least, table: table8, metric: formula.expansion,
-     at: {scheme: bv-pre, p: 65536}, over: {p: 2}}
-  - {text: "Parameters for 20 hops slow BV's re-encryption by this factor.", where: Table 9,
-     paper: 1.16, table: table9, metric: time.reencrypt, at: {hops: 20}, over: {hops: 1}}
-  - {text: "Parameters for 100 hops leave this share of BV's re-encryption throughput.",
-     where: Section 8.3, paper: 0.6, table: table9, metric: throughput.reencrypt,
-     at: {hops: 100}, over: {hops: 1}}
-  - {text: "No message is lost over 100 hops: failures in our trials.", where: Section 8.1,
+  - {text: "BV-PRE loses no message over 100 hops: our trials should have no failure.",
+     where: Section 8.1, kind: correctness, main: true,
      paper: 0, relation: equals, table: table9, metric: noise.failures, at: {hops: 100}}
-  - {text: "The bound allows BV this many hops at n = 512.", where: Section 6,
-     paper: 23, relation: equals, table: table6, metric: formula.most_hops, at: *bv_512}
-  - {text: "The bound allows NTRU this many hops, even at n = 16384.", where: Section 4.4,
-     paper: 2, relation: equals, table: table6, metric: formula.most_hops,
+  - {text: "The correctness bound allows BV-PRE 23 hops at n = 512.", where: Section 6, kind: parameters, main: true,
+     paper: 23, relation: equals, table: limits, metric: formula.most_hops, at: &bv_512 {scheme: bv-pre, n: 512}}
+  - {text: "The correctness bound allows NTRU-ABD-PRE only 2 hops, even at n = 16384.", where: Section 4.4,
+     kind: parameters, paper: 2, relation: equals, table: limits, metric: formula.most_hops,
      at: {scheme: ntru-pre, n: 16384}}
-  - text: BV re-encrypts in under 5 ms with a 17-bit modulus.
+  - {text: "BV-PRE's smallest parameters, n = 512 with a 17-bit modulus, have at least 100 bits of security.",
+     where: Section 2, kind: security, main: true,
+     paper: 100, relation: at_least, table: hundred-bits, metric: formula.bkz_bits, at: {k: 17}}
+  - {text: "Any ring with a root Hermite factor below 1.006 has at least 100 bits of security.",
+     where: Section 2, kind: security,
+     paper: 100, relation: at_least, table: hundred-bits, metric: formula.bkz_bits, at: {n: 4096},
+     if_differs: "from n = 2048 on, today's estimate at the limit of that rule is just under 100 bits; ours is at n = 4096",
+     note: "no parameters in the paper's own tables come that near to the limit"}
+  - {text: "BV-PRE's ciphertext expansion is higher at p = 65536 than at p = 2: their ratio is at least 1.",
+     where: Section 8.2, kind: size, paper: 1, relation: at_least, table: expansion, metric: formula.expansion,
+     at: {p: 65536}, over: {p: 2},
+     if_differs: "a ciphertext's bits for each bit of the message fall as p grows, so the text may mean the inverse"}
+  - {text: "At n = 1024, BV-PRE re-encrypts 2.4 times as fast as NTRU-ABD-PRE.", where: Table 6,
+     kind: timing, main: true, paper: 2.4, table: table6, metric: time.reencrypt,
+     at: &ntru_1024 {scheme: ntru-pre, n: 1024}, over: &bv {scheme: bv-pre}, note: the text rounds it to 2.5}
+  - {text: "At n = 1024, BV-PRE encrypts 1.2 times as fast as NTRU-ABD-PRE.", where: Section 8.2, kind: timing,
+     paper: 1.2, table: table6, metric: time.encrypt, at: *ntru_1024, over: *bv,
+     if_differs: &draws "BV-PRE draws and transforms three polynomials to NTRU's two, which is most of our time"}
+  - {text: "At n = 1024, BV-PRE decrypts 1.5 times as fast as NTRU-ABD-PRE.", where: Section 8.2, kind: timing,
+     paper: 1.5, table: table6, metric: time.decrypt, at: *ntru_1024, over: *bv}
+  - {text: "With each at its least n, BV-PRE has 1.3 times the encryption throughput of NTRU-ABD-PRE.",
+     where: Section 8.2, kind: timing, paper: 1.3, table: table6, metric: throughput.encrypt,
+     at: *bv_512, over: *ntru_1024, if_differs: *draws}
+  - {text: "With each at its least n, BV-PRE has 1.6 times the decryption throughput of NTRU-ABD-PRE.",
+     where: Section 8.2, kind: timing, paper: 1.6, table: table6, metric: throughput.decrypt,
+     at: *bv_512, over: *ntru_1024}
+  - {text: "With each at its least n, BV-PRE has 2.9 times the re-encryption throughput of NTRU-ABD-PRE.",
+     where: Section 8.2, kind: timing, paper: 2.9, table: table6, metric: throughput.reencrypt,
+     at: *bv_512, over: *ntru_1024}
+  - {text: "Widening BV-PRE's window from 1 to 4 bits makes re-encryption 2.7 times as fast.", where: Table 7,
+     kind: timing, paper: 2.7, table: table7, metric: time.reencrypt, at: {scheme: bv-pre, r: 1}, over: {r: 4},
+     note: Section 6 expects about 4}
+  - {text: "BV-PRE has 9.9 times the encryption throughput at p = 65536 that it has at p = 2.", where: Table 8,
+     kind: timing, paper: 9.9, table: table8, metric: throughput.encrypt,
+     at: {scheme: bv-pre, p: 65536}, over: {p: 2}}
+  - {text: "NTRU-ABD-PRE's re-encryption throughput is at least as high at p = 4096 as at p = 16.",
+     where: Section 8.2, kind: timing, paper: 1, relation: at_least, table: table8, metric: throughput.reencrypt,
+     at: {scheme: ntru-pre, p: 4096}, over: {p: 16}, note: "the paper's own Table 8 also peaks at p = 16"}
+  - {text: "With parameters for 20 hops, BV-PRE's re-encryption takes 1.16 times as long as for one.",
+     where: Table 9, kind: timing, paper: 1.16, table: table9, metric: time.reencrypt, at: {hops: 20}, over: {hops: 1}}
+  - {text: "With parameters for 100 hops, BV-PRE keeps 0.6 of its re-encryption throughput.",
+     where: Section 8.3, kind: timing, paper: 0.6, table: table9, metric: throughput.reencrypt,
+     at: {hops: 100}, over: {hops: 1}}
+  - text: BV-PRE re-encrypts in under 5 ms with a 17-bit modulus.
     where: Section 1
-    untestable: a time on the authors' machine; their best 17-bit figure in Table 7 is 6.38 ms
-  - {text: "A root Hermite factor below 1.006 gives at least 100 bits: today's estimate for BV at n = 512.",
-     where: Section 2, paper: 100, relation: at_least, table: table6, metric: formula.bkz_bits, at: *bv_512}
+    kind: timing
+    untestable: this is a time on the authors' machine; their Table 7 is under 5 ms with 18 bits, and has 6.38 ms with 17
 
 errata:
   - {where: Section 5.2, program: errata/pre_delegation.cpp,
      text: "The output of Preprocess is called public, but it gives the proxy the delegator's key."}
   - {where: Decryption, program: errata/pre_centring.py,
-     text: "Unless t is centred before it is reduced modulo p, half of the message is wrong."}
+     text: "The text leaves it unsaid that t is centred before it is reduced modulo p. Without that, half of the message is wrong."}
   - {where: Tables 3 to 5, table: table3, at: {scheme: bv-pre, hops: 1, n: 512},
      text: "The moduli follow from ceil(log2 q) + 1, where the text has floor."}
   - {where: Eq. 3, table: table3, at: {scheme: ntru-pre, hops: 1, n: 1024},
@@ -260,7 +291,7 @@ errata:
   - {where: Table 1, table: table1, column: formula.delta, at: {scheme: bv-pre},
      text: "BV's δ is for q = 2^k, and NTRU's for 2^(k-1)."}
   - {where: Table 2, table: table2, column: count.encrypt.ntt,
-     text: "The count for encryption leaves out the transforms of the fresh noise."}
+     text: "The count for encryption leaves out the transforms of the fresh noise, which holds only if the noise is made in advance."}
   - {where: Table 5, table: table5, column: k, at: {hops: 20, r: 8},
      text: "One modulus does not follow from the reading that gives all the others."}
   - {where: Table 6, table: table6, column: params.k, at: {scheme: bv-pre, n: 8192},

@@ -100,6 +100,7 @@ tables:
       - *keygen
       - &encrypt {metric: time.encrypt, title: encryption, unit: ms}
       - &decrypt {metric: time.decrypt, title: decryption, unit: ms}
+      - {metric: noise.failures, title: failed trials}
     note: >-
       The paper does not label the two parts of key generation, but its text calls 2.97 ms the
       two-phase time, so we read the first as online. The cited works ran at 2.5 GHz ([22]) and
@@ -243,72 +244,75 @@ tables:
     note: Scaled as for signatures. The policies name every attribute.
 
 claims:
-  - {text: "At n = 512, base 8 speeds up GPV key generation by this factor.", where: Section V-B,
-     paper: 3.78, table: table4, metric: time.keygen, at: &small {n: 512, base: 2}, over: &b8 {base: 8}}
-  - {text: "At n = 512, base 8 speeds up signing by this factor.", where: Section V-B,
-     paper: 2.17, table: table4, metric: time.sign, at: *small, over: *b8}
-  - {text: "At n = 512, base 8 speeds up verification by this factor.", where: Section V-B,
-     paper: 2.43, table: table4, metric: time.verify, at: *small, over: *b8}
-  - {text: "At n = 1024, base 512 speeds up GPV key generation by this factor.", where: Section V-B,
-     paper: 7.92, table: table4, metric: time.keygen,
-     at: &large {n: 1024, base: 2}, over: &b512 {base: 512}}
-  - {text: "At n = 1024, base 512 speeds up signing by this factor.", where: Section V-B,
-     paper: 2.49, table: table4, metric: time.sign, at: *large, over: *b512}
-  - {text: "At n = 1024, base 512 speeds up the online part of signing by this factor.",
-     where: Table 4, paper: 7.18, table: table4, metric: time.sign_online, at: *large, over: *b512}
-  - {text: "At n = 1024, base 512 speeds up verification by this factor.", where: Section V-B,
-     paper: 3.5, table: table4, metric: time.verify, at: *large, over: *b512}
-  - {text: "At n = 1024, base 512 shrinks a signature by this factor; ours is as serialised.",
-     where: Section V-B, paper: 5.8, table: table3, metric: size.signature, at: *large, over: *b512}
-  - {text: "At n = 1024, base 512 shrinks a private key by this factor; ours is as serialised.",
-     where: Section V-B, paper: 9.0, table: table3, metric: size.secret_key, at: *large, over: *b512}
-  - {text: "A wide base speeds up sampling by up to this factor; ours is IBE key generation.",
-     where: Section I, paper: 5, table: table6, metric: time.keygen,
-     at: &b2 {base: 2}, over: &b1024 {base: 1024}}
-  - {text: "The same gain, as the paper's own table has it.", where: Section V-C,
-     paper: 3.24, table: table6, metric: time.keygen, at: *b2, over: *b1024}
-  - {text: "Base 1024 speeds up IBE encryption by this factor.", where: Section V-C,
-     paper: 5.17, table: table6, metric: time.encrypt, at: *b2, over: *b1024}
-  - {text: "Base 1024 speeds up IBE decryption by this factor.", where: Section V-C,
-     paper: 3.10, table: table6, metric: time.decrypt, at: *b2, over: *b1024}
-  - {text: "Base 1024 shrinks an IBE private key by this factor; ours is as serialised.",
-     where: Section V-C, paper: 4.65, table: table5, metric: size.secret_key, at: *b2, over: *b1024}
-  - {text: "Base 1024 shrinks an IBE ciphertext by this factor; ours is as serialised.",
-     where: Section V-C, paper: 4.10, table: table5, metric: size.ciphertext, at: *b2, over: *b1024}
-  - {text: "The IBE decrypts at the moduli of Eq. 4: failures in our trials, at base 1024.",
-     where: Section IV-B, paper: 0, relation: equals, table: table6, metric: noise.failures, at: *b1024}
-  - {text: "With 6 attributes, base 1024 speeds up CP-ABE key generation by this factor.",
-     where: Table 8, paper: 3.96, table: table8, metric: time.keygen,
-     at: &few {attributes: 6, base: 2}, over: *b1024}
-  - {text: "With 6 attributes, base 1024 speeds up CP-ABE encryption by this factor.",
-     where: Table 8, paper: 4.90, table: table8, metric: time.encrypt, at: *few, over: *b1024}
-  - {text: "With 6 attributes, base 1024 speeds up CP-ABE decryption by this factor.",
-     where: Table 8, paper: 4.53, table: table8, metric: time.decrypt, at: *few, over: *b1024}
-  - {text: "With 32 attributes, base 1024 speeds up CP-ABE key generation by this factor.",
-     where: Table 8, paper: 4.90, table: table8, metric: time.keygen,
-     at: &many {attributes: 32, base: 2}, over: *b1024}
-  - {text: "With 32 attributes, base 1024 speeds up CP-ABE encryption by this factor.",
-     where: Table 8, paper: 5.46, table: table8, metric: time.encrypt, at: *many, over: *b1024}
-  - {text: "With 32 attributes, base 1024 speeds up CP-ABE decryption by this factor.",
-     where: Table 8, paper: 5.26, table: table8, metric: time.decrypt, at: *many, over: *b1024}
-  - {text: "The CP-ABE's moduli stay within Table 1's ratings: k at 32 attributes and base 1024.",
-     where: Section V-A, paper: 39, relation: at_most, table: table8, metric: params.k,
-     at: {attributes: 32, base: 1024}}
-  - text: The CP-ABE decrypts faster than the pairing scheme of [57].
-    where: Section V-D
-    untestable: it compares two other machines, and in Table 8 it holds only at base 1024
-  - text: The IBE encrypts a little slower than that of [22].
-    where: Section V-C
-    untestable: it compares two other machines, and Table 6 has it twice as fast at wide bases
+  - {text: "The IBE decrypts at the moduli of Eq. 4: at base 1024, our trials should have no failure.",
+     where: Section IV-B, kind: correctness, main: true,
+     paper: 0, relation: equals, table: table6, metric: noise.failures, at: &b1024 {base: 1024}}
+  - {text: "Base 1024 makes an IBE ciphertext 4.1 times smaller than base 2 does.", where: Section V-C,
+     kind: size, main: true, paper: 4.10, table: table5, metric: formula.ciphertext, at: &b2 {base: 2}, over: *b1024}
+  - {text: "Base 1024 makes an IBE private key 4.65 times smaller than base 2 does.", where: Section V-C,
+     kind: size, paper: 4.65, table: table5, metric: formula.secret_key, at: *b2, over: *b1024,
+     note: &counted "we count as the paper does, with every coefficient at the width of q; our own files are smaller"}
+  - {text: "At n = 1024, base 512 makes a GPV signature 5.8 times smaller than base 2 does.",
+     where: Section V-B, kind: size, main: true, paper: 5.8, table: table3, metric: formula.signature,
+     at: &large {n: 1024, base: 2}, over: &b512 {base: 512}, note: *counted}
+  - {text: "At n = 1024, base 512 makes a GPV private key 9 times smaller than base 2 does.",
+     where: Section V-B, kind: size, paper: 9.0, table: table3, metric: formula.secret_key,
+     at: *large, over: *b512, note: *counted}
   - {text: "The IBE has more than 90 bits of security against quantum attacks, even at base 1024.",
-     where: Section IV-B, paper: 90, relation: at_least, table: table6, metric: formula.bkz_quantum_bits,
-     at: *b1024}
+     where: Section IV-B, kind: security, main: true,
+     paper: 90, relation: at_least, table: table1, metric: formula.bkz_quantum_bits, at: {k: 39}}
+  - {text: "The CP-ABE's moduli stay within the 39 bits that Table 1 rates, up to 32 attributes at base 1024.",
+     where: Section V-A, kind: security, paper: 39, relation: at_most, table: table8, metric: params.k,
+     at: {attributes: 32, base: 1024},
+     if_differs: "the paper's own Table 2 has 42 bits there; up to base 128 its moduli do stay within Table 1"}
+  - {text: "At n = 1024, base 512 makes GPV signing 2.49 times as fast as base 2.", where: Section V-B,
+     kind: timing, paper: 2.49, table: table4, metric: time.sign, at: *large, over: *b512, main: true,
+     if_differs: &offline "our offline phase gains far more from a wide base than the authors' does"}
+  - {text: "At n = 512, base 8 makes GPV key generation 3.78 times as fast as base 2.", where: Section V-B,
+     kind: timing, paper: 3.78, table: table4, metric: time.keygen, at: &small {n: 512, base: 2}, over: &b8 {base: 8}}
+  - {text: "At n = 512, base 8 makes GPV signing 2.17 times as fast as base 2.", where: Section V-B,
+     kind: timing, paper: 2.17, table: table4, metric: time.sign, at: *small, over: *b8}
+  - {text: "At n = 512, base 8 makes GPV verification 2.43 times as fast as base 2.", where: Section V-B,
+     kind: timing, paper: 2.43, table: table4, metric: time.verify, at: *small, over: *b8}
+  - {text: "At n = 1024, base 512 makes GPV key generation 7.92 times as fast as base 2.", where: Section V-B,
+     kind: timing, paper: 7.92, table: table4, metric: time.keygen, at: *large, over: *b512}
+  - {text: "At n = 1024, base 512 makes the online part of GPV signing 7.18 times as fast as base 2.", where: Table 4,
+     kind: timing, paper: 7.18, table: table4, metric: time.sign_online, at: *large, over: *b512}
+  - {text: "At n = 1024, base 512 makes GPV verification 3.5 times as fast as base 2.", where: Section V-B,
+     kind: timing, paper: 3.5, table: table4, metric: time.verify, at: *large, over: *b512}
+  - {text: "Base 1024 makes IBE key generation 3.24 times as fast as base 2.", where: Section V-C,
+     kind: timing, paper: 3.24, table: table6, metric: time.keygen, at: *b2, over: *b1024,
+     if_differs: *offline, note: "the introduction has up to 5 for sampling, which lies between this and the online part's gain"}
+  - {text: "Base 1024 makes IBE encryption 5.17 times as fast as base 2.", where: Section V-C,
+     kind: timing, paper: 5.17, table: table6, metric: time.encrypt, at: *b2, over: *b1024}
+  - {text: "Base 1024 makes IBE decryption 3.1 times as fast as base 2.", where: Section V-C,
+     kind: timing, paper: 3.1, table: table6, metric: time.decrypt, at: *b2, over: *b1024}
+  - {text: "With 6 attributes, base 1024 makes CP-ABE key generation 3.96 times as fast as base 2.", where: Table 8,
+     kind: timing, paper: 3.96, table: table8, metric: time.keygen, at: {attributes: 6, base: 2}, over: *b1024}
+  - {text: "With 6 attributes, base 1024 makes CP-ABE encryption 4.9 times as fast as base 2.", where: Table 8,
+     kind: timing, paper: 4.9, table: table8, metric: time.encrypt, at: {attributes: 6, base: 2}, over: *b1024}
+  - {text: "With 6 attributes, base 1024 makes CP-ABE decryption 4.53 times as fast as base 2.", where: Table 8,
+     kind: timing, paper: 4.53, table: table8, metric: time.decrypt, at: {attributes: 6, base: 2}, over: *b1024}
+  - {text: "With 32 attributes, base 1024 makes CP-ABE key generation 4.9 times as fast as base 2.", where: Table 8,
+     kind: timing, paper: 4.9, table: table8, metric: time.keygen, at: {attributes: 32, base: 2}, over: *b1024}
+  - {text: "With 32 attributes, base 1024 makes CP-ABE encryption 5.46 times as fast as base 2.", where: Table 8,
+     kind: timing, paper: 5.46, table: table8, metric: time.encrypt, at: {attributes: 32, base: 2}, over: *b1024}
+  - {text: "With 32 attributes, base 1024 makes CP-ABE decryption 5.26 times as fast as base 2.", where: Table 8,
+     kind: timing, paper: 5.26, table: table8, metric: time.decrypt, at: {attributes: 32, base: 2}, over: *b1024}
+  - text: The CP-ABE decrypts faster than the pairing scheme that the paper cites as [57].
+    where: Section V-D
+    kind: timing
+    untestable: this compares two other machines; in the paper's Table 8 it holds at base 1024
+  - text: The IBE encrypts a little slower than the one that the paper cites as [22].
+    where: Section V-C
+    kind: timing
+    untestable: this compares two other machines; at wide bases, the paper's Table 6 is better than it claims
 
 errata:
   - {where: Algorithm 2, program: errata/trapdoor_swapped_halves.py,
-     text: "Rho and upsilon are swapped, so the result is no preimage."}
+     text: "Rho and upsilon are swapped in print, so the result is no preimage. The KP-ABE paper has them in the right order."}
   - {where: Section IV-A, program: errata/trapdoor_norm_bound.py,
-     text: "The norm is a signature's typical length. As a bound, it refuses about half of the honest ones."}
+     text: "The norm given is a signature's typical length. A verifier needs a slightly larger bound, or it refuses about half of the honest ones."}
   - {where: Table 1, table: table1, column: delta, at: {k: 36}, text: "Two digits of one δ are swapped."}
   - {where: Table 2, table: table2, at: {base: 4, attributes: 16},
      text: "The moduli follow from C0 = 1.5, where the text has 1.3."}

@@ -128,12 +128,21 @@ tables:
       - {metric: time.encrypt, title: Encrypt}
       - {metric: time.decrypt, title: "Decrypt, Δ = 1"}
       - {metric: time.decrypt, name: time.decrypt_delta, title: Δ > 1, at: *delta}
+      - check.round_trip
     note: >-
       The paper names no policy. Ours is an AND of six; for Δ > 1 it is six of seven, which gives Δ = 6.
       The Exynos 5's encryption contradicts Table 5, from which 12,011 follows.
 
+  - name: security
+    title: The security of each curve, as it is rated today
+    fixed: {scheme: pairing}
+    sweep: {curve: [bn254, bls12-381]}
+    figure: false
+    columns: {metric: formula.security_bits, title: classical}
+    note: BN254 is the paper's curve, as Barbulescu and Duquesne (2019) rate it. The figure for BLS12-381 is nominal.
+
   - name: emulated
-    title: The checks on Arm, under QEMU, with the instructions of each operation
+    title: The instructions of each operation on Arm, under QEMU
     sweep:
       impl: [qemu-armv7, qemu-aarch64]
       curve: &curves [bn254, bls12-381]
@@ -148,10 +157,9 @@ tables:
       - instructions.gt_exp
       - {metric: instructions.encrypt, at: &waters {scheme: waters}}
       - {metric: instructions.decrypt, at: *waters}
-    note: From one seed, each row gave the same keys and ciphertexts as this machine's portable code.
 
   - name: emulated-lattices
-    title: The same for the lattice kernels
+    title: The instructions of the lattice schemes on Arm, under QEMU
     fixed: {impl: qemu-aarch64, preset: full}
     sweep:
       - {scheme: bv-pre, n: 512, r: 4}
@@ -203,47 +211,64 @@ tables:
       - {metric: size.ciphertext, unit: KB}
 
 claims:
-  - {text: "The comb is this much faster than GLV in G1.", where: Table 5, paper: 3.3, table: table5,
-     metric: time.g1_mul, at: &portable {backend: portable}, over: {}, over_metric: time.g1_mul_comb}
-  - {text: "The comb is this much faster than GS in G2.", where: Table 5, paper: 2.5, table: table5,
-     metric: time.g2_mul, at: *portable, over: {}, over_metric: time.g2_mul_comb}
-  - {text: "The comb is this much faster than GS in GT.", where: Table 5, paper: 2.2, table: table5,
-     metric: time.gt_exp, at: *portable, over: {}, over_metric: time.gt_exp_comb}
-  - {text: "A multiple costs this much more in G2 than in G1.", where: Table 5, paper: 1.9, table: table5,
-     metric: time.g2_mul, at: *portable, over: {}, over_metric: time.g1_mul}
-  - {text: "The Miller loop is this share of a pairing.", where: Table 4, paper: 0.58, table: table4,
-     metric: time.miller_loop, at: *portable, over: {}, over_metric: time.pairing}
-  - {text: "Decryption with 6 attributes costs this many pairings.", where: Tables 4 and 6, paper: 4.6,
-     table: table6, metric: time.decrypt, at: *portable, over: {scheme: pairing}, over_metric: time.pairing}
-  - {text: "Decryption with Δ = 1 takes this share of the time with Δ > 1.", where: Table 6, paper: 0.855,
-     table: table6, metric: time.decrypt, at: *portable, over: *delta}
-  - {text: "On the Exynos 5, encryption costs this much of key generation.", where: Table 6, paper: 1,
-     table: table6, metric: time.encrypt, at: *portable, over: {}, over_metric: time.keygen}
-  - {text: "NEON leaves this share of a pairing's time.", where: Table 4, paper: 0.7, table: table4,
-     metric: time.pairing, at: &neon {backend: neon}, over: *portable}
-  - {text: "NEON leaves this share of the time in G1.", where: Section 8, paper: 0.86, table: table5,
-     metric: time.g1_mul, at: *neon, over: *portable}
-  - {text: "NEON leaves this share of the time in G2.", where: Section 8, paper: 0.7, table: table5,
-     metric: time.g2_mul, at: *neon, over: *portable}
-  - {text: "NEON leaves this share of the time in GT.", where: Section 8, paper: 0.85, table: table5,
-     metric: time.gt_exp, at: *neon, over: *portable}
+  - {text: "With NEON, a pairing takes 0.7 of its time without.", where: Table 4,
+     kind: timing, paper: 0.7, table: table4, metric: time.pairing, at: &neon {backend: neon}, over: &portable {backend: portable},
+     main: true, note: &fourth "the paper's is on an Exynos 4"}
+  - {text: "With NEON, a multiple in G1 takes 0.86 of its time without.", where: Section 8,
+     kind: timing, paper: 0.86, table: table5, metric: time.g1_mul, at: *neon, over: *portable,
+     note: *fourth}
+  - {text: "With NEON, a multiple in G2 takes 0.7 of its time without.", where: Section 8,
+     kind: timing, paper: 0.7, table: table5, metric: time.g2_mul, at: *neon, over: *portable,
+     note: *fourth}
+  - {text: "With NEON, a power in GT takes 0.85 of its time without.", where: Section 8,
+     kind: timing, paper: 0.85, table: table5, metric: time.gt_exp, at: *neon, over: *portable,
+     note: *fourth}
+  - {text: "Eq. 3 decrypts: a key that satisfies the policy gets the message, which is 1 here.",
+     where: Section 6, kind: correctness, main: true,
+     paper: 1, relation: equals, table: table6, metric: check.round_trip, at: *portable}
+  - {text: "The curve gives 127 bits of security.", where: Abstract, kind: security, main: true,
+     paper: 127, relation: at_least, table: security, metric: formula.security_bits, at: {curve: bn254},
+     if_differs: "the extended tower sieve of 2016, which came after the paper, lowered it to about 100 (Barbulescu and Duquesne, 2019)"}
+  - {text: "Decryption with 6 attributes takes as long as 4.6 pairings.", where: Tables 4 and 6,
+     kind: timing, paper: 4.6, table: table6, metric: time.decrypt, at: *portable, over: {scheme: pairing},
+     over_metric: time.pairing, main: true,
+     note: &exynos "the paper's is on an Exynos 5 with NEON, and ours is our portable code on this processor"}
+  - {text: "In G1, the comb is 3.3 times as fast as GLV.", where: Table 5,
+     kind: timing, paper: 3.3, table: table5, metric: time.g1_mul, at: *portable, over: {},
+     over_metric: time.g1_mul_comb, note: *exynos}
+  - {text: "In G2, the comb is 2.5 times as fast as GS.", where: Table 5,
+     kind: timing, paper: 2.5, table: table5, metric: time.g2_mul, at: *portable, over: {},
+     over_metric: time.g2_mul_comb, note: *exynos}
+  - {text: "In GT, the comb is 2.2 times as fast as GS.", where: Table 5,
+     kind: timing, paper: 2.2, table: table5, metric: time.gt_exp, at: *portable, over: {},
+     over_metric: time.gt_exp_comb, note: *exynos}
+  - {text: "A multiple takes 1.9 times as long in G2 as in G1.", where: Table 5,
+     kind: timing, paper: 1.9, table: table5, metric: time.g2_mul, at: *portable, over: {},
+     over_metric: time.g1_mul, note: *exynos}
+  - {text: "The Miller loop takes 0.58 of a pairing's time.", where: Table 4,
+     kind: timing, paper: 0.58, table: table4, metric: time.miller_loop, at: *portable, over: {},
+     over_metric: time.pairing, note: *exynos}
+  - {text: "Decryption with Δ = 1 takes 0.855 of its time with Δ > 1.", where: Table 6,
+     kind: timing, paper: 0.855, table: table6, metric: time.decrypt, at: *portable, over: *delta,
+     note: *exynos}
+  - {text: "On the Exynos 5, encryption takes as long as key generation.", where: Table 6,
+     kind: timing, paper: 1, table: table6, metric: time.encrypt, at: *neon, over: {},
+     over_metric: time.keygen}
   - text: The pairing is twice as fast as the best before it on Arm.
     where: Abstract
-    untestable: that sets a Cortex-A15 against a Cortex-A9; between A9 cores, the paper's cycles give 1.25
-  - text: Encryption takes 4.49 ms, and decryption 15.67 ms.
+    kind: timing
+    untestable: this sets a Cortex-A15 against a Cortex-A9; between A9 cores, the paper's cycles give 1.25
+  - text: With 6 attributes, encryption takes 4.49 ms and decryption 15.67 ms.
     where: Abstract
-    untestable: these are the Exynos 5's; the paper's own Table 5 puts encryption at 7.07 ms
-  - text: The curve gives 127 bits of security.
-    where: Abstract
-    untestable: since the extended tower sieve of 2016, it is rated at about 100 (Barbulescu and Duquesne)
+    kind: timing
+    untestable: these are times on the authors' Exynos 5; their own Table 5 puts encryption at 7.07 ms
 
 errata:
   - {where: Miller loop, program: errata/waters_miller_loop.py,
-     text: "Five faults, in the tangent, the addition and the last steps, each make the pairing not bilinear."}
+     text: "As our copy of the text prints them, five formulas or steps each make the pairing not bilinear. They are misprints, and some may be faults of that copy."}
   - {where: Algorithm 5, program: errata/waters_squaring.py,
      text: "With its step 5, the result is no square."}
   - {where: Table 6, program: errata/waters_encryption_time.py,
-     text: "The Exynos 5's encryption, which is the abstract's 4.49 ms, is faster than the sum of its parts."}
+     text: "The Exynos 5's encryption, which is the abstract's 4.49 ms, is faster than the sum of its parts. Another version of the abstract has 7.5 ms."}
   - {where: Section 7.1, program: errata/waters_loop_length.py,
      text: "The loop's cost counts 63 doublings and 7 additions. It has 64 and 6."}
-  - {where: Abstract, table: table4, text: "The curve is now rated at about 100 bits, not 127."}

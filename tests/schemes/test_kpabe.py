@@ -113,6 +113,7 @@ def test_too_little_noise_is_caught_at_the_first_level(driver):
 
 
 @pytest.mark.parametrize(("decomposition", "shortfall"), [("naf", 4), ("binary", 8)])
+@pytest.mark.full
 def test_the_failure_bound_holds_where_failures_can_be_counted(
     driver, monkeypatch, decomposition, shortfall
 ):

@@ -83,6 +83,7 @@ def test_the_model_catches_a_planted_fault(driver, scheme, path, message):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.full
 def test_a_key_decides_the_rows_and_delta(scheme):
     record = measure(scheme, "policy=2 of (a, b and c, level > 3)", "key=a, level=9")
     assert record["opening"] == {"rows": 2, "delta": 2}

@@ -19,6 +19,7 @@ def first_row(run, name):
 
 
 @pytest.mark.skipif(Path("/dev/nvidiactl").exists(), reason="there is a GPU")
+@pytest.mark.full
 def test_without_a_gpu_its_cells_say_so(run):
     row = first_row(run, "table2")
     assert (row["cpu"]["published"], row["cpu"]["status"]) == ("94.49", "measured")
@@ -27,10 +28,12 @@ def test_without_a_gpu_its_cells_say_so(run):
 
 
 @needs("openssl")
+@pytest.mark.full
 def test_the_commands_are_timed_beside_openssl(run):
     assert {cell["status"] for cell in first_row(run, "commands").values()} == {"measured"}
 
 
+@pytest.mark.full
 def test_the_split_is_drawn(run):
     assert "cipher and MAC" in (run.folder / "results/smoke/figures/bsw/figure6.svg").read_text()
 

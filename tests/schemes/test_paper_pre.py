@@ -10,6 +10,7 @@ import pytest
 from support import check_interval, read_csv, smoke_run
 
 from abebench.paths import PUBLISHED, ROOT
+from abebench.reporting.claims import VERDICTS
 
 run = smoke_run("pre")
 
@@ -69,8 +70,12 @@ def test_each_time_has_an_interval_or_a_reason(run):
 
 def test_throughput_is_plaintext_bits_over_time(run):
     row = {c["metric"]: c for c in run.cells(8) if (c["scheme"], c["p"]) == ("bv-pre", "256")}
-    expected = 1024 * 8 / float(row["time.encrypt"]["reproduced"])
-    assert float(row["throughput.encrypt"]["reproduced"]) == pytest.approx(expected, rel=1e-5)
+    time, rate = row["time.encrypt"], row["throughput.encrypt"]
+    # The median of an even number of launches is a mean, which is not the same for their inverses.
+    ends = [("low", "high"), ("high", "low")] if time["low"] else [("reproduced", "reproduced")]
+    for ours, theirs in ends:
+        assert float(rate[ours]) == pytest.approx(1024 * 8 / float(time[theirs]), rel=1e-5)
+    check_interval(rate)
 
 
 @pytest.mark.parametrize("number", [6, 7, 8, 9])
@@ -84,7 +89,7 @@ def test_the_transcribed_throughputs_follow_from_the_transcribed_times(number):
 
 def test_every_claim_gets_a_verdict(run):
     claims = run.cells("claims")
-    assert {claim["verdict"] for claim in claims} == {"reproduced", "differs", "not testable here"}
+    assert {claim["verdict"] for claim in claims} == set(VERDICTS)
     (hops,) = (claim for claim in claims if claim["published"] == "23.0")
     assert (hops["reproduced"], hops["verdict"]) == ("23", "reproduced")
     assert all(claim["reproduced"] or claim["note"] for claim in claims)
@@ -93,10 +98,11 @@ def test_every_claim_gets_a_verdict(run):
 def test_the_report_loads_nothing_and_opens_with_the_scorecard(run):
     page = (run.folder / "results/smoke/report/index.html").read_text()
     assert all(link.startswith("data:") for link in re.findall(r'src="(.*?)"', page))
-    assert re.findall(r'<h2 id="(.*?)"', page)[:2] == ["verdicts", "pre/tables"]
+    assert re.findall(r'<h2 id="(.*?)"', page)[:2] == ["verdicts", "setup"]
     assert page.count("<img") == 4
 
 
+@pytest.mark.full
 def test_plain_snakemake_finds_nothing_to_do_and_makes_its_own_report(run):
     assert "Nothing to be done" in snakemake(run)
     snakemake(run, "--report", run.folder / "snakemake.html")

@@ -7,6 +7,8 @@ from support import check_interval, read_csv, smoke_run
 
 from abebench.paths import PUBLISHED
 
+pytestmark = pytest.mark.full
+
 run = smoke_run("trapdoor")
 
 

@@ -3,6 +3,8 @@
 import pytest
 from support import abebench, needs, read_csv, smoke_run, write
 
+pytestmark = pytest.mark.full
+
 run = smoke_run("waters")
 
 
@@ -24,7 +26,6 @@ def test_cycles_are_labelled_and_the_papers_processors_cited(run):
 
 
 @needs("qemu-arm", "arm-linux-gnueabihf-g++", "qemu-aarch64", "aarch64-linux-gnu-g++")
-@pytest.mark.full
 def test_both_arm_targets_are_checked(tmp_path):
     """As the full preset does, at fewer points."""
     config = """

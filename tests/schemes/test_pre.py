@@ -112,6 +112,7 @@ def test_a_point_that_the_model_refuses_gets_no_times(driver):
     ("scheme", "r", "hops"),
     [("bv-pre", 1, 1), ("bv-pre", 8, 3), ("ntru-pre", 8, 1), ("ntru-pre", 4, 2)],
 )
+@pytest.mark.full
 def test_the_failure_bound_holds_where_failures_can_be_counted(
     driver, monkeypatch, scheme, r, hops
 ):

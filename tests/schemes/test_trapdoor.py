@@ -141,6 +141,7 @@ def test_narrow_keys_pass_the_round_trip_and_are_caught_twice(driver):
 
 
 @pytest.mark.parametrize(("scheme", "attributes"), [("ibe", 0), ("lattice-cpabe", 2)])
+@pytest.mark.full
 def test_the_failure_bound_holds_where_failures_can_be_counted(
     driver, monkeypatch, scheme, attributes
 ):

@@ -95,6 +95,7 @@ def test_a_partitions_limits_are_read(site, partition, limits):
         (["--time-limit=99999"], "MB, and the limit is 900"),
     ],
 )
+@pytest.mark.full
 def test_a_job_that_cannot_fit_is_refused_before_any_is_submitted(site, tmp_path, options, message):
     command = ["run", "--preset=full", "--paper=kpabe", "--executor=slurm", *options]
     said = abebench(*command, "--dir", tmp_path / "work", status=2).stderr

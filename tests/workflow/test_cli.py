@@ -95,6 +95,7 @@ def test_a_seed_fixes_the_vectors_and_no_seed_does_not():
     assert trials[0]["m"] != trials[1]["m"]
 
 
+@pytest.mark.full
 def test_params_list_and_doctor():
     solved = json.loads(abebench("params", "bv-pre", "solver=paper", "r=2^4", "--json").stdout)
     assert (solved["n"], solved["k"]) == (1024, 29)

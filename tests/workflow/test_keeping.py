@@ -93,6 +93,7 @@ def test_an_edited_module_is_measured_again_and_reuse_is_told(project):
     assert first < project.lines() and len(project.lines()) == 9
 
 
+@pytest.mark.full
 def test_a_failed_launch_is_tried_again(project):
     failing = write(project.folder / ".fail", "")
     assert "the disk is full" in project.call(status=1)

@@ -15,6 +15,7 @@ from abebench.paths import ROOT
 EXAMPLE = ROOT / "examples/elgamal.py"
 
 
+@pytest.mark.full
 def test_it_is_swept_timed_and_plotted_beside_ours(driver, tmp_path):
     abebench("run", "--preset", "smoke", "--config", ROOT / "examples/own.yaml", cwd=tmp_path)
     frame = load("smoke", tmp_path)

@@ -1,40 +1,21 @@
 """The committed reference run: rebuilt from its records, and read in a browser."""
 
-import html
 import json
 import re
 import shutil
 import subprocess
+import unicodedata
 
 import pytest
-from support import abebench, compile_latex, needs, write
+from browsers import BROWSERS, chromium, look_at
+from support import abebench, article, compile_latex, needs
 
 from abebench import load
 from abebench.config.experiment import papers
 from abebench.paths import ROOT
+from abebench.reporting.results import load_run
 
 TABLES = "paper-tables/reference"
-
-# A window cannot be as narrow as a phone, but a frame can.
-PROBE = """
-    <iframe src="index.html" width="%d" height="800" onload="probe(this.contentDocument)"></iframe>
-    <script>
-    function probe(page) {
-      const all = selector => [...page.querySelectorAll(selector)];
-      all("details").forEach(details => details.open = true);
-      const target = link => page.getElementById(link.getAttribute("href").slice(1));
-      document.body.textContent = JSON.stringify({
-        overflow: page.documentElement.scrollWidth - page.documentElement.clientWidth,
-        first: page.querySelector("h2").textContent,
-        cards: all(".card").map(card => card.querySelectorAll(".errata li").length),
-        errata: all(".errata li").map(item => target(item.querySelector("a"))?.tagName),
-        dead: all("a[href^='#']").filter(link => !target(link)).map(link => link.hash),
-        files: all("a:not([href^='#'])").map(link => link.getAttribute("href")),
-        figures: all("img").map(image => image.width / image.naturalWidth),
-      });
-    }
-    </script>
-"""
 
 
 def files(folder):
@@ -50,6 +31,7 @@ def rebuilt(tmp_path_factory):
     return folder
 
 
+@pytest.mark.full
 def test_the_committed_tables_follow_from_the_records(rebuilt):
     ours, committed = files(rebuilt / TABLES), files(ROOT / TABLES)
     assert ours.keys() == committed.keys()
@@ -61,7 +43,7 @@ def test_it_is_a_full_run_that_passed_and_is_small():
     plans = [json.loads(path.read_bytes()) for path in folder.glob("plans/*.json")]
     assert {plan["id"]: plan["preset"] for plan in plans} == dict.fromkeys(papers(), "full")
     kept = [ROOT / TABLES, *(folder / name for name in ("plans", "records", "figures", "report"))]
-    assert sum(path.stat().st_size for each in kept for path in files(each).values()) < 10**7
+    assert sum(path.stat().st_size for each in kept for path in files(each).values()) < 15 * 10**6
 
 
 def test_it_loads_and_compares_from_any_folder(tmp_path):
@@ -73,28 +55,70 @@ def test_a_run_that_is_not_there_is_named(tmp_path):
     assert "no run 'mine'" in abebench("report", "mine", cwd=tmp_path, status=2).stderr
 
 
-@needs("pdflatex")
+@pytest.mark.full
+@needs("pdflatex", "pdffonts")
 @pytest.mark.parametrize("experiment", papers())
+def test_the_tables_and_figures_go_into_a_two_column_article(rebuilt, tmp_path, experiment):
+    folder = shutil.copytree(rebuilt / TABLES / experiment, tmp_path / "t")
+    compile_latex(folder / "all-tables.tex", fitting=True)
+    figures = shutil.copytree(rebuilt / "results/reference/figures" / experiment, tmp_path / "f")
+    compile_latex(article(figures / "article.ltx", sorted(figures.glob("*.tex"))), fitting=True)
+
+
 @pytest.mark.full
-def test_the_latex_compiles(rebuilt, tmp_path, experiment):
-    compile_latex(shutil.copytree(rebuilt / TABLES / experiment, tmp_path / "t") / "all-tables.tex")
+@needs("pdflatex", "bibtex", "pdffonts")
+def test_the_set_up_paragraph_finds_its_references(rebuilt, tmp_path):
+    folder = shutil.copytree(rebuilt / "results/reference/report/files", tmp_path / "files")
+    ending = r"\bibliographystyle{plain}\bibliography{references}"
+    paper = article(folder / "paper.tex", [folder / "setup.tex"], ending)
+    compile_latex(paper)
+    subprocess.run(["bibtex", "paper"], cwd=folder, check=True, capture_output=True)
+    compile_latex(paper)
+    compile_latex(paper)
+    assert "undefined" not in (folder / "paper.log").read_text(errors="replace")
+    cited = (folder / "paper.bbl").read_text()
+    assert cited.count(r"\bibitem") == (folder / "references.bib").read_text().count("@") > 10
+    assert all(word in (folder / "setup.tex").read_text() for word in ("Xeon", "GNU 12", "median"))
 
 
-@needs("chromium")
+@pytest.mark.full
 @pytest.mark.parametrize("width", [1280, 360])
-@pytest.mark.full
-def test_the_report_in_a_browser(rebuilt, tmp_path, width):
-    folder = rebuilt / "results/reference/report"
-    options = ["--headless", "--no-sandbox", "--disable-gpu", "--allow-file-access-from-files"]
-    options += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path}"]
-    probe = write(folder / "probe.html", PROBE % width).as_uri()
-    command = ["chromium", *options, "--dump-dom", probe]
-    dom = subprocess.run(command, capture_output=True, text=True, check=True, timeout=300).stdout
-    seen = json.loads(html.unescape(re.search(r"<body>(.*?})\s*</body>", dom, re.DOTALL)[1]))
-
+@pytest.mark.parametrize("browser", BROWSERS)
+def test_a_copy_of_the_report_in_a_browser(rebuilt, tmp_path, browser, width):
+    folder = shutil.copytree(rebuilt / "results/reference/report", tmp_path / "a copy")
+    seen = look_at(folder, browser, width)
     assert (seen["first"], seen["overflow"], seen["dead"]) == ("Scorecard", 0, [])
-    assert len(seen["cards"]) == 5 and min(seen["cards"]) > 0
-    assert set(seen["errata"]) == {"TD", "PRE", "H3"}
-    assert len(seen["files"]) == len(seen["figures"]) > 10
-    assert all((folder / name).read_bytes().startswith(b"%PDF") for name in seen["files"])
-    assert all(scale and scale > 0.65 for scale in seen["figures"])
+    assert seen["height"] < (9000 if width > 1000 else 18_000) and seen["columns"] <= 12
+    assert seen["stays"] == {"nav": True, "heading": True, "label": True} and seen["revealed"]
+    assert len(seen["errata"]) > 25 and set(seen["errata"]) == {"TD", "PRE"}
+    assert len(seen["figures"]) > 10 and all(scale > 0.65 for scale in seen["figures"])
+
+    texts = {}
+    for link in seen["files"]:
+        name, _, anchor = link.partition("#")
+        text = texts.setdefault(name, texts.get(name) or (folder / name).read_bytes())
+        assert f'id="{anchor}"'.encode() in text if anchor else text
+    assert sum(text.startswith(b"%PDF") for text in texts.values()) == len(seen["figures"])
+    assert {name.rpartition(".")[2] for name in texts} == {"csv", "tex", "pdf", "bib", "html"}
+
+
+@pytest.mark.full
+@needs("chromium", "pdftotext")
+def test_printing_keeps_every_claim(rebuilt, tmp_path):
+    page, printed = rebuilt / "results/reference/report/index.html", tmp_path / "report.pdf"
+    chromium(tmp_path, f"--print-to-pdf={printed}", page.as_uri())
+    text = subprocess.check_output(["pdftotext", "-raw", printed, "-"], text=True)
+    letters = "".join(filter(str.isalpha, unicodedata.normalize("NFKC", text)))
+    claims = [claim for results in load_run("reference", rebuilt) for claim in results.plan.claims]
+    assert len(claims) > 70
+    assert [c.text for c in claims if "".join(filter(str.isalpha, c.text)) not in letters] == []
+
+
+@pytest.mark.full
+def test_no_output_has_an_internal_name_or_more_than_12_columns(rebuilt):
+    page = (rebuilt / "results/reference/report/index.html").read_text()
+    outputs = [page, *(p.read_text() for p in rebuilt.glob(f"{TABLES}/*/*") if p.suffix != ".csv")]
+    names = r"if\\?_short|has no time\.|stay in memory|solver=|bkz\\?_bits|same\\?_vectors"
+    assert [found for text in outputs for found in re.findall(names, text)] == []
+    assert max(line.count(" | ") for text in outputs[1:] for line in text.split("\n")) == 11
+    assert max(line.count(" & ") for text in outputs[1:] for line in text.split("\n")) <= 11

@@ -210,6 +210,7 @@ def test_a_slow_point_gets_fewer_launches_and_says_so(driver, slow_s, rounds):
     assert record["rounds"] == rounds and "launch" in record["notes"][0]
 
 
+@pytest.mark.full
 def test_a_missing_peer_costs_only_its_own_cells(tmp_path):
     write(
         tmp_path / "my sweep.yaml", TWO_TABLES.replace("k: [20, 40]", "impl: [abebench, tfhe-ntt]")
@@ -248,7 +249,8 @@ def test_a_label_stays_text(labelled):
     tables = labelled / "paper-tables/007/my-sweep"
     assert [cell["label"] for cell in read_csv(tables / "t.csv")][:4:2] == [LABEL, "'=1+1"]
     assert r"| a\_b &amp; 50% &lt;i&gt;\|=1 |" in (tables / "t.md").read_text()
-    assert r"a\_b \& 50\% \textless{}i\textgreater{}\textbar{}=1" in (tables / "t.tex").read_text()
+    escaped = r"a\_b \& 50\% \ensuremath{<}i\ensuremath{>}\textbar{}=1"
+    assert escaped in (tables / "t.tex").read_text()
     page = (labelled / "results/007/report/index.html").read_text()
     assert "<i>" not in page and "a_b &amp; 50% &lt;i&gt;|=1" in page
     assert spreadsheet("-1.5") == "-1.5"
@@ -289,4 +291,5 @@ def test_a_verdict_that_may_change_says_why(monkeypatch, metric, interval, doubt
     monkeypatch.setattr(claims, "disturbance", lambda *_: 1)
     verdict = claims.decide(claim, {})
     assert verdict.verdict == "differs"
-    assert doubt in verdict.reason and bool(verdict.reason) == bool(doubt)
+    cause, _, rest = verdict.reason.partition("; ")
+    assert "below the least" in cause and doubt in rest and bool(rest) == bool(doubt)

@@ -15,6 +15,7 @@ from abebench.workflow.plan import OWN_IMPL
 
 SYSTEM_PACKAGES = " ".join(listed_words(CONFIGS / "system-packages.txt", "build"))
 _ADVICE = f"; on Debian, install {SYSTEM_PACKAGES}"
+_CPU_SECONDS = 310
 _COUNTER_DESCRIPTOR = 63
 _CUDA_FAILURE = "cuda-failure.txt"
 
@@ -130,7 +131,7 @@ class Target:
 
     def recipe(self) -> Recipe:
         needs = f"Debian's g++-{self.triplet} and qemu-user"
-        return Recipe(self.find_compiler, needs, self.build)
+        return Recipe(self.find_compiler, needs, self.build, _CPU_SECONDS)
 
 
 # The Cortex-A9 is the NEON paper's.
@@ -148,6 +149,7 @@ RECIPES = {
         lambda: shutil.which(os.environ.get("CXX", "c++").split()[0]) and shutil.which("cmake"),
         f"CMake and a C++20 compiler{_ADVICE}",
         _build_here,
+        _CPU_SECONDS,
     ),
     **{name: target.recipe() for name, target in TARGETS.items()},
 }

@@ -24,3 +24,5 @@ class Peer:
     cross_checks: Mapping[str, CrossCheck] = field(default_factory=dict)
     solvers: Mapping[str, Solve] = field(default_factory=dict)
     compared: Mapping[str, Compared] = field(default_factory=dict)
+    references: tuple[str, ...] = ()  # Entries for BibTeX.
+    launch_s: float = 0.04  # What a launch takes beyond its samples, for `run --estimate`.

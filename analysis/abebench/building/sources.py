@@ -22,6 +22,7 @@ class Recipe:
     needs: str
     # From the build folder and the tool, to the command that launches the driver.
     build: Callable[[Path, str], list[str]]
+    cpu_seconds: float = 75  # Of the build, for `run --estimate`.
 
 
 def sources(impl: str) -> list[Path]:

@@ -22,6 +22,7 @@ from abebench.cli.options import (
     Papers,
     Preset,
 )
+from abebench.cli.running import execute
 from abebench.errors import InputError, unknown
 from abebench.files import write_atomically
 from abebench.paths import CONFIGS, ROOT, RunFiles
@@ -30,7 +31,8 @@ from abebench.reporting.compare_text import warnings
 from abebench.running.progress import show_progress
 from abebench.workflow import slurm, steps
 from abebench.workflow.cluster import Cluster
-from abebench.workflow.run import Run, lock_run, run_files, start_workflow
+from abebench.workflow.estimate import estimate_run
+from abebench.workflow.run import Run, lock_run, run_files
 
 
 def run(
@@ -76,16 +78,28 @@ def run(
         int | None,
         typer.Option(metavar="MINUTES", min=1, help="Of a job. By default, its partition's."),
     ] = None,
+    table: Annotated[
+        list[str] | None, typer.Option(metavar="PAPER/TABLE", help="Only this table. Repeatable.")
+    ] = None,
+    estimate: Annotated[
+        bool, typer.Option("--estimate", help="Give each table's time, memory and disk, and stop.")
+    ] = False,
 ) -> None:
     """Regenerate tables and the report.
 
-    Does every paper, unless --paper or --config is given.
+    Does every paper, unless --paper, --config or --table is given.
     """
-    planned = Run(preset, paper or [], config or [], preset if name is None else name, longest)
+    name = preset if name is None else name
+    planned = Run(preset, paper or [], config or [], name, longest, table or [])
+    planned.again = again
+    if estimate:
+        with contextlib.chdir(folder if folder.is_dir() else "/"):
+            return terminal.print_costs(estimate_run(planned))
     files = [str(file.absolute()) for file in config or []]
     choices: dict[str, object] = {"preset": preset, "paper": paper or [], "file": files}
     choices |= {"longest_s": longest} if longest else {}
     choices |= {"again": True} if again else {}
+    choices |= {"table": table} if table else {}
     options = ["--workflow-profile", str(CONFIGS / "profiles" / "default")]
     if container:
         if not container.exists():
@@ -113,6 +127,7 @@ def run(
             gpu_limits=slurm.limits_of(gpu_partition or partition, time_limit),
         )
         cluster.require_fit(planned.jobs())
+        planned.cluster = cluster
         choices["slurm"] = cluster.model_dump()
         slurm.keep_configuration(folder.absolute())
         if gres != "none":  # The login node builds, and has no GPU.
@@ -127,10 +142,10 @@ def run(
         or qos
         or constraint
         or time_limit
-        or exclusive
+        or exclusive is not None
     ):
         raise InputError("an option for Slurm, such as a partition, needs --executor slurm")
-    start_workflow(planned.files, choices, folder.absolute(), options + (snakemake_args or []))
+    execute(planned, choices, folder.absolute(), options + (snakemake_args or []))
 
 
 def _present(files: RunFiles) -> None:
@@ -208,7 +223,9 @@ def compare(
     threshold: Annotated[
         float | None,
         typer.Option(
-            metavar="SHARE", min=0, help="The least difference to flag; by default 0.025."
+            metavar="SHARE",
+            min=0,
+            help="The least difference to flag; by default 0.025, or 0.1 for runs with no probe.",
         ),
     ] = None,
     fail: Annotated[

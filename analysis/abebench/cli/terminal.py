@@ -1,5 +1,6 @@
 """What the commands print for people."""
 
+import math
 import sys
 from collections.abc import Iterable, Sequence
 
@@ -11,12 +12,14 @@ from abebench.config.experiment import papers
 from abebench.config.presets import PRESETS
 from abebench.reporting.compare import Difference, Times, distinct
 from abebench.reporting.compare_text import conclusions
-from abebench.reporting.noise import DOCTOR
-from abebench.reporting.results import describe
+from abebench.reporting.noise import DOCTOR, assess_noise
+from abebench.reporting.opening import missing_hardware
+from abebench.reporting.results import Results, describe, outcome
 from abebench.reporting.text import number
 from abebench.schemes import SCHEMES
 from abebench.schemes.base import Record
 from abebench.security.estimator import COST_MODELS
+from abebench.workflow.estimate import RunEstimate
 from abebench.workflow.plan import EMULATED, OWN_IMPL
 
 
@@ -48,7 +51,7 @@ def _print_times(record: Record) -> None:
 
 def print_record(record: Record) -> None:
     backend = f" on {record['backend']}" if record["backend"] else ""
-    print(f"{describe(record)}{backend}: {record['status']}")
+    print(f"{describe(record)}{backend}: {outcome(record)}")
     if record["ops"]:
         _print_times(record)
     if counts := record.get("instructions"):
@@ -75,6 +78,36 @@ def print_record(record: Record) -> None:
         )
     print()
     print_rows([(name, text) for name, text in facts.items() if text] + [("seed", record["seed"])])
+
+
+def print_scorecard(experiments: Sequence[Results]) -> None:
+    for results in experiments:
+        print(results.summary())
+        if missing := missing_hardware(results):
+            print(f"{results.plan.id}: {missing}")
+    sys.stdout.flush()
+    for line in assess_noise(experiments).lines():
+        print(line, file=sys.stderr if line.startswith("warning") else sys.stdout, flush=True)
+
+
+def _duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{max(seconds, 1):.0f} s"
+    return f"{seconds / 60:.1f} min" if seconds < 6000 else f"{seconds / 3600:.1f} h"
+
+
+def print_costs(estimate: RunEstimate) -> None:
+    rows = [
+        [
+            name,
+            _duration(cost.seconds),
+            f"{cost.memory_mb} MB",
+            f"{math.ceil(cost.disk_bytes / 2**20)} MB",
+        ]
+        for name, cost in {**estimate.parts, "total": estimate.total}.items()
+    ]
+    print_rows(rows, ["", "time", "memory", "disk"])
+    print("A point that tables share counts once, and one that the run has already does not count.")
 
 
 def print_estimate(found: Record) -> None:

@@ -10,6 +10,8 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    TypeAdapter,
+    ValidationError,
     WrapValidator,
     model_validator,
 )
@@ -17,7 +19,7 @@ from pydantic import (
 from abebench.errors import InputError
 from abebench.notation import Quoted, to_json_integer
 from abebench.schemes.base import integer, real
-from abebench.workflow.plan import SCHEMA, Relation
+from abebench.workflow.plan import SCHEMA, Best, Kind, Relation, Scale
 
 parse_seed = integer(0, 2**256 - 1)
 
@@ -99,6 +101,8 @@ class ColumnConfig(_Strict):
     over: Values | None = None
     over_metric: str | None = None
     against: str | None = None
+    best: Best | None = None
+    latex: str | None = None
 
 
 _ShortColumn = Annotated[
@@ -110,6 +114,22 @@ class YardstickConfig(_Strict):
     metric: str
     at: Values
     ns: Annotated[float, _parsed(real(0.001, 1e15))]
+
+
+class FigureConfig(_Strict):
+    width: Annotated[float | None, _parsed(real(1.5, 20))] = None
+    xscale: Scale | None = None
+    yscale: Scale | None = None
+
+
+def _figure(value: Any) -> Any:
+    """`true` asks for a figure with no options, and `false` for none."""
+    if not isinstance(value, str):
+        return value
+    try:
+        return {} if TypeAdapter(bool).validate_python(value) else None
+    except ValidationError:
+        raise ValueError("expected true, false, or keys such as 'width'") from None
 
 
 class TableConfig(_Strict):
@@ -124,7 +144,8 @@ class TableConfig(_Strict):
     cited: Annotated[list[str], _listed] = []
     as_printed: Values | None = None
     yardstick: YardstickConfig | None = None
-    figure: bool = True
+    figure: Annotated[FigureConfig | None, BeforeValidator(_figure)] = FigureConfig()
+    pivot: str | None = None
     x: str | None = None
     stacked: bool = False
     hidden: Annotated[list[str], _listed] = []
@@ -143,6 +164,10 @@ class ClaimConfig(_Strict):
     over: Values | None = None
     over_metric: str | None = None
     untestable: str | None = None
+    kind: Kind | None = None
+    main: bool = False
+    if_differs: str = ""
+    note: str = ""
 
 
 class ErratumConfig(_Strict):

@@ -131,6 +131,7 @@ def _keys_at(model: type[BaseModel], location: Location) -> list[str]:
     node = schema
     for part in location:
         node = node["items"] if isinstance(part, int) else node["properties"][part]
+        node = node.get("anyOf", [node])[0]
         if "$ref" in node:
             node = schema["$defs"][node["$ref"].rsplit("/", 1)[1]]
     return list(node["properties"])

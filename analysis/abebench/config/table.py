@@ -20,6 +20,7 @@ from abebench.security.levels import RATED
 from abebench.workflow.plan import (
     CellPlan,
     Column,
+    FigurePlan,
     Point,
     Quantity,
     RowPlan,
@@ -60,6 +61,13 @@ def _named(metric: str, given: Values) -> str:
     if "OP" in metric.split(".") and "operation" not in given:
         raise InputError(f"'{metric}' needs an 'operation' in each row, to stand for OP", "metric")
     return ".".join(given["operation"] if part == "OP" else part for part in metric.split("."))
+
+
+def _plain_title(name: str, metric: Metric) -> str:
+    """A column of the rows' own operations is titled by the rest of its metric."""
+    parts = name.split(".")
+    title = " ".join(part for part in parts if part != "OP") if "OP" in parts else metric.title
+    return title.replace("_", " ")
 
 
 def _overridden(given: Values, over: Values) -> Values:
@@ -192,7 +200,7 @@ class TablePlanner:
             if config.metric:
                 given = {**first, **config.at}
                 metric = get_metric(get_scheme(given["scheme"]), _named(config.metric, given))
-                title = name if config.name or "OP" in name else metric.title
+                title = config.name or _plain_title(name, metric)
                 is_ratio = config.over is not None or config.against is not None
                 unit = "ratio" if is_ratio else config.unit or metric.default_unit
                 metric.scale(config.unit or metric.unit)
@@ -202,6 +210,8 @@ class TablePlanner:
             unit=unit,
             across=dict(across),
             if_differs=config.if_differs,
+            best=config.best,
+            latex=config.latex,
         )
 
     def _cell(
@@ -247,23 +257,32 @@ class TablePlanner:
                 )
                 for where, row in self.rows
             ],
-            figure=config.figure,
+            figure=config.figure is not None,
+            drawing=FigurePlan(**config.figure.model_dump() if config.figure else {}),
+            pivot=config.pivot,
             x=config.x,
             stacked=config.stacked,
             traits=config.traits,
         )
-        if config.x is not None and config.x not in table.keys:
-            message = unknown("swept key", config.x, table.keys)
-            raise self.context.source.error((*self.location, "x"), message)
-        if config.stacked and len({column.unit for column in table.columns}) > 1:
-            message = "the columns of a stacked figure need one unit"
-            raise self.context.source.error((*self.location, "stacked"), message)
+        self._require_presentable(table)
         if config.published:
             add_published(table, self.context.published_dir / config.published, config.cited)
         for place, (index, column, *_) in enumerate(layout):
             if column.against is not None:
                 self._scale_column(table, place, index, column)
         return table
+
+    def _require_presentable(self, table: TablePlan) -> None:
+        def refuse(key: str, message: str) -> InputError:
+            return self.context.source.error((*self.location, key), message)
+
+        for key, swept in (("x", table.x), ("pivot", table.pivot)):
+            if swept is not None and swept not in table.keys:
+                raise refuse(key, unknown("swept key", swept, table.keys))
+        if table.stacked and len({column.unit for column in table.columns} - {"ratio"}) > 1:
+            raise refuse("stacked", "the columns of a stacked figure need one unit")
+        if table.pivot and len({frozenset(r.keys.items()) for r in table.rows}) < len(table.rows):
+            raise refuse("pivot", "two rows have the same keys, so they would share a cell")
 
     def _scale_column(self, table: TablePlan, place: int, index: int, config: ColumnConfig) -> None:
         """Turns a column of times into speed-ups over a cited column from another machine."""

@@ -40,8 +40,9 @@ def _values(name: str, point: Point, records: Records) -> list[float]:
     if point.key not in records:
         raise NoValueError("not measured", "the run has no record of this point")
     record = records[point.key]
-    # The noise figures of a failed point are what shows why it failed.
+    # The noise and the checks of a failed point are what shows why it failed.
     explains = name.startswith("noise.") and "failures" in record
+    explains |= name.startswith("check.") and name.removeprefix("check.") in record["checks"]
     if record["status"] != "ok" and not explains:
         status = "not measured" if record["status"] == "skipped" else "failed"
         raise NoValueError(status, record["reason"])
@@ -52,7 +53,7 @@ def _values(name: str, point: Point, records: Records) -> list[float]:
         return metric.per_launch(record)
     except KeyError:
         reasons = get_scheme(point.scheme).why_absent
-        reason = reasons.get(name.partition(".")[2], f"this point has no {name}")
+        reason = reasons.get(name.partition(".")[2], "its driver does not report this figure")
         if record.get("emulated") and metric.per_launch:
             reason = "an emulated run gives no times"
         raise NoValueError("not measured", reason) from None
@@ -159,10 +160,16 @@ class Cell:
     ran_with: Params | None = None  # The parameters in its record.
     notes: list[str] = field(default_factory=list)
     sampling: Sampling | None = None
+    sitting: int = 0  # Which of its table's sittings has its records.
 
     @property
     def has_result(self) -> bool:
         return self.status in ("match", "differs", "measured")
+
+    @property
+    def scheme(self) -> str | None:
+        point = self.plan.quantity and self.plan.quantity.point
+        return point.scheme if point else None
 
     @functools.cached_property
     def rating(self) -> Rating | None:
@@ -218,6 +225,8 @@ def make_cell(plan: CellPlan, column: Column, records: Records) -> Cell:
             cell.cpu = record["provenance"].get("cpu") or "an unknown processor"
         if record.get("emulated") and point.impl == OWN_IMPL:
             cell.notes.append("from an emulated run")
+        if record.get("emulated") and "same_vectors" in record["checks"]:
+            cell.notes.append("from one seed, it gave the same keys as our portable code")
         if note := _metric(point, quantity.metric).note:
             cell.notes.append(note(record))
     elif quantity.metric == "params.k":

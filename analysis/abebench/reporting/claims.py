@@ -1,20 +1,25 @@
 """Verdicts on a paper's claims."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from abebench.reporting.cells import NoValueError, Records, disturbance, evaluate, timed_operations
+from abebench.reporting.text import number
 from abebench.running.statistics import Estimate
 from abebench.workflow.plan import ClaimPlan, Relation
 
 TOLERANCE = 1.25
-VERDICTS = ("reproduced", "differs", "not testable here")
+NOT_JUDGED = "not judged"
+VERDICTS = ("reproduced", "differs", NOT_JUDGED, "not testable here")
 RULE = (
-    f"A ratio is reproduced if our median is within a factor of {TOLERANCE} of the paper's and on "
-    "the same side of 1. A bound or an exact value is reproduced if our median meets it. Otherwise "
-    "the claim differs. A claim is not testable here if it is about the authors' machine, if its "
-    "points were not measured, or if our interval straddles an edge of the accepted range and is "
-    f"itself wider than a factor of {TOLERANCE**2:.2f}."
+    "A claim that follows from the scheme is judged. A bound or an exact value is "
+    "reproduced if our "
+    f"median meets it, and a ratio if our median is within a factor of {TOLERANCE} of the paper's "
+    "and on the same side of 1. A ratio of times in the authors' code is shown beside ours and not "
+    "judged, because our code is not theirs. A claim is not testable here if its points were not "
+    "measured, if we did not build what it is about, or if our interval straddles an edge of the "
+    f"accepted range and is itself wider than a factor of {TOLERANCE**2:.2f}."
 )
+_OTHER_CODE = "our code and our machine are not the authors'"
 
 
 @dataclass(frozen=True)
@@ -23,6 +28,7 @@ class Verdict:
     verdict: str
     estimate: Estimate | None = None
     reason: str = ""
+    agrees: bool | None = None  # Of a claim that is not judged, unless our interval is too wide.
 
     @property
     def published(self) -> str:
@@ -61,7 +67,30 @@ def _stretched(ours: Estimate, factor: float) -> Estimate:
     return Estimate(ours.value, low / factor, high * factor)
 
 
+def _shortfall(claim: ClaimPlan, ours: float) -> str:
+    """For a claim whose config gives no cause."""
+    assert claim.paper is not None
+    low, high = _accepted(claim.paper, claim.relation)
+    side, edge = ("below the least", low) if ours < low else ("above the most", high)
+    return f"ours is {number(ours)}, which is {side} that would reproduce it, {edge:.4g}"
+
+
+def _compared(claim: ClaimPlan, ours: Estimate, judged: str) -> Verdict:
+    agrees = {"reproduced": True, "differs": False}.get(judged)
+    remark = {
+        True: "ours agrees",
+        False: f"ours is not the same, as {claim.if_differs or _OTHER_CODE}",
+        None: "our interval is too wide to say whether they agree",
+    }[agrees]
+    return Verdict(claim, NOT_JUDGED, ours, remark, agrees)
+
+
 def decide(claim: ClaimPlan, records: Records) -> Verdict:
+    verdict = _decide(claim, records)
+    return replace(verdict, reason="; ".join(filter(None, [verdict.reason, claim.note])))
+
+
+def _decide(claim: ClaimPlan, records: Records) -> Verdict:
     if claim.quantity is None or claim.paper is None:
         return Verdict(claim, "not testable here", reason=claim.untestable or "")
     try:
@@ -72,6 +101,8 @@ def decide(claim: ClaimPlan, records: Records) -> Verdict:
         return Verdict(claim, "differs", reason="no parameters satisfy the constraints")
     doubted = _stretched(ours, disturbance(claim.quantity, records))
     verdict = judge(doubted, claim.paper, claim.relation)
+    if claim.kind == "timing":
+        return _compared(claim, ours, verdict)
     reason = ""
     if verdict == "not testable here":
         reason = "the measurement is too noisy"
@@ -79,4 +110,7 @@ def decide(claim: ClaimPlan, records: Records) -> Verdict:
         reason = "an edge of the accepted range is within our interval, so the verdict may change"
     elif doubted.low is None and timed_operations(claim.quantity):
         reason = "a time rests on one launch and has no interval, so the verdict may change"
+    if verdict == "differs":
+        cause = claim.if_differs or _shortfall(claim, ours.value)
+        reason = "; ".join(filter(None, [cause, reason]))
     return Verdict(claim, verdict, ours, reason)

@@ -2,13 +2,18 @@
 
 import itertools
 import string
-from dataclasses import dataclass, field
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 
 from abebench.config.published import DASH
 from abebench.reporting.cells import Cell
 from abebench.reporting.results import Table
 from abebench.reporting.text import number
-from abebench.schemes import marked
+from abebench.schemes import marked, spoken
+from abebench.workflow.plan import Best
+
+_KEY_TITLES = {"impl": "implementation", "backend": "back end"}
+_SECURITY = "security today (bits)"
 
 
 @dataclass(frozen=True)
@@ -20,12 +25,17 @@ class Entry:
     status: str = ""
     marks: str = ""  # Of footnotes.
     sampling: str = ""
+    best: bool = False
+    place: tuple[int, int] | None = None  # Its cell's row and column in the plan.
 
     @property
     def beside(self) -> str:
         """What follows our value: (published) [as printed]."""
         published = f" ({self.published})" if self.published else ""
         return published + (f" [{self.as_printed}]" if self.as_printed else "")
+
+
+Row = tuple[list[str], list[Entry]]
 
 
 @dataclass
@@ -36,19 +46,47 @@ class Layout:
     groups: list[tuple[str, int]]  # Titles over several columns, with their widths.
     headers: list[str]
     traits: list[dict[str, str]]
-    rows: list[tuple[list[str], list[Entry]]] = field(default_factory=list)
+    rows: list[Row] = field(default_factory=list)
     footnotes: dict[str, str] = field(default_factory=dict)  # The mark of each.
+    # For a title that the user also gave in LaTeX: that markup, and the unit that follows it.
+    markup: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def mark(self, note: str) -> str:
         """Letters, since a raised number would read as a power."""
         lap, letter = divmod(len(self.footnotes), 26)
         return self.footnotes.setdefault(note, string.ascii_lowercase[letter] + str(lap or ""))
 
+    @property
+    def over(self) -> list[str]:
+        """The title of each column's group."""
+        titles = [title for title, width in self.groups for _ in range(width)]
+        return titles or [""] * len(self.headers)
 
-def assignments(values: dict[str, str]) -> str:
+    @property
+    def has_best(self) -> bool:
+        """Then bold marks the best values, and a dagger those that differ."""
+        return any(entry.best for _, entries in self.rows for entry in entries)
+
+
+def spans(over: list[str]) -> list[tuple[str, int]]:
+    """The groups of columns that have these titles over them."""
+    return [(title, len(list(run))) for title, run in itertools.groupby(over)] if any(over) else []
+
+
+def assignments(values: Mapping[str, str]) -> str:
     named = ("scheme", "impl", "backend", "curve", "label", "operation")
-    words = (value if key in named else f"{key}={value}" for key, value in values.items())
-    return ", ".join(map(marked, words))
+    words = (_key_text(k, v) if k in named else spoken(f"{k}={v}") for k, v in values.items())
+    return ", ".join(filter(None, words))
+
+
+def key_title(key: str) -> str:
+    return _KEY_TITLES.get(key, key)
+
+
+def _key_text(key: str, value: str) -> str:
+    if key == "operation":
+        return value.replace("_", " ")
+    return marked(f"{key}={value}").removeprefix(f"{key}=")
 
 
 def _sampling(cell: Cell) -> str:
@@ -79,9 +117,9 @@ def _entry(cell: Cell, layout: Layout) -> Entry:
     )
 
 
-def _caption(table: Table) -> str:
-    cells = table.shown_cells()
-    sentences = [f"Fixed: {assignments(table.plan.fixed)}."] if table.plan.fixed else []
+def _caption(table: Table, has_best: bool) -> str:
+    cells, fixed = table.shown_cells(), assignments(table.plan.fixed)
+    sentences = [f"Fixed: {fixed}."] if fixed else []
     if table.plan.security_claim and any(cell.rating for cell in cells):
         sentences.append(f"The paper's security: {table.plan.security_claim}.")
     if len(table.cpus()) > 1:
@@ -95,40 +133,97 @@ def _caption(table: Table) -> str:
             "Ours follows an inferred reading; where the formulas as printed give another value, "
             "it is in brackets."
         )
+    if has_best:
+        sentences.append(f"Bold is the best in its {'row' if table.plan.pivot else 'column'}.")
     if any(cell.status == "differs" for cell in cells):
-        sentences.append("Bold differs from the published value.")
-    if any(cell.status == "cited" for cell in cells):
+        sentences.append(f"{'A dagger' if has_best else 'Bold'} marks what differs from the paper.")
+    if any(cell.status == "cited" and cell.plan.published for cell in cells):
         sentences.append("Italics are cited, not reproduced.")
     return " ".join([*sentences, table.plan.note]).strip()
 
 
 def _security(cells: list[Cell], layout: Layout) -> Entry:
-    """The range over a row's points."""
+    """The range over a row's points. A row with a point that is broken has no level."""
     ratings = [rating for cell in cells if (rating := cell.rating)]
     if not ratings:
         return Entry("")
     ends = dict.fromkeys(f"{pick(rating.bits for rating in ratings):.0f}" for pick in (min, max))
     marks = sorted({layout.mark(rating.caveat) for rating in ratings if rating.caveat})
-    return Entry(DASH.join(ends), status="measured", marks=",".join(marks))
+    text = "none" if any(rating.broken for rating in ratings) else DASH.join(ends)
+    return Entry(text, status="measured", marks=",".join(marks))
+
+
+def _with_best(entries: list[Entry], best: Best | None) -> list[Entry]:
+    """Among our own values, as they are shown, so that equal ones tie."""
+    ours = [e for e in entries if e.status in ("match", "differs", "measured") and e.ours != DASH]
+    if best is None or len(ours) < 2:
+        return entries
+    winner = (min if best == "min" else max)(float(entry.ours) for entry in ours)
+    return [replace(e, best=e in ours and float(e.ours) == winner) for e in entries]
+
+
+def _pivot(layout: Layout, table: Table, bests: list[Best | None]) -> None:
+    """Gives each column a group of columns, with one for each value of the pivot."""
+    assert table.plan.pivot
+    rows, pivot = [row.keys for row in table.plan.rows], table.plan.pivot
+    values = list(dict.fromkeys(row.get(pivot, "") for row in rows))
+
+    def follows(key: str) -> bool:
+        pairs = {(row.get(pivot, ""), row.get(key)) for row in rows}
+        return len(pairs) == len(values) and len({value for _, value in pairs}) > 1
+
+    # A key that follows from the pivot would put each value on rows of its own.
+    moved = [pivot, *(key for key in table.plan.keys if key != pivot and follows(key))]
+    kept = [i for i, key in enumerate(table.plan.keys) if key not in moved]
+    titles = {
+        row.get(pivot, ""): assignments({k: row[k] for k in moved if k in row}) for row in rows
+    }
+    found: dict[tuple[str, ...], dict[str, list[Entry]]] = {}
+    for row, (keys, entries) in zip(rows, layout.rows, strict=True):
+        found.setdefault(tuple(keys[i] for i in kept), {})[row.get(pivot, "")] = entries
+
+    def group(by_value: dict[str, list[Entry]], column: int) -> list[Entry]:
+        entries = [by_value[v][column] if v in by_value else Entry("") for v in values]
+        return _with_best(entries, bests[column])
+
+    columns = range(len(layout.headers))
+    layout.rows = [
+        (list(k), [e for c in columns for e in group(row, c)]) for k, row in found.items()
+    ]
+    over = [f"{a}: {b}" if a else b for a, b in zip(layout.over, layout.headers, strict=True)]
+    layout.keys = [layout.keys[i] for i in kept]
+    layout.groups = [(title, len(values)) for title in over]
+    layout.headers = [titles[value] for _ in columns for value in values]
 
 
 def lay_out(table: Table) -> Layout:
     plan, rated = table.plan, any(cell.rating for cell in table.shown_cells())
-    spans = itertools.groupby(assignments(column.across) for column in plan.columns)
-    groups = [(title, len(list(columns))) for title, columns in spans]
+    units = [f" ({column.unit})" if column.unit else "" for column in plan.columns]
+    headers = [column.title + unit for column, unit in zip(plan.columns, units, strict=True)]
     layout = Layout(
         heading=table.heading,
-        caption=_caption(table),
-        keys=plan.keys,
-        groups=groups if any(title for title, _ in groups) else [],
-        headers=[c.title + (f" ({c.unit})" if c.unit else "") for c in plan.columns],
+        caption="",
+        keys=list(map(key_title, plan.keys)),
+        groups=spans([assignments(column.across) for column in plan.columns] + [""] * rated),
+        headers=headers + [_SECURITY] * rated,
         traits=plan.traits,
+        markup={
+            h: (c.latex, u) for h, c, u in zip(headers, plan.columns, units, strict=True) if c.latex
+        },
     )
-    for row, cells in zip(plan.rows, table.cells, strict=True):
-        keys = [row.keys.get(key, "") for key in layout.keys]
-        entries = [_entry(cell, layout) for cell in cells]
+    for i, (row, cells) in enumerate(zip(plan.rows, table.cells, strict=True)):
+        keys = [_key_text(key, row.keys.get(key, "")) for key in plan.keys]
+        entries = [replace(_entry(cell, layout), place=(i, j)) for j, cell in enumerate(cells)]
         layout.rows.append((keys, entries + ([_security(cells, layout)] if rated else [])))
-    if rated:
-        layout.headers.append("security today (bits)")
-        layout.groups += [("", 1)] if layout.groups else []
+
+    bests = [column.best for column in plan.columns] + [None] * rated
+    if plan.pivot:
+        _pivot(layout, table, bests)
+    else:
+        columns = zip(*(entries for _, entries in layout.rows), strict=True)
+        marked_rows = zip(*map(_with_best, map(list, columns), bests), strict=True)
+        layout.rows = [
+            (keys, list(row)) for (keys, _), row in zip(layout.rows, marked_rows, strict=True)
+        ]
+    layout.caption = _caption(table, layout.has_best)
     return layout

@@ -1,16 +1,20 @@
 """Tables, and an experiment's overview, as Markdown."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from abebench.reporting.layout import Entry, Layout
+from abebench.reporting.opening import missing_hardware, opening
+from abebench.reporting.parts import MAX_COLUMNS, split
 from abebench.reporting.results import Results
 from abebench.reporting.text import markdown, number
 
 
-def _markdown_entry(entry: Entry) -> str:
-    style = {"differs": "**", "cited": "*"}.get(entry.status, "") if entry.ours else ""
+def _markdown_entry(entry: Entry, has_best: bool) -> str:
+    bold = entry.best if has_best else entry.status == "differs"
+    style = "**" if bold else "*" if entry.status == "cited" and entry.ours else ""
+    dagger = "\u2020" if has_best and entry.status == "differs" else ""
     marks = f"<sup>{entry.marks}</sup>" if entry.marks else ""
-    return f"{style}{markdown(entry.ours)}{style}{markdown(entry.beside)}{marks}"
+    return f"{style}{markdown(entry.ours)}{style}{dagger}{markdown(entry.beside)}{marks}"
 
 
 def _grid(headers: list[str], texts: int, rows: Iterable[list[str]]) -> str:
@@ -21,22 +25,31 @@ def _grid(headers: list[str], texts: int, rows: Iterable[list[str]]) -> str:
     )
 
 
-def _traits(traits: list[dict[str, str]]) -> str:
-    keys = list(dict.fromkeys(key for row in traits for key in row))
-    return _grid(keys, len(keys), ([markdown(row.get(key, "")) for key in keys] for row in traits))
+def _traits(traits: list[dict[str, str]]) -> Iterator[str]:
+    """Each part repeats the first key, which names the row."""
+    first, *others = dict.fromkeys(key for row in traits for key in row)
+    for start in range(0, max(len(others), 1), MAX_COLUMNS - 1):
+        keys = [first, *others[start : start + MAX_COLUMNS - 1]]
+        yield _grid(
+            keys, len(keys), ([markdown(row.get(key, "")) for key in keys] for row in traits)
+        )
+
+
+def _numbers(part: Layout, has_best: bool) -> str:
+    headers = [f"{a}: {b}" if a else b for a, b in zip(part.over, part.headers, strict=True)]
+    rows = (
+        [*map(markdown, keys), *(_markdown_entry(entry, has_best) for entry in entries)]
+        for keys, entries in part.rows
+    )
+    return _grid(part.keys + headers, len(part.keys), rows)
 
 
 def to_markdown(layout: Layout) -> str:
-    over = [title for title, width in layout.groups for _ in range(width)]
-    headers = [
-        f"{a}: {b}" if a else b for a, b in zip(over, layout.headers, strict=False)
-    ] or layout.headers
-    rows = ([*map(markdown, keys), *map(_markdown_entry, entries)] for keys, entries in layout.rows)
     blocks = [
         f"### {markdown(layout.heading)}",
-        _traits(layout.traits) if layout.traits else "",
+        *(_traits(layout.traits) if any(layout.traits) else []),
         markdown(layout.caption),
-        _grid(layout.keys + headers, len(layout.keys), rows),
+        *(_numbers(part, layout.has_best) for part in split(layout)),
         "\n".join(
             f"- <sup>{mark}</sup> {markdown(note)}" for note, mark in layout.footnotes.items()
         ),
@@ -56,6 +69,7 @@ def overview(results: Results) -> str:
     blocks = [
         f"# {markdown(results.plan.title)}",
         markdown(results.plan.citation),
+        markdown(" ".join(filter(None, [missing_hardware(results), *opening(results)]))),
         f"Cells: {counted(results.cell_counts())}.",
         "\n".join(f"- [{markdown(t.heading)}]({t.plan.name}.md)" for t in results.tables),
     ]
@@ -63,13 +77,14 @@ def overview(results: Results) -> str:
         rows = (
             [
                 v.verdict,
-                markdown(v.claim.text + (f" ({v.reason})" if v.reason else "")),
+                ("**{}**" if v.claim.main else "{}").format(markdown(v.claim.text)),
+                markdown(v.reason),
                 v.published,
                 number(v.estimate.value) if v.estimate else "",
             ]
-            for v in results.verdicts
+            for v in sorted(results.verdicts, key=lambda v: not v.claim.main)
         )
-        blocks += ["## Claims", _grid(["Verdict", "Claim", "Paper", "Ours"], 2, rows)]
+        blocks += ["## Claims", _grid(["Verdict", "Claim", "Why", "Paper", "Ours"], 3, rows)]
     errata = [
         f"- {markdown(e.text)} ({link(e.table) if e.table else markdown(e.test or '')})"
         for e in results.plan.errata

@@ -1,7 +1,8 @@
-"""The report: one HTML file that loads nothing else."""
+"""The report: one HTML page that loads nothing else, and a folder with what it links to."""
 
 import base64
 import re
+import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -10,14 +11,18 @@ from statistics import median
 
 import jinja2
 
+from abebench.files import write_atomically
 from abebench.paths import RunFiles
+from abebench.reporting import links, samples, setup
 from abebench.reporting.cells import STATUSES
 from abebench.reporting.claims import RULE, VERDICTS
 from abebench.reporting.compare import Place, Times, differences
 from abebench.reporting.compare_text import conclusions, warnings
 from abebench.reporting.layout import lay_out
 from abebench.reporting.noise import assess_noise, describe_conditions, distinct_times
-from abebench.reporting.results import Results, Table, describe
+from abebench.reporting.opening import missing_hardware, opening
+from abebench.reporting.parts import MAX_COLUMNS, split
+from abebench.reporting.results import Results, Table, describe, outcome
 from abebench.reporting.text import number
 from abebench.running.statistics import CONFIDENCE, median_coverage
 
@@ -74,7 +79,13 @@ def _template(name: str) -> jinja2.Template:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters |= {"number": number, "slug": lambda text: text.replace(" ", "-")}
+    environment.filters |= {
+        "number": number,
+        "slug": lambda text: text.replace(" ", "-"),
+        "sentence": lambda text: f"{text[0].upper()}{text[1:].removesuffix('.')}.",
+        "words": lambda name: name.replace("_", " "),
+    }
+    environment.globals |= {"describe": describe, "outcome": outcome, "most_columns": MAX_COLUMNS}
     return environment.get_template(name)
 
 
@@ -108,7 +119,6 @@ def render_comparison(runs: Sequence[Times], threshold: float | None = None) -> 
 class Picture:
     source: str
     width_pt: float
-    pdf: str  # Relative to the report.
 
 
 def render_report(files: RunFiles, experiments: Sequence[Results]) -> str:
@@ -121,7 +131,6 @@ def render_report(files: RunFiles, experiments: Sequence[Results]) -> str:
         return Picture(
             source="data:image/svg+xml;base64," + base64.b64encode(svg).decode(),
             width_pt=float(width[1]) if width else 500,
-            pdf=f"../{path.with_suffix('.pdf').relative_to(files.folder)}",
         )
 
     return _template("report.html").render(
@@ -139,5 +148,30 @@ def render_report(files: RunFiles, experiments: Sequence[Results]) -> str:
         lay_out=lay_out,
         picture=picture,
         check_tally=_check_tally,
-        describe=describe,
+        split=split,
+        opening=opening,
+        missing_hardware=missing_hardware,
+        links=links,
+        set_up=setup.as_text(experiments),
     )
+
+
+def _write_downloads(files: RunFiles, results: Results, folder: Path) -> None:
+    """From the copies that the run made, since users may have changed those that it published."""
+    for kind, suffixes in (("tables", (".csv", ".tex")), ("figures", (".pdf", ".tex"))):
+        for path in Path(files.made(kind, results.plan.id)).glob("*"):
+            if path.suffix in suffixes:
+                write_atomically(folder / kind / path.name, path.read_bytes())
+    page = _template("samples.html").render(results=results, sources=samples.sources(results))
+    write_atomically(folder / "samples.html", page)
+
+
+def write_report(files: RunFiles, experiments: Sequence[Results]) -> None:
+    """The report's folder needs nothing outside it, so it can be copied or mailed."""
+    folder = Path(files.downloads)
+    shutil.rmtree(folder, ignore_errors=True)
+    for results in experiments:
+        _write_downloads(files, results, folder / "of" / results.plan.id)
+    write_atomically(folder / "setup.tex", setup.as_latex(experiments))
+    write_atomically(folder / "references.bib", setup.bibliography(experiments))
+    write_atomically(files.report, render_report(files, experiments))

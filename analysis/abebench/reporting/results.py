@@ -54,6 +54,12 @@ def describe(record: Record) -> str:
     return Point(**fields).describe()
 
 
+def outcome(record: Record) -> str:
+    """Its status, unless it was run to count failures and had some."""
+    counted = record["status"] == "ok" and record.get("failures", {}).get("count")
+    return "fails as expected" if counted else str(record["status"])
+
+
 @dataclass(frozen=True)
 class Results:
     plan: ExperimentPlan
@@ -113,6 +119,8 @@ def _table(plan: TablePlan, sittings: list[dict[str, Record]]) -> Table:
 
     def cell(plan: CellPlan, column: Column) -> Cell:
         found = [make_cell(plan, column, records) for records in sittings or [{}]]
+        for index, each in enumerate(found):
+            each.sitting = index
         return next((cell for cell in found if cell.status != "not measured"), found[0])
 
     cells = [list(map(cell, row.cells, plan.columns)) for row in plan.rows]

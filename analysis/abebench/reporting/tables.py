@@ -8,13 +8,14 @@ from pathlib import Path
 from abebench.config.published import DASH
 from abebench.files import write_atomically
 from abebench.reporting.cells import Cell
-from abebench.reporting.latex import document, to_latex
+from abebench.reporting.latex import document, label_of, to_latex
 from abebench.reporting.layout import lay_out
 from abebench.reporting.markdown import overview, to_markdown
 from abebench.reporting.results import Results, Table
 from abebench.reporting.text import spreadsheet
 from abebench.running.statistics import Estimate
 from abebench.schemes import get_scheme
+from abebench.schemes.base import Rating
 
 CELL_FIELDS = ["metric", "unit", "published", "reproduced", "low", "high", "status", "note"]
 CLAIM_FIELDS = ["claim", "where", "relation", "published", "reproduced", "low", "high"]
@@ -36,6 +37,10 @@ def _figures(estimate: Estimate | None) -> dict[str, object]:
         return {}
     values = {"reproduced": estimate.value, "low": estimate.low, "high": estimate.high}
     return {k: f"{v:.7g}" if isinstance(v, float) else v for k, v in values.items()}
+
+
+def _level(rating: Rating | None) -> float | None:
+    return round(rating.bits, 1) if rating and not rating.broken else None
 
 
 def cell_parameters(cell: Cell) -> dict[str, object]:
@@ -67,7 +72,7 @@ def to_csv(table: Table) -> str:
             "status": cell.status,
             "note": "; ".join(cell.notes + ([_INFERRED] if cell.inferred else [])),
             **dict.fromkeys(extra, cell.as_printed),
-            "security_bits": cell.rating and round(cell.rating.bits, 1),
+            "security_bits": _level(cell.rating),
             "security_caveat": cell.rating and cell.rating.caveat,
             "discarded": cell.sampling and cell.sampling.discarded,
             "unfiltered": cell.sampling and f"{cell.sampling.unfiltered:.7g}",
@@ -87,10 +92,12 @@ def claims_csv(results: Results) -> str:
             **_figures(verdict.estimate),
             "verdict": verdict.verdict,
             "note": verdict.reason,
+            "main": str(verdict.claim.main).lower(),
+            "kind": verdict.claim.kind or "unstated",
         }
         for verdict in results.verdicts
     )
-    return _csv([*CLAIM_FIELDS, "verdict", "note"], rows)
+    return _csv([*CLAIM_FIELDS, "verdict", "note", "main", "kind"], rows)
 
 
 def write_tables(results: Results, folder: Path) -> None:
@@ -98,7 +105,7 @@ def write_tables(results: Results, folder: Path) -> None:
         layout, name = lay_out(table), table.plan.name
         write_atomically(folder / f"{name}.csv", to_csv(table))
         write_atomically(folder / f"{name}.md", to_markdown(layout))
-        write_atomically(folder / f"{name}.tex", to_latex(layout))
+        write_atomically(folder / f"{name}.tex", to_latex(layout, label_of(results, table)))
     write_atomically(folder / "all-tables.tex", document(t.plan.name for t in results.tables))
     write_atomically(folder / "README.md", overview(results))
     if results.verdicts:

@@ -1,46 +1,34 @@
 """Numbers for reading, and users' text kept as text in each format."""
 
+import functools
 import math
 import re
 import textwrap
 import unicodedata
 from collections.abc import Sequence
 
-_LATEX = {
-    **{character: "\\" + character for character in "&%$#_{}"},
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
+from pylatexenc.latexencode import UnicodeToLatexEncoder
+
+# Where the library's choice will not do for a document with no packages.
+_OWN_LATEX = {
     "|": r"\textbar{}",
     '"': r"\texttt{\char34}",
     "[": "{[}",  # At the start of a row, these two would be read as options of \\.
     "*": "{*}",
-    "\u2013": "--",
-    "\u2014": "---",
-    "\u2018": "`",
-    "\u2019": "'",
-    "\u201c": "``",
-    "\u201d": "''",
-    "ß": r"\ss{}",
+    # The text symbols for these come as bitmaps, of Type 3, on many systems.
+    "$": r"{\upshape\char36}",
     "\u00b5": r"$\mu$",
+    "²": "$^2$",
+    "³": "$^3$",
     "±": r"$\pm$",
     "\u00d7": r"$\times$",
-    "≤": r"$\le$",
-    "≥": r"$\ge$",
-    "δ": r"$\delta$",
-    "Δ": r"$\Delta$",
-    "ξ": r"$\xi$",
+    "\u2020": r"$\dagger$",
 }
-_ACCENTS = {
-    "\u0300": "`",
-    "\u0301": "'",
-    "\u0302": "^",
-    "\u0303": "~",
-    "\u0308": '"',
-    "\u0327": "c",
-}
+# Latin and Greek letters, dashes and quotes, and the usual relations: all that needs no package.
+_NEEDS_NO_PACKAGE = re.compile(
+    "(?![«»ÐÞðþĄąĐđĘęĮįŉŊŋŲųΐ])[\0-\u017f\u0386-\u03ce\u2013\u2014\u2018\u2019\u201c\u201d\u2026←→∈−√∞≈≠≤≥]"  # noqa: RUF001
+)
+_ENCODER = UnicodeToLatexEncoder(unknown_char_policy="unihex", unknown_char_warning=False)
 
 
 def number(value: float, decimals: int | None = None) -> str:
@@ -67,18 +55,19 @@ def _one_line(text: str) -> str:
     return re.sub(r"[\x00-\x1f\x7f]+", " ", text)
 
 
+@functools.cache
 def _latex_character(character: str) -> str:
-    if character in _LATEX or character.isascii():
-        return _LATEX.get(character, character)
-    base, *marks = list(unicodedata.normalize("NFD", character))
-    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    if character in _OWN_LATEX:
+        return _OWN_LATEX[character]
+    if _NEEDS_NO_PACKAGE.match(character):
+        return str(_ENCODER.unicode_to_latex(character))
     # XeTeX and LuaTeX take any character. pdfTeX would stop, so it gets the code point.
     return rf"\ifdefined\Umathcode\char{ord(character)}{{}}\else{{[}}U+{ord(character):04X}]\fi{{}}"
 
 
 def latex(text: str) -> str:
-    return "".join(map(_latex_character, unicodedata.normalize("NFC", _one_line(text))))
+    escaped = "".join(map(_latex_character, unicodedata.normalize("NFC", _one_line(text))))
+    return re.sub("-(?=-)", "-{}", escaped)  # Two hyphens would become a dash.
 
 
 def markdown(text: str) -> str:

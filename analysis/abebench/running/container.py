@@ -16,7 +16,8 @@ from abebench.running.host import has_gpu
 
 _HOME = Path("opt/abebench")  # Within an image.
 AGAIN = "ABEBENCH_AGAIN"  # Tells the measuring jobs to reuse no record.
-_PASSED_ON = ("SLURM_", "CUDA_VISIBLE_DEVICES", "NVIDIA_VISIBLE_DEVICES", "TMPDIR", AGAIN)
+EVENTS = "ABEBENCH_EVENTS"  # The file through which the steps report their progress.
+_PASSED_ON = ("SLURM_", "CUDA_VISIBLE_DEVICES", "NVIDIA_VISIBLE_DEVICES", "TMPDIR", AGAIN, EVENTS)
 
 
 def find_apptainer() -> str | None:

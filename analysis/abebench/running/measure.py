@@ -9,6 +9,7 @@ from abebench.running.conditions import LoadMeter, describe_cores
 from abebench.running.cores import Cores, Watch
 from abebench.running.journal import Journal
 from abebench.running.measurement import Measurement, measure_job
+from abebench.running.progress import Partway
 from abebench.running.quiet import SIBLING_LIMIT, Floors, learn_floors
 from abebench.running.verify import Drivers, Progress, choose_seed
 from abebench.schemes.base import Record
@@ -22,6 +23,7 @@ _PATIENCE_PER_WORK = 1.5
 _SHARE_FOR_THREADS = 0.3
 _FIRST_SURVEY_S = 0.25
 _LEAST_IN_A_PASS = 20
+_SHARE_OF_ROUNDS = 0.85  # Of the time, for the forecast. The rest is for launching again.
 
 
 class Patience:
@@ -130,8 +132,9 @@ class Sitting:
             if self.patience.spread_s and any(each.timed for each in due):
                 begins = start + _FIRST_SURVEY_S + self.patience.spread_s * index / count
                 self.cores.survey(begins - time.monotonic())
-            for each in due:
-                self.progress(f"round {index + 1}/{count}: {each.point.describe()}")
+            for done, each in enumerate(due):
+                text = f"round {index + 1}/{count}: {each.point.describe()}"
+                self.progress(Partway(text, _SHARE_OF_ROUNDS * (index + done / len(due)) / count))
                 # Several cores are seldom quiet at once, and must not use up what one needs.
                 share = 1 if each.point.threads == 1 else _SHARE_FOR_THREADS
                 self.patience.worked_s += self._launch(each, index, share)

@@ -8,6 +8,17 @@ from contextlib import contextmanager
 _INTERVAL_S = 5
 
 
+class Partway(str):
+    """A message that also says what share of the work is done."""
+
+    share: float
+
+    def __new__(cls, text: str, share: float) -> "Partway":
+        message = super().__new__(cls, text)
+        message.share = share
+        return message
+
+
 @contextmanager
 def show_progress(title: str, in_place: bool = False) -> Iterator[Callable[[str], None]]:
     """Workflow steps do not write in place, because they share the terminal."""

@@ -35,3 +35,9 @@ def marked(assignment: str) -> str:
     """KEY=VALUE, with a warning if it makes a scheme insecure."""
     insecure = any(assignment in scheme.insecure for scheme in SCHEMES.values())
     return f"{assignment} (insecure)" if insecure else assignment
+
+
+def spoken(assignment: str) -> str:
+    """KEY=VALUE for the reader of a table. It may be empty."""
+    found = (s.spoken[assignment] for s in SCHEMES.values() if assignment in s.spoken)
+    return next(found, marked(assignment))

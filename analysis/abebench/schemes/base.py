@@ -82,6 +82,7 @@ class CrossCheck:
 class Rating:
     bits: float
     caveat: str = ""  # Why the true figure may be much lower.
+    broken: bool = False  # Whether the caveat is an attack, so that no level may be shown.
 
 
 Solve = Callable[[Params], Resolved]
@@ -185,3 +186,7 @@ class Scheme:
     abbreviations: Mapping[str, str] = field(default_factory=dict)
     why_absent: Mapping[str, str] = field(default_factory=dict)  # For an extra operation.
     programs: Mapping[str, str] = field(default_factory=dict)  # With the operation that runs each.
+    # Words for a KEY=VALUE that would mean nothing to a table's reader. Empty ones leave it out.
+    spoken: Mapping[str, str] = field(default_factory=dict)
+    references: tuple[str, ...] = ()  # Entries for BibTeX.
+    coefficient_s: float = 3.5e-7  # What each adds to a launch, for `run --estimate`.

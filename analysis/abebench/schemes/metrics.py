@@ -80,6 +80,11 @@ def metrics_of(scheme: Scheme) -> dict[str, Metric]:
     for op, kind in itertools.product(counted, scheme.counted):
         title, count = f"{op} {kind.upper()}", _field("counts", op, kind)
         found[f"count.{op}.{kind}"] = Metric("", title, from_record=count, exact=True, steady=True)
+    if "decrypt" in scheme.operations:
+        passed = _field("checks", "round_trip", "passed")
+        found["check.round_trip"] = Metric(
+            "", "decrypts", from_record=lambda r: int(passed(r)), exact=True
+        )
     if scheme.assess:
         for name, unit, title, path in [
             ("margin", "bits", "margin", ["noise_margin_bits"]),

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from abebench.schemes import SCHEMES, marked
+from abebench.schemes import SCHEMES, marked, spoken
 
 SCHEMA = 1
 OWN_IMPL = "abebench"
@@ -15,6 +15,10 @@ BACKENDS = ("portable", "avx2", "avx512", "neon", "cuda")
 
 Value = int | float | str
 Relation = Literal["about", "at_least", "at_most", "equals"]
+# A `timing` claim is a ratio of times in its authors' code. The others follow from the scheme.
+Kind = Literal["correctness", "size", "parameters", "growth", "security", "timing"]
+Best = Literal["min", "max"]
+Scale = Literal["linear", "log"]
 
 
 class Point(BaseModel):
@@ -43,7 +47,9 @@ class Point(BaseModel):
         shown = {key: value for key, value in self.params.items() if key not in hidden}
         if len(policy := str(shown.get("policy", ""))) > 60:
             shown["policy"] = f"{policy[:30]} ... {policy[-20:]}"
-        words = [marked(f"{key}={value}") for key, value in shown.items()]
+        words = [
+            marked(f"{key}={value}") for key, value in shown.items() if spoken(f"{key}={value}")
+        ]
         words += [f"threads={self.threads}"] if self.threads > 1 else []
         impl = [f"impl={self.impl}"] if self.impl != OWN_IMPL else []
         backend = [f"backend={self.backend}"] if self.backend else []
@@ -111,6 +117,8 @@ class Column(BaseModel):
     unit: str
     across: dict[str, str] = {}
     if_differs: str = ""
+    best: Best | None = None
+    latex: str | None = None  # Its title as markup.
 
 
 class CellPlan(BaseModel):
@@ -125,6 +133,14 @@ class RowPlan(BaseModel):
     cells: list[CellPlan]
 
 
+class FigurePlan(BaseModel):
+    """What is not given is chosen to suit the data."""
+
+    width: float | None = None  # In inches.
+    xscale: Scale | None = None
+    yscale: Scale | None = None
+
+
 class TablePlan(BaseModel):
     name: str
     title: str
@@ -137,6 +153,8 @@ class TablePlan(BaseModel):
     stacked: bool = False
     security_claim: str = ""
     traits: list[dict[str, str]] = []
+    pivot: str | None = None
+    drawing: FigurePlan = FigurePlan()
 
     @property
     def keys(self) -> list[str]:
@@ -151,6 +169,10 @@ class ClaimPlan(BaseModel):
     table: str | None = None
     quantity: Quantity | None = None
     untestable: str | None = None
+    kind: Kind | None = None  # A claim without one is judged.
+    main: bool = False
+    if_differs: str = ""
+    note: str = ""
 
 
 class ErratumPlan(BaseModel):
@@ -173,3 +195,4 @@ class ExperimentPlan(BaseModel):
     claims: list[ClaimPlan]
     errata: list[ErratumPlan] = []
     measured_tables: list[str]
+    tables_left_out: list[str] = []  # By `--table`.

@@ -23,9 +23,10 @@ from abebench.running.container import AGAIN, Container
 from abebench.running.host import require_linux
 from abebench.running.locks import lock
 from abebench.running.own_files import digest_of_reads
-from abebench.workflow import run_state
+from abebench.workflow import run_state, selection
 from abebench.workflow.batches import Batch, share_points, split
 from abebench.workflow.cluster import RETRIES, Cluster
+from abebench.workflow.events import is_watched, tell
 from abebench.workflow.plan import Group
 from abebench.workflow.publishing import KINDS, Outputs
 
@@ -39,13 +40,15 @@ CONFIG_KEYS = (
     "container_args",
     "slurm",
     "again",
+    "table",
 )
 # Beside a dry run, these options of Snakemake only look at a run.
 _LOOKING = re.compile(
     r"--(dag|d3dag|rulegraph|filegraph|(detailed-)?summary|lint|list[\w-]*)(=.*)?"
 )
+_OWN_OUTPUT = re.compile(r"-[pqrk]*[nh][pqrk]*|--(dry-?run|help|version|verbose|report.*)")
 # On one machine, a single job measures every batch, so that each point is spread over the run.
-_WHOLE_RUN = "_all/tables"  # No experiment's id starts like this.
+WHOLE_RUN = "_all/tables"  # No experiment's id starts like this.
 
 
 def code(step: str) -> list[str]:
@@ -72,11 +75,19 @@ def lock_run(files: RunFiles) -> IO[str]:
         raise InputError(f"the run '{files.name}' is already in progress") from None
 
 
-def start_workflow(
+def only_looks(options: Iterable[str]) -> bool:
+    """Whether Snakemake would do no work, or was asked for output of its own."""
+    return any(_LOOKING.fullmatch(option) or _OWN_OUTPUT.fullmatch(option) for option in options)
+
+
+def call_snakemake(
     files: RunFiles, choices: dict[str, object], folder: Path, options: list[str]
-) -> None:
-    """The choices go in a file: Snakemake's --config would read a run named 007 as the number 7,
-    and a job's second parsing would take an argument for Apptainer as its own."""
+) -> int:
+    """Gives its exit status.
+
+    The choices go in a file: Snakemake's --config would read a run named 007 as the number 7,
+    and a job's second parsing would take an argument for Apptainer as its own.
+    """
     text = json.dumps(choices | {"run": files.name})
     request = folder / f".snakemake/requests/{hashlib.sha256(text.encode()).hexdigest()[:16]}.json"
     try:
@@ -89,9 +100,19 @@ def start_workflow(
     sys.argv = ["snakemake", "--configfile", str(request), *places, *options]
     try:
         snakemake()
-    finally:
-        if (folder / files.report).exists():
-            print(f"report: {folder / files.report}")
+    except SystemExit as end:
+        return end.code if isinstance(end.code, int) else int(end.code is not None)
+    return 0
+
+
+def start_workflow(
+    files: RunFiles, choices: dict[str, object], folder: Path, options: list[str]
+) -> None:
+    """With Snakemake's own output. Exits with its status."""
+    status = call_snakemake(files, choices, folder, options)
+    if (folder / files.report).exists():
+        print(f"report: {folder / files.report}")
+    sys.exit(status)
 
 
 class Run:
@@ -104,14 +125,18 @@ class Run:
         files: Sequence[Path],
         name: str,
         longest_s: float | None = None,
+        tables: Sequence[str] = (),
     ) -> None:
         load_preset(preset)
         self.files = run_files(name)
         known = papers()
-        for paper in paper_ids:
+        implied = [name for name in selection.experiments_in(tables) if name in known or not files]
+        for paper in [*paper_ids, *implied]:
             if paper not in known:
                 raise InputError(unknown("paper", paper, known))
-        chosen = [known[paper] for paper in (paper_ids if paper_ids or files else known)]
+        chosen = [
+            known[p] for p in ([*paper_ids, *implied] if paper_ids or files or tables else known)
+        ]
         self.container: Container | None = None
         self.contained = self.again = False
         self._outdated_report: int | None = None  # Its time.
@@ -121,6 +146,8 @@ class Run:
             experiment = load_experiment(path, preset, longest_s)
             if self.experiments.setdefault(experiment.plan.id, experiment) is not experiment:
                 raise InputError(f"{path}:1: another experiment has the id '{experiment.plan.id}'")
+        if tables:
+            self.experiments = selection.select(self.experiments, tables, paper_ids)
         self.batches: dict[str, Batch] = split(share_points(table_groups(self.experiments)))
 
     @classmethod
@@ -141,7 +168,8 @@ class Run:
             preset = str(config.get("preset", "quick"))
             files = [Path(file) for file in listed("file")]
             longest_s = parse_real(str(config["longest_s"])) if "longest_s" in config else None
-            run = cls(preset, listed("paper"), files, str(config.get("run", preset)), longest_s)
+            name = str(config.get("run", preset))
+            run = cls(preset, listed("paper"), files, name, longest_s, listed("table"))
             run.cluster = Cluster(**config["slurm"]) if "slurm" in config else None
             run.contained = "container" in config
             run.again = bool(config.get("again"))
@@ -152,7 +180,7 @@ class Run:
                     )
                 run.start(dry_run or any(map(_LOOKING.fullmatch, sys.argv)))
         except (InputError, JobError) as error:
-            print(f"error: {error}", file=sys.stderr)
+            tell(f"error: {error}")
             raise SystemExit(2) from None
         return run
 
@@ -198,15 +226,16 @@ class Run:
             write_if_changed(self.files.code(step), digest(code_files(step)))
         for name, experiment in self.experiments.items():
             for warning in experiment.warnings:
-                print(f"warning: {warning}", file=sys.stderr)
-            write_if_changed(
-                self.files.plan(name), experiment.plan.model_dump_json(exclude_none=True)
-            )
+                tell(f"warning: {warning}")
+            plan, stored = experiment.plan, Path(self.files.plan(name))
+            if plan.tables_left_out:
+                plan = selection.with_earlier_tables(plan, stored)
+            write_if_changed(stored, plan.model_dump_json(exclude_none=True))
             for outputs in (Outputs(self.files, kind, name) for kind in KINDS):
                 if not outputs.are_current():
                     outputs.discard_copies()
         self._write_jobs()
-        if not only_looking:
+        if not only_looking and not is_watched():
             atexit.register(self._tell_reuse, run_state.Reuse(self.files), home)
 
     def _tell_reuse(self, reuse: run_state.Reuse, home: Path) -> None:
@@ -241,7 +270,7 @@ class Run:
     def batch_names(self, wildcards: Any) -> list[str]:
         """Of a verifying or measuring job."""
         name = f"{wildcards.experiment}/{wildcards.table}"
-        return list(self.batches) if name == _WHOLE_RUN else [name]
+        return list(self.batches) if name == WHOLE_RUN else [name]
 
     def groups(self, wildcards: Any) -> list[Group]:
         jobs = self.jobs()
@@ -283,7 +312,7 @@ class Run:
         return max(point.threads for group in self.groups(wildcards) for point in group.points)
 
     def _measured(self, batch: str) -> str:
-        return self.files.measured(*(batch if self.cluster else _WHOLE_RUN).split("/"))
+        return self.files.measured(*(batch if self.cluster else WHOLE_RUN).split("/"))
 
     def measured(self, wildcards: Any) -> list[str]:
         """The marks of the jobs that write an experiment's records."""

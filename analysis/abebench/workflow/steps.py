@@ -18,9 +18,9 @@ from abebench.running.container import AGAIN, Container, is_inside
 from abebench.running.journal import Journal
 from abebench.running.measure import measure_points
 from abebench.running.measurement import Measurement
-from abebench.running.progress import show_progress
 from abebench.running.verify import verify_group
 from abebench.workflow.batches import Batch
+from abebench.workflow.events import is_watched, job_progress, report_share, tell
 from abebench.workflow.plan import Group
 from abebench.workflow.publishing import Outputs
 
@@ -66,7 +66,7 @@ def verify(files: RunFiles, experiment: str, table: str) -> None:
     _enter_container(files, [batch])
     verdicts = {}
     for name, group in batch.groups.items():
-        with show_progress(name) as progress:
+        with job_progress(f"verify {experiment} {table}", name) as progress:
             verdicts[name] = verify_group(group, _drivers(files, group), progress)
     log.info("%s", json.dumps(verdicts, indent=1))
     write_atomically(files.verified(experiment, table), json.dumps(verdicts))
@@ -94,7 +94,7 @@ def measure(files: RunFiles, experiment: str, table: str, *names: str) -> None:
     needed = [m for each in planned.values() for m in reuse.still_needed([*each.values()], records)]
     # A job that is retried on another node starts over, so that its launches can be compared.
     journal = Journal(Path(files.journal(experiment, table)), reuse.node())
-    with show_progress(f"{len(needed)} points") as progress:
+    with job_progress(f"measure {experiment} {table}", f"{len(needed)} points") as progress:
         fresh = measure_points(needed, progress, journal)
     for each, record in zip(needed, fresh, strict=True):
         log.info("%s: %s %s", each.point.describe(), record["status"], record["reason"])
@@ -124,11 +124,11 @@ def figures(files: RunFiles, experiment: str) -> None:
 
 
 def report(files: RunFiles, *experiments: str) -> None:
-    from abebench.reporting.report import render_report
+    from abebench.reporting.report import write_report
     from abebench.reporting.results import load_results
 
     results = [load_results(files, experiment) for experiment in experiments]
-    write_atomically(files.report, render_report(files, results))
+    write_report(files, results)
 
 
 def verdict(files: RunFiles, *experiments: str) -> None:
@@ -138,7 +138,7 @@ def verdict(files: RunFiles, *experiments: str) -> None:
 
     results = [load_results(files, experiment) for experiment in experiments]
     summary = "\n".join([*(r.summary() for r in results), *assess_noise(results).lines()])
-    log.warning("%s", summary)
+    log.log(logging.INFO if is_watched() else logging.WARNING, "%s", summary)
     if problems := [problem for result in results for problem in result.problems()]:
         raise JobError("\n  ".join([f"{len(problems)} of the points failed:", *problems]))
     write_atomically(files.verdict, summary + "\n")
@@ -161,6 +161,20 @@ STEPS: dict[str, Callable[..., None]] = {
 }
 
 
+_DOING = {
+    "build": "Building",
+    "verify": "Checking",
+    "measure": "Measuring",
+    "tables": "Writing the tables of",
+    "figures": "Drawing the figures of",
+}
+
+
+class _Teller(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        tell(self.format(record))
+
+
 def _die_with_parent() -> None:
     """A step that outlived a killed Snakemake would run beside the run that resumes it."""
     pr_set_pdeathsig = 1
@@ -169,13 +183,16 @@ def _die_with_parent() -> None:
 
 def main(run: str, step: str, log_file: str, *arguments: str) -> int:
     _die_with_parent()
-    terminal = logging.StreamHandler()
-    terminal.setLevel(logging.WARNING)
-    log.addHandler(terminal)
+    log.addHandler(_Teller(logging.WARNING))
     log.addHandler(logging.FileHandler(log_file, mode="w", encoding="utf-8"))
     log.setLevel(logging.INFO)
+    subject = arguments[:2] if step in _DOING else ()
+    job = " ".join([step, *subject])
+    shown = "" if step == "measure" else "/".join(subject)
+    report_share(job, 0, f"{_DOING.get(step, 'Writing the report')} {shown}")
     try:
         STEPS[step](RunFiles(run), *arguments)
+        report_share(job, 1)
     except (InputError, JobError) as error:
         log.error("error: %s", error)
         return 1

@@ -3,6 +3,15 @@
 from abebench.building.cargo import crate
 from abebench.building.peer import Peer
 from abebench.schemes.base import CrossCheck
+from abebench.schemes.bibtex import entry
+
+_SOFTWARE = entry(
+    "misc",
+    "mcl",
+    title="mcl",
+    author="Shigeo Mitsunari",
+    howpublished="Software, github.com/herumi/mcl",
+)
 
 PEER = Peer(
     name="mcl",
@@ -10,4 +19,5 @@ PEER = Peer(
     schemes=("pairing",),
     recipe=crate("CMake, and clang++ on Arm"),
     cross_checks={"pairing": CrossCheck(given=("P", "Q"), compared=("e",))},
+    references=(_SOFTWARE,),
 )

@@ -9,6 +9,7 @@ from abebench.building.peer import Peer
 from abebench.building.sources import PEERS, Recipe, run
 from abebench.errors import JobError
 from abebench.schemes.base import Compared, Params, Resolved
+from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice import moduli
 from abebench.schemes.pre.solver import solve
 from abebench.schemes.traits import ESTIMATED, NO_QUANTUM_ATTACK, pre_traits
@@ -68,6 +69,14 @@ _TRAITS = pre_traits(
     level=f"{ESTIMATED}, with its ternary secrets",
 )
 
+_SOFTWARE = entry(
+    "misc",
+    "openfhe",
+    title="OpenFHE",
+    author="{The OpenFHE developers}",
+    howpublished="Software, github.com/openfheorg/openfhe-development",
+)
+
 PEER = Peer(
     name="openfhe",
     title="OpenFHE, from its Python wheel",
@@ -75,6 +84,8 @@ PEER = Peer(
     recipe=Recipe(find_uv_bin, "uv", _build_openfhe),
     processors=("x86_64",),
     secret="ternary",
+    launch_s=0.5,
     solvers={"bv-pre": solve_for_openfhe},
     compared={"bv-pre": Compared(("pre",), 30, "OpenFHE", {"security": "128"}, _TRAITS, slow=True)},
+    references=(_SOFTWARE,),
 )

@@ -2,10 +2,20 @@
 
 from abebench.building.cargo import crate
 from abebench.building.peer import Peer
+from abebench.schemes.bibtex import entry
+
+_SOFTWARE = entry(
+    "misc",
+    "relic",
+    title="RELIC",
+    author="Diego F. Aranha and others",
+    howpublished="Software, github.com/relic-toolkit/relic",
+)
 
 PEER = Peer(
     name="relic",
     title="the RELIC toolkit's pairings, with Waters' scheme written on them",
     schemes=("pairing", "waters"),
     recipe=crate("CMake, libclang and GMP"),
+    references=(_SOFTWARE,),
 )

@@ -2,10 +2,20 @@
 
 from abebench.building.cargo import crate
 from abebench.building.peer import Peer
+from abebench.schemes.bibtex import entry
+
+_SOFTWARE = entry(
+    "misc",
+    "tfhentt",
+    title="tfhe-ntt, a part of TFHE-rs",
+    author="{Zama}",
+    howpublished="Software, github.com/zama-ai/tfhe-rs",
+)
 
 PEER = Peer(
     name="tfhe-ntt",
     title="the transforms of Zama's TFHE-rs",
     schemes=("ntt",),
     recipe=crate("Rust 1.91.1 or newer"),
+    references=(_SOFTWARE,),
 )

@@ -17,6 +17,7 @@ from abebench.schemes.base import (
     integer,
     real,
 )
+from abebench.schemes.bibtex import entry
 from abebench.schemes.kpabe import bounds, model
 from abebench.schemes.kpabe.noise import Model
 from abebench.schemes.kpabe.solver import (
@@ -122,17 +123,32 @@ def _per_product(record: Record) -> list[float]:
 
 
 def _rate(params: Params, secret: str) -> Rating:
-    leak = "Algorithm 4's noise leaks the message, whatever the ring's security"
-    return Rating(rate_ring(params, secret).bits, leak if params.get("noise") == "paper" else "")
+    bits, leaks = rate_ring(params, secret).bits, params.get("noise") == "paper"
+    leak = "no level is given: the noise of the paper's Algorithm 4 can leak the message"
+    return Rating(bits, leak, broken=True) if leaks else Rating(bits)
 
 
+_SEEDED = (
+    "most of this key is expanded from a seed; stored, it would be about as large as the ciphertext"
+)
 _TRAITS = lattice_abe_traits(
     "Lattice KP-ABE",
     purpose="Quantum resistance with any policy, and keys that grow only with its depth.",
     policy_in="the key",
     policies="any circuit; the parameters grow with its depth",
     attributes="fixed at setup, and every ciphertext pays for all of them",
+    precomputes="the ring's tables, and nothing for a key or a policy",
+    public_key="most of it is expanded from a 32-byte seed at each use, which the times include",
+    timed_policy="its best case: an AND is a chain of depth 1, and needs the least modulus",
     notion="selective CPA; the paper's proof does not cover our repair of its noise",
+)
+_PAPER = entry(
+    "misc",
+    "dai2018kpabe",
+    title="Implementation and Evaluation of a Lattice-Based Key-Policy ABE Scheme",
+    author="Dai and others",
+    howpublished="Cryptology ePrint Archive, Paper 2017/601",
+    year=2018,
 )
 _GROUPS = ("abe", "lattice-abe")
 
@@ -183,6 +199,13 @@ SCHEME = Scheme(
         "time.product": Metric(
             "ns", "one ring product", per_launch=_per_product, operation="eval_changing"
         ),
+        "size.public_key": Metric(
+            "B",
+            "public_key",
+            from_record=lambda r: r["sizes"]["public_key"],
+            note=lambda _: _SEEDED,
+            steady=True,
+        ),
         "noise.decrypts": Metric(
             "", "decrypts", from_record=lambda r: int(r["failures"]["count"] == 0), exact=True
         ),
@@ -211,5 +234,18 @@ SCHEME = Scheme(
     unnamed=(*moduli.UNNAMED, "bias", "if_short"),
     insecure=("noise=paper",),
     abbreviations={"circuit": "policy"},
-    why_absent={f"{op}_io": "its rows stay in memory" for op in _HEAVY},
+    why_absent={
+        **{f"{op}_io": "this ciphertext fits in memory, so no disk is used" for op in _HEAVY},
+        **{f"{op}_kernels": "only a GPU has kernels to time" for op in _HEAVY},
+    },
+    spoken={
+        "if_short=raise": "k raised where the published one is too small for our noise",
+        "if_short=count": "failures are counted, and expected where k is too small",
+        "if_short=fail": "",
+        "scope=paper": "",
+        "noise=paper": "the paper's own noise (insecure)",
+        "scope=whole": "key generation and decryption include evaluating the policy",
+    },
+    references=(_PAPER,),
+    coefficient_s=2.5e-7,
 )

@@ -16,7 +16,7 @@ from abebench.schemes.trapdoor.solver import require_samplable
 MAX_ATTRIBUTES = 1024
 BASES = [2**bits for bits in range(1, 31)]
 MOST_IN_MEMORY = 2**29  # Bytes of a ciphertext's rows.
-INSECURE = "noise=paper is insecure, and only for reproducing the paper"
+INSECURE = "the paper's own noise is insecure, and only for reproducing the paper"
 DEFAULT_ATTRIBUTES = 2
 DEFAULTS: Params = {
     "decomposition": "naf",

@@ -45,6 +45,10 @@ RING_PARAMETERS: dict[str, Parser] = {
 
 # The parameters of lattice schemes that only clutter the name of a point.
 UNNAMED = ("q", "primes", "sigma", "sigma_k", "sigma_s", "solver")
+SPOKEN = {
+    "solver=paper": "parameters by the published bounds",
+    "solver=printed": "parameters by the published bounds as printed",
+}
 
 
 def _next_prime(n: int, above: int, taken: Primes = ()) -> int:

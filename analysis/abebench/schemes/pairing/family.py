@@ -17,10 +17,19 @@ from abebench.schemes.base import (
     choice,
     integer,
 )
+from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.curves_model import CURVES
 from abebench.schemes.pairing.sharing_model import policy_of
 from abebench.schemes.traits import abe_traits
 
+NEON_PAPER = entry(
+    "inproceedings",
+    "sanchez2013neon",
+    title="NEON Implementation of an Attribute-Based Encryption Scheme",
+    author=r"Ana Helena S{\'a}nchez and Francisco Rodr{\'i}guez-Henr{\'i}quez",
+    booktitle="ACNS",
+    year=2013,
+)
 DEFAULT_CURVE = "bn254"
 _DEFAULTS: Params = {"curve": DEFAULT_CURVE, "attributes": 6}
 # The first as rated by Barbulescu and Duquesne (2019). The second is nominal.
@@ -65,7 +74,11 @@ def cpabe_traits(name: str, **own: str) -> dict[str, str]:
 
 
 def cpabe_scheme(
-    name: str, title: str, model: Callable[[Iterator[dict[str, Any]]], None], compared: Compared
+    name: str,
+    title: str,
+    model: Callable[[Iterator[dict[str, Any]]], None],
+    compared: Compared,
+    references: tuple[str, ...] = (),
 ) -> Scheme:
     return Scheme(
         name=name,
@@ -90,6 +103,8 @@ def cpabe_scheme(
         defaults=_DEFAULTS,
         security=CURVE_SECURITY,
         compared=(compared,),
+        references=references,
+        coefficient_s=5e-7,
     )
 
 

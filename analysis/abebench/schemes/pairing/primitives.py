@@ -1,9 +1,9 @@
 """The pairing and its groups, as the NEON paper times and counts them."""
 
-from abebench.schemes.base import Params, Resolved, Scheme, choice
+from abebench.schemes.base import Formula, Params, Resolved, Scheme, choice
 from abebench.schemes.pairing import primitives_model
 from abebench.schemes.pairing.curves_model import CURVES
-from abebench.schemes.pairing.family import CURVE_SECURITY, DEFAULT_CURVE
+from abebench.schemes.pairing.family import CURVE_SECURITY, DEFAULT_CURVE, NEON_PAPER
 
 _DEFAULTS: Params = {"curve": DEFAULT_CURVE}
 _MULTIPLES = ("g1_mul", "g2_mul", "gt_exp")
@@ -34,6 +34,8 @@ SCHEME = Scheme(
         *("final_exp", "pairing", "extra_pairing", "extra_fixed_pairing"),
     ),
     clocked=True,
+    formulas={"security_bits": Formula("bits", lambda p: CURVE_SECURITY.rate(p, "").bits)},
     defaults=_DEFAULTS,
     security=CURVE_SECURITY,
+    references=(NEON_PAPER,),
 )

@@ -1,15 +1,29 @@
 """Waters' CP-ABE, in the form of Section 6 of the NEON paper."""
 
 from abebench.schemes.base import Compared
+from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing import waters_model
-from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
+from abebench.schemes.pairing.family import NEON_PAPER, cpabe_scheme, cpabe_traits
 
 _TRAITS = cpabe_traits(
     "Waters",
     purpose="The smallest secret keys and the fewest pairings, with the attributes fixed at setup.",
     attributes="fixed at setup",
+    precomputes="tables for three fixed bases, and the lines of one point of the secret key",
+    public_key="stored whole, with a point for each attribute",
+    timed_policy="its worst case for decryption, which uses every attribute",
     notion="selective CPA, from a q-type assumption on pairings",
     level="nominally, on BLS12-381; the paper's BN254 has about 100",
+)
+
+_SOURCE = entry(
+    "inproceedings",
+    "waters2011cpabe",
+    title="Ciphertext-Policy Attribute-Based Encryption: An Expressive, Efficient, and Provably "
+    "Secure Realization",
+    author="Brent Waters",
+    booktitle="PKC",
+    year=2011,
 )
 
 SCHEME = cpabe_scheme(
@@ -17,4 +31,5 @@ SCHEME = cpabe_scheme(
     "Waters' ciphertext-policy ABE",
     waters_model.check,
     Compared(("abe",), 10, "Waters", traits=_TRAITS),
+    references=(_SOURCE, NEON_PAPER),
 )

@@ -4,12 +4,21 @@ import functools
 import math
 
 from abebench.schemes.base import Compared, Formula, Params, Scheme, Security, choice, integer, real
-from abebench.schemes.lattice.moduli import RING_PARAMETERS, UNNAMED
+from abebench.schemes.bibtex import entry
+from abebench.schemes.lattice.moduli import RING_PARAMETERS, SPOKEN, UNNAMED
 from abebench.schemes.lattice.noise import Noise
 from abebench.schemes.lattice.security import LWE_FORMULAS, root_hermite
 from abebench.schemes.pre import model, noise
 from abebench.schemes.pre.bounds import READINGS
 from abebench.schemes.pre.solver import DEFAULTS, MAX_HOPS, MAX_KEY_SIGMA, Solver, solve
+
+_PAPER = entry(
+    "misc",
+    "polyakov2017pre",
+    title="Fast Proxy Re-Encryption for Publish/Subscribe Systems",
+    author="Yuriy Polyakov and Kurt Rohloff and Gyana Sahu and Vinod Vaikuntanathan",
+    year=2017,
+)
 
 
 def _digits(params: Params) -> int:
@@ -70,4 +79,8 @@ def pre_scheme(name: str, title: str, ntru: bool, security: Security, compared: 
         security=security,
         compared=(compared,),
         unnamed=UNNAMED,
+        spoken=SPOKEN,
+        coefficient_s=4e-7 if ntru else 1e-7,
+        why_absent={"reencrypt_last": "this row has only one hop"},
+        references=(_PAPER,),
     )

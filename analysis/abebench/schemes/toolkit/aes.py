@@ -2,7 +2,7 @@
 
 from abebench.schemes.base import Params, Resolved, Scheme, choice
 from abebench.schemes.toolkit import model
-from abebench.schemes.toolkit.family import DEFAULT_BYTES, size_from
+from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER, size_from
 
 _DEFAULTS: Params = {"bytes": DEFAULT_BYTES, "cipher": "ctr"}
 
@@ -19,4 +19,6 @@ SCHEME = Scheme(
     seconds=lambda params: params["bytes"] / 1e8,
     plaintext_bits=lambda params: 8 * params["bytes"],
     defaults=_DEFAULTS,
+    why_absent={"encrypt_kernels": "only a GPU has kernels to time"},
+    references=(PAPER,),
 )

@@ -2,10 +2,11 @@
 
 from abebench.policy.formula import MAX_LEAVES
 from abebench.schemes.base import Metric, Params, Record, Resolved, Scheme, choice, integer
+from abebench.schemes.pairing import bsw
 from abebench.schemes.pairing.curves_model import CURVES
 from abebench.schemes.pairing.family import CURVE_SECURITY
 from abebench.schemes.toolkit import model
-from abebench.schemes.toolkit.family import DEFAULT_BYTES, size_from
+from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER, size_from
 
 _DEFAULTS: Params = {
     "curve": "bls12-381",
@@ -47,6 +48,9 @@ SCHEME = Scheme(
     metrics={f"memory.{op}": _command_memory(op) for op in ("encrypt", "decrypt", "openssl_enc")},
     plaintext_bits=lambda params: 8 * params["bytes"],
     defaults=_DEFAULTS,
+    why_absent={"openssl_enc": "openssl is timed only beside the commands, where it is installed"},
+    spoken={"via=commands": "through the commands", "via=library": "through the library"},
+    references=(bsw.SOURCE, PAPER),
     security=CURVE_SECURITY,
     programs={"openssl": "openssl_enc"},
 )

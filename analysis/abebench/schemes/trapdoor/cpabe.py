@@ -14,6 +14,7 @@ from abebench.schemes.trapdoor.bounds import Reading, Setting
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
     ENCRYPTION_FORMULAS,
+    PAPER,
     TRAPDOOR_PARAMETERS,
     assess_noise,
     formulas,
@@ -28,6 +29,9 @@ _TRAITS = lattice_abe_traits(
     policy_in="the ciphertext",
     policies="one AND of attributes and their negations",
     attributes="fixed at setup, and every key and ciphertext pays for all of them",
+    precomputes="the ring's tables; keys and ciphertexts are held transformed",
+    public_key="stored whole, though a seed could stand for most of it",
+    timed_policy="the only policy that it has",
     notion="selective CPA, from ring LWE",
 )
 
@@ -69,5 +73,6 @@ SCHEME = Scheme(
     defaults={"base": DEFAULTS["base"], "attributes": 6, "wildcards": 0} | DEFAULTS,
     security=ring_security(variations=wider_bases),
     unnamed=UNNAMED,
+    references=(PAPER,),
     compared=(Compared(("abe", "lattice-abe"), 50, "lattice CP-ABE", traits=_TRAITS),),
 )

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable
 
 from abebench.schemes.base import Formula, Params, Parser, Record, choice, real
+from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice.moduli import RING_PARAMETERS, power_of_two
 from abebench.schemes.lattice.noise import Noise
 from abebench.schemes.lattice.security import LWE_FORMULAS
@@ -21,6 +22,13 @@ TRAPDOOR_PARAMETERS: dict[str, Parser] = {
 }
 
 DEFAULTS: Params = {"base": 2, "sigma": SIGMA, "solver": "default"}
+PAPER = entry(
+    "misc",
+    "gur2019trapdoor",
+    title="Practical Applications of Improved Gaussian Sampling for Trapdoor Lattices",
+    author=r"G{\"u}r and Polyakov and Rohloff and Ryan and Sajjadpour and Sava{\c{s}}",
+    year=2019,
+)
 BASE = Formula("", lambda params: params["base"])
 
 Figure = Callable[[Setting, Reading], float]

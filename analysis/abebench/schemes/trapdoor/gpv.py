@@ -17,6 +17,7 @@ from abebench.schemes.trapdoor import model
 from abebench.schemes.trapdoor.bounds import Reading, Setting
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
+    PAPER,
     TRAPDOOR_PARAMETERS,
     formulas,
     setting_of,
@@ -74,4 +75,5 @@ SCHEME = Scheme(
     defaults=DEFAULTS,
     security=ring_security(_rate, _wider_moduli),
     unnamed=UNNAMED,
+    references=(PAPER,),
 )

@@ -12,6 +12,7 @@ from abebench.schemes.trapdoor import model
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
     ENCRYPTION_FORMULAS,
+    PAPER,
     TRAPDOOR_PARAMETERS,
     assess_noise,
     formulas,
@@ -44,4 +45,5 @@ SCHEME = Scheme(
     defaults=DEFAULTS,
     security=ring_security(variations=wider_bases),
     unnamed=UNNAMED,
+    references=(PAPER,),
 )

@@ -1,0 +1,13 @@
+"""Entries for BibTeX, as the descriptors give them."""
+
+
+def entry(kind: str, key: str, *, title: str, **fields: object) -> str:
+    """The values are markup. A title keeps its capitals."""
+    lines = [
+        f"  {name} = {{{value}}}," for name, value in {"title": f"{{{title}}}", **fields}.items()
+    ]
+    return "\n".join([f"@{kind}{{{key},", *lines, "}"])
+
+
+def key_of(text: str) -> str:
+    return text[text.index("{") + 1 : text.index(",")]
