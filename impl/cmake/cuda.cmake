@@ -5,7 +5,9 @@ string(JOIN "" cuda_includes ${cuda_sources})
 file(GENERATE OUTPUT joined/cuda.cu CONTENT "${cuda_includes}")
 if(ABEBENCH_CUDA)
   # The H100 first. Others from Turing on run one of these, or compile the H100's PTX.
-  set(CMAKE_CUDA_ARCHITECTURES 90 75-real 80-real 86-real CACHE STRING "The GPUs to compile for")
+  if("$ENV{CUDAARCHS}" STREQUAL "")
+    set(CMAKE_CUDA_ARCHITECTURES 90 75-real 80-real 86-real CACHE STRING "The GPUs to compile for")
+  endif()
   # NVIDIA's wheels keep their libraries where their nvcc does not look.
   get_filename_component(nvcc_folder "${CMAKE_CUDA_COMPILER}" DIRECTORY)
   set(ENV{LIBRARY_PATH} "${nvcc_folder}/../lib:$ENV{LIBRARY_PATH}")

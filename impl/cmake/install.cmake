@@ -11,7 +11,7 @@ install(FILES cmake/abebench-config.cmake ${PROJECT_BINARY_DIR}/abebench-config-
 # library's arithmetic behind groups.h.
 set(inner_folders "simd|cuda|field|portable|x86|neon")
 set(inner_files "core/(simd|rounding|wide|aes_rounds)" "ring/twiddles"
-  "rows/cpu/kernels" "policy/typed"
+  "rows/cpu/(kernels|product)" "policy/typed"
   "pairing/(ate|curves|encoding|engine|laws|multiply|point|split)")
 list(JOIN inner_files "|" inner_files)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} abebench/*.h)

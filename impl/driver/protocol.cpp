@@ -6,6 +6,7 @@
 #include "abebench/pairing/groups.h"
 #include "abebench/rows/cuda/device.h"
 #include "driver/clock.h"
+#include "driver/device_check.h"
 #include "driver/provenance.h"
 #include "driver/registry.h"
 
@@ -40,7 +41,13 @@ bool run(const Json& request, Json& record, const Emit& emit) {
     record.update(describe());
     return true;
   }
-  require(task == "measure" || task == "vectors", "task must be describe, measure or vectors");
+  if (task == "check-device") {
+    record["provenance"] = device_provenance();
+    record.update(check_device(request.value("size", "small")));
+    return true;
+  }
+  require(task == "measure" || task == "vectors",
+          "task must be describe, measure, vectors or check-device");
 
   const std::string name = request.value("scheme", "");
   record["scheme"] = name;
@@ -67,7 +74,8 @@ bool run(const Json& request, Json& record, const Emit& emit) {
   record.update(scheme->second.measure(job));
   record["waited_s"] = waiting.waited_s();
   record.update({{"params", job.params()}, {"backend", name_of(job.backend)}});
-  if (job.device) record["provenance"]["gpu"] = *job.device;
+  if (job.device) record["provenance"] = device_provenance();
+  if (job.backend == Backend::avx512) record["provenance"]["ifma"] = has_ifma() ? "yes" : "no";
   return true;
 }
 

@@ -5,6 +5,8 @@
 
 #include <fstream>
 
+#include "abebench/rows/cuda/device.h"
+
 namespace abebench::driver {
 namespace {
 
@@ -33,6 +35,17 @@ Json provenance() {
           {"compiler", ABEBENCH_COMPILER},
           {"flags", ABEBENCH_FLAGS},
           {"library", OpenSSL_version(OPENSSL_VERSION)}};
+}
+
+Json device_provenance() {
+  const cuda::DeviceFacts facts = cuda::device_facts();
+  const auto driver = lookup("/proc/driver/nvidia/version", "NVRM version");
+  return {{"gpu", facts.name},
+          {"gpu_driver", driver ? Json(*driver) : Json()},
+          {"gpu_cuda", std::to_string(facts.cuda_version / 1000) + "." +
+                           std::to_string(facts.cuda_version % 1000 / 10)},
+          {"gpu_core_mhz", std::to_string(facts.core_mhz)},
+          {"gpu_memory_mhz", std::to_string(facts.memory_mhz)}};
 }
 
 // Not getrusage: its figure includes the parent's peak from before exec.

@@ -6,6 +6,7 @@
 namespace abebench::driver {
 
 Json provenance();
+Json device_provenance();
 // Null where the system does not say.
 Json peak_rss_bytes();
 

@@ -15,12 +15,12 @@ class Batch {
       : ctr_(ctr_on(backend, keys.cipher)),
         mac_(keys.mac),
         tags_(backend == Backend::cuda ? 192 : 4),
-        room_(tags_.size() * kChunkBytes),
-        data_(room_) {}
+        room_(ctr_->allocate(tags_.size() * kChunkBytes)),
+        data_(room_.get(), tags_.size() * kChunkBytes) {}
 
   std::span<std::byte> data() const { return data_; }
   void shrink(size_t bytes) { data_ = data_.first(bytes); }
-  bool is_last() const { return data_.size() < room_.size(); }
+  bool is_last() const { return data_.size() < tags_.size() * kChunkBytes; }
   size_t chunks() const { return std::min(tags_.size(), data_.size() / kChunkBytes + 1); }
   void next() { first_ += tags_.size(); }
 
@@ -63,7 +63,7 @@ class Batch {
   std::unique_ptr<Ctr> ctr_;
   Gmac mac_;
   std::vector<AesBlock> tags_;
-  Bytes room_;
+  std::shared_ptr<std::byte[]> room_;
   std::span<std::byte> data_;
   uint64_t first_ = 0;
 };

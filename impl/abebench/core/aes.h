@@ -27,6 +27,10 @@ class Ctr {
   // In: spans of one size, which are the same memory or do not overlap.
   virtual void apply(const AesBlock& counter, std::span<const std::byte> in,
                      std::span<std::byte> out) = 0;
+  // The kind of memory on which apply() is fastest. Its contents start out unspecified.
+  virtual std::shared_ptr<std::byte[]> allocate(size_t bytes) const {
+    return std::shared_ptr<std::byte[]>(new std::byte[bytes]);
+  }
 };
 
 // With whatever instructions OpenSSL finds best on this CPU.

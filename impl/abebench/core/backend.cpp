@@ -38,6 +38,14 @@ std::vector<Backend> available_backends() {
   return backends;
 }
 
+bool has_ifma() {
+#if defined(__x86_64__)
+  return __builtin_cpu_supports("avx512ifma");
+#else
+  return false;
+#endif
+}
+
 void require_available(Backend backend) {
   if (std::ranges::count(available_backends(), backend) != 0) return;
   if (backend == Backend::cuda) throw Unavailable("this scheme has no cuda back end");

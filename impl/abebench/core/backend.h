@@ -17,6 +17,8 @@ std::vector<Backend> available_backends();
 inline Backend best_backend() { return available_backends().back(); }
 // Throws Unavailable, with the reason, unless this machine can run `backend`.
 void require_available(Backend backend);
+// Whether this CPU has 52-bit integer products, which the avx512 back end then uses.
+bool has_ifma();
 
 // Kernels are compiled once per back end, each into the namespace of that name. A layer declares
 // an entry point in all of them with the first macro, and picks one with the second.

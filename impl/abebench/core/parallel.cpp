@@ -24,10 +24,23 @@ std::exception_ptr error_of(const Task& task) {
   }
 }
 
+}  // namespace
+
+bool comes_true_soon(const std::function<bool()>& condition) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::milliseconds(2);
+  for (; std::chrono::steady_clock::now() < end; std::this_thread::yield()) {
+    if (condition()) return true;
+  }
+  return false;
+}
+
 // A thread that runs one task after another.
-class Helper {
+class Crew::Helper {
  public:
-  ~Helper() { start(nullptr); }
+  ~Helper() {
+    await_busy(false);
+    start(nullptr);
+  }
 
   // An empty task ends the thread.
   void start(Task task) {
@@ -41,9 +54,6 @@ class Helper {
   }
 
  private:
-  // Waking an idle core can take as long as a small loop does, so a thread polls before it sleeps.
-  static constexpr std::chrono::milliseconds kPollTime{2};
-
   void serve() {
     for (await_busy(true); task_; await_busy(true)) {
       error_ = error_of(task_);
@@ -58,10 +68,7 @@ class Helper {
   }
 
   void await_busy(bool busy) {
-    const auto end = std::chrono::steady_clock::now() + kPollTime;
-    for (; std::chrono::steady_clock::now() < end; std::this_thread::yield()) {
-      if (busy_ == busy) return;
-    }
+    if (comes_true_soon([&] { return busy_ == busy; })) return;
     std::unique_lock lock(mutex_);
     changed_.wait(lock, [&] { return busy_ == busy; });
   }
@@ -74,28 +81,44 @@ class Helper {
   std::jthread thread_{[this] { serve(); }};  // Last, so that it starts last and is joined first.
 };
 
-}  // namespace
+// Helpers leave this list while they work, so that a nested loop gets helpers of its own.
+std::list<Crew::Helper>& Crew::idle() {
+  thread_local std::list<Helper> helpers;
+  return helpers;
+}
+
+Crew::Crew(size_t helpers, std::function<void(size_t)> work) : work_(std::move(work)) {
+  while (helpers_.size() < helpers) {
+    if (idle().empty()) idle().emplace_back();
+    helpers_.splice(helpers_.end(), idle(), idle().begin());
+  }
+  size_t worker = 0;
+  for (Helper& helper : helpers_) helper.start([this, mine = ++worker] { work_(mine); });
+}
+
+Crew::~Crew() = default;
+
+std::exception_ptr Crew::finish() {
+  std::exception_ptr error;
+  for (Helper& helper : helpers_) {
+    if (const auto thrown = helper.finish()) error = thrown;
+  }
+  idle().splice(idle().begin(), helpers_);
+  return error;
+}
 
 void parallel_for(size_t threads, size_t count, const std::function<void(size_t, size_t)>& body) {
-  // Helpers leave the idle list while they work, so that a nested loop gets helpers of its own.
-  thread_local std::list<Helper> idle;
-  std::list<Helper> helpers;
-  while (helpers.size() + 1 < std::min(threads, count)) {
-    if (idle.empty()) idle.emplace_back();
-    helpers.splice(helpers.end(), idle, idle.begin());
+  if (std::min(threads, count) <= 1) {
+    for (size_t index = 0; index < count; ++index) body(index, 0);
+    return;
   }
-
   std::atomic<size_t> next = 0;
   const auto work = [&](size_t worker) {
     for (size_t index; (index = next++) < count;) body(index, worker);
   };
-  size_t worker = 0;
-  for (Helper& helper : helpers) helper.start([&work, mine = ++worker] { work(mine); });
+  Crew crew(std::min(threads, count) - 1, work);
   std::exception_ptr error = error_of([&work] { work(0); });
-  for (Helper& helper : helpers) {
-    if (const auto thrown = helper.finish()) error = thrown;
-  }
-  idle.splice(idle.begin(), helpers);
+  if (const auto thrown = crew.finish()) error = thrown;
   if (error) std::rethrow_exception(error);
 }
 

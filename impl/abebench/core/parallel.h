@@ -2,7 +2,11 @@
 #pragma once
 
 #include <cstddef>
+#include <exception>
 #include <functional>
+#include <list>
+#include <optional>
+#include <vector>
 
 namespace abebench {
 
@@ -12,5 +16,46 @@ namespace abebench {
 // The calling thread keeps its helper threads until it ends. They do not survive a fork, so a child
 // must exec or _exit, and run no loop before that.
 void parallel_for(size_t threads, size_t count, const std::function<void(size_t, size_t)>& body);
+
+// make(index) for each index below `count`.
+template <class Make>
+auto parallel_map(size_t threads, size_t count, Make make) {
+  using Value = decltype(make(count));
+  std::vector<std::optional<Value>> made(count);
+  parallel_for(threads, count, [&](size_t index, size_t) { made[index].emplace(make(index)); });
+  std::vector<Value> values;
+  values.reserve(count);
+  for (auto& value : made) values.push_back(std::move(*value));
+  return values;
+}
+
+// Part `index` of `total` things, cut into `parts` nearly equal ones.
+struct Part {
+  Part(size_t total, size_t parts, size_t index)
+      : first(total * index / parts), size(total * (index + 1) / parts - first) {}
+  size_t first, size;
+};
+
+// Helper threads on loan from those that the calling thread keeps. Each calls work(worker) once,
+// and they are numbered from 1.
+class Crew {
+ public:
+  Crew(size_t helpers, std::function<void(size_t)> work);
+  ~Crew();
+
+  // Waits for the helpers and gives them back. Returns what one of them threw, if any did.
+  std::exception_ptr finish();
+
+ private:
+  class Helper;
+  static std::list<Helper>& idle();
+
+  std::function<void(size_t)> work_;
+  std::list<Helper> helpers_;
+};
+
+// Whether `condition` came true within 2 ms. Waking an idle core can take as long as a small loop
+// does, so a thread calls this before it sleeps.
+bool comes_true_soon(const std::function<bool()>& condition);
 
 }  // namespace abebench

@@ -1,6 +1,7 @@
 // A row machine does the two costly steps of the KP-ABE paper's scheme, on a CPU or a GPU: masking
 // a row of ring elements for encryption, and multiplying rows by a matrix of digits for a gate.
-// All machines give the same results, bit for bit. A machine serves one caller at a time.
+// All machines give the same results, bit for bit. A machine serves one caller at a time. It may
+// return before its work is done, and then a later call throws what that work throws.
 #pragma once
 
 #include <memory>
@@ -8,6 +9,7 @@
 #include <vector>
 
 #include "abebench/core/hash.h"
+#include "abebench/core/pipeline.h"
 #include "abebench/ring/modulus.h"
 #include "abebench/rows/digits.h"
 
@@ -29,6 +31,11 @@ struct RowShape {
   Digits digits;
   double sigma;  // Of the noise: at most Gaussian::kWidestTable.
 };
+
+// Element j of the row that a seed and an index stand for. It is uniform, and drawn from
+// Rng(seed, index * m + j). With `plus_gadget`, element j of G = (1, b, b^2, ..., 0, 0) is added.
+Coeffs seeded_element(const RowShape& shape, const Digest& seed, uint64_t index, size_t j,
+                      bool plus_gadget = false);
 
 class RowMachine {
  public:
@@ -57,6 +64,10 @@ class RowMachine {
 
   virtual Slot hold(SharedRow row) = 0;
   virtual SharedRow fetch(const Slot& slot) = 0;
+  // The row of seeded_element(), made where it is needed.
+  virtual Slot expand(const Digest& seed, uint64_t index, bool plus_gadget);
+  // Whether the machine has memory of its own, with room to keep one more row for later.
+  virtual bool has_room() const { return false; }
 
   // Computes one or two sums with the same Psi: the matrix of digits with G Psi = -left, where G is
   // the gadget row. Each digit polynomial is transformed only once, and serves both sums.
@@ -68,9 +79,18 @@ class RowMachine {
   // signs of 1 or -1, e[j] is the sum over h of signs[j m + h] e0[h], where e0 is the e of index 0.
   virtual Slot mask(const Slot& row, uint64_t index, std::span<const int8_t> signs) = 0;
 
-  // A machine may return before its work is done. This waits for it, and returns the time that the
-  // device has computed since the last call. The CPU's machine returns zero.
+  // Waits for all work, and returns the time that the device has computed since the last call. The
+  // CPU's machine returns zero.
   virtual double finish_ns() { return 0; }
+  // The work since the last call, in passes over a polynomial: transforms, slot-wise products and
+  // planes of coefficients. A device returns zero.
+  virtual WorkCount take_count() { return {}; }
+
+ protected:
+  // These throw InvalidArgument.
+  static void require_valid(std::span<const Sum> sums);
+  void require_valid(const Coeffs& secret) const;
+  void require_valid(std::span<const int8_t> signs) const;
 
  private:
   RowShape shape_;

@@ -16,20 +16,35 @@ Digest random_key(Rng& rng) {
   return key;
 }
 
-// G = (1, b, b^2, ..., 0, 0) touches only the constant coefficients.
-void add_gadget(const Params& params, PlainRow& row) {
-  for (size_t j = 0; j < params.gadget().size(); ++j) {
-    const Limbs sum((row[j][0] + (BigInt(1) << j * params.shape().window)) % params.ring().q());
-    for (size_t plane = 0; plane < row[j].planes(); ++plane) row[j].plane(plane)[0] = sum[plane];
-  }
-}
-
 // S_i, or nothing for independent noise.
 std::vector<int8_t> draw_signs(const Params& params, Rng& rng) {
   std::vector<int8_t> signs(params.noise() == Noise::paper ? params.m() * params.m() : 0);
   rng.fill(std::as_writable_bytes(std::span(signs)));
   for (int8_t& sign : signs) sign = (sign & 2) - 1;
   return signs;
+}
+
+// Algorithm 5.
+SecretKey solve_for_key(const Params& params, const MasterKey& master, const PublicKey& pub,
+                        const Row& B_f, const Draws& draws) {
+  const Ring& ring = params.ring();
+  const Trapdoor& trapdoor = master.trapdoor;
+  require(pub.A == trapdoor.A(), "the master key and the public key come from different setups");
+  require(B_f.size() == params.m(), "B_f must have m elements");
+  const auto elements = [&](const Preimage& x) {
+    return parallel_map(draws.threads(), x.size(), [&](size_t j) { return ring.element(x[j]); });
+  };
+  Preimage drawn(params.m());
+  draws.each(drawn.size(), [&](size_t j, Rng& stream) {
+    drawn[j] = params.preimages().sample(ring.n(), stream);
+  });
+  Row alpha_B = elements(drawn);
+  const Poly t = pub.beta - draws.sum(B_f.size(), [&](Part part) {
+    return dot(std::span(B_f).subspan(part.first, part.size),
+               std::span(alpha_B).subspan(part.first, part.size));
+  });
+  return {elements(trapdoor.preimage(params, t, trapdoor.perturb(params, draws), draws)),
+          std::move(alpha_B)};
 }
 
 }  // namespace
@@ -45,23 +60,17 @@ KeyPair setup(const Params& params, Rng& rng) {
 }
 
 PlainRow public_row(const Context& context, size_t i) {
-  const Ring& ring = context.params.ring();
-  PlainRow row(context.params.m(), Coeffs(0, 0));
-  parallel_for(context.threads, row.size(), [&](size_t j, size_t) {
-    Rng stream(context.pub.seed, i * row.size() + j);
-    row[j] = sample_coefficients(ring.n(), ring.q(), stream);
+  return parallel_map(context.threads, context.params.m(), [&](size_t j) {
+    return seeded_element(context.params.shape(), context.pub.seed, i, j);
   });
-  return row;
 }
 
 Row transformed(const Context& context, const PlainRow& row) {
-  Row elements(row.size(), context.params.half());
-  parallel_for(context.threads, row.size(),
-               [&](size_t j, size_t) { elements[j] = context.params.ring().element(row[j]); });
-  return elements;
+  return parallel_map(context.threads, row.size(),
+                      [&](size_t j) { return context.params.ring().element(row[j]); });
 }
 
-// Algorithm 4. Each row is fetched only after the next is under way, which keeps a device busy.
+// Algorithm 4.
 Ciphertext encrypt(const Context& context, const Attributes& x, const Message& mu, Rows& C,
                    const Coins& coins, Rng& rng) {
   const auto& [params, pub, machine, threads] = context;
@@ -75,15 +84,12 @@ Ciphertext encrypt(const Context& context, const Attributes& x, const Message& m
   });
 
   machine.use_secret(ring.coefficients(coins.s), coins.noise);
-  RowMachine::Slot pending;
+  Outbox outbox(machine, C, threads);
   for (size_t i = 0; i <= x.size(); ++i) {
-    auto row = std::make_shared<PlainRow>(public_row(context, i));
-    if (i == 0 || x[i - 1]) add_gadget(params, *row);
-    const auto done =
-        std::exchange(pending, machine.mask(machine.hold(row), i + 1, draw_signs(params, rng)));
-    if (done) C.put(i - 1, machine.fetch(done));
+    const auto row = machine.expand(pub.seed, i, i == 0 || x[i - 1]);  // x_i G + B_i
+    outbox.send(i, machine.mask(row, i + 1, draw_signs(params, rng)));
   }
-  C.put(x.size(), machine.fetch(pending));
+  outbox.flush();
   return c;
 }
 
@@ -92,18 +98,13 @@ Ciphertext encrypt(const Context& context, const Attributes& x, const Message& m
   return encrypt(context, x, mu, C, Coins(context.params, rng), rng);
 }
 
-// Algorithm 5.
+SecretKey keygen(const Context& context, const MasterKey& master, const Row& B_f, Rng& rng) {
+  return solve_for_key(context.params, master, context.pub, B_f, Draws(rng, context.threads));
+}
+
 SecretKey keygen(const Params& params, const MasterKey& master, const PublicKey& pub,
                  const Row& B_f, Rng& rng) {
-  const Ring& ring = params.ring();
-  const Trapdoor& trapdoor = master.trapdoor;
-  require(pub.A == trapdoor.A(), "the master key and the public key come from different setups");
-  Row alpha_B;
-  while (alpha_B.size() < params.m())
-    alpha_B.push_back(ring.element(params.preimages().sample(ring.n(), rng)));
-  const Poly t = pub.beta - dot(B_f, alpha_B);
-  return {ring.elements(trapdoor.preimage(params, t, trapdoor.perturb(params, rng), rng)),
-          std::move(alpha_B)};
+  return solve_for_key(params, master, pub, B_f, Draws(rng));
 }
 
 Poly phase(const SecretKey& key, const Ciphertext& c, const Row& C_f) {

@@ -93,7 +93,10 @@ Evaluated eval_changing(const Context& context, const Circuit& f, const Attribut
 Row eval_fixed(const Context& context, const Circuit& f, const Attributes& x, Rows& C,
                Rows& gate_keys);
 
-// Each call solves for a fresh target, so the same policy may be asked for again.
+// Each call solves for a fresh target, so the same policy may be asked for again. The first uses
+// the context's threads, and its key does not depend on their number. The second takes all its
+// draws in turn from `rng`, so one seed gives it another key, which is the one in the vectors.
+SecretKey keygen(const Context& context, const MasterKey& master, const Row& B_f, Rng& rng);
 SecretKey keygen(const Params& params, const MasterKey& master, const PublicKey& pub,
                  const Row& B_f, Rng& rng);
 

@@ -31,7 +31,31 @@ RowMachine::Sum gate_sum(const policy::Gate& gate, int left_factor, const Slot& 
   return sum;
 }
 
-// The gates go depth first, and an attribute's rows are loaded only for the gate that reads them.
+// The rows C_i of the attributes. One that a later gate reads too stays in the machine, if that has
+// room.
+class Inputs {
+ public:
+  Inputs(RowMachine& machine, const Circuit& f, Rows* C)
+      : machine_(machine), C_(C), reads_(f.output() + 1), kept_(f.inputs() + 1) {
+    for (const policy::Gate& gate : f.gates()) ++reads_[gate.left], ++reads_[gate.right];
+    ++reads_[0];
+  }
+
+  Slot take(size_t wire) {
+    if (!C_) return nullptr;
+    const Slot row = kept_[wire] ? kept_[wire] : C_->load(machine_, wire);
+    kept_[wire] = --reads_[wire] > 0 && (kept_[wire] || machine_.has_room()) ? row : nullptr;
+    return row;
+  }
+
+ private:
+  RowMachine& machine_;
+  Rows* C_;
+  std::vector<int> reads_;
+  std::vector<Slot> kept_;
+};
+
+// The gates go depth first, and an attribute's rows are made or loaded only when a gate reads them.
 Wire evaluate(const Context& context, const Circuit& f, const Request& request) {
   RowMachine& machine = context.machine;
   require(machine.shape() == context.params.shape(), "the machine was made for other parameters");
@@ -39,12 +63,15 @@ Wire evaluate(const Context& context, const Circuit& f, const Request& request) 
           "the circuit must have an input for each attribute");
   const auto values = request.C ? f.evaluate(*request.x) : std::vector<bool>();
   std::map<size_t, Wire> waiting;
+  Inputs inputs(machine, f, request.C);
   const auto take = [&](size_t wire, bool needs_B) {
     if (f.is_gate(wire)) return std::move(waiting.extract(wire).mapped());
-    return Wire{
-        needs_B ? machine.hold(std::make_shared<PlainRow>(public_row(context, wire))) : nullptr,
-        request.C ? machine.hold(request.C->get(wire)) : nullptr};
+    return Wire{needs_B ? machine.expand(context.pub.seed, wire, false) : nullptr,
+                inputs.take(wire)};
   };
+  std::optional<Outbox> new_keys;
+  if (request.gate_keys && !request.fixed)
+    new_keys.emplace(machine, *request.gate_keys, context.threads);
 
   const Wire one = take(0, !request.fixed);
   size_t keys = 0;
@@ -53,13 +80,8 @@ Wire evaluate(const Context& context, const Circuit& f, const Request& request) 
     Wire left = take(gate.left, true), out;
     const Wire right = take(gate.right, !request.fixed);
     // A gate key is the B of a left input, unless the seed gives that.
-    if (request.gate_keys && f.is_gate(gate.left)) {
-      if (request.fixed) {
-        left.B = machine.hold(request.gate_keys->get(keys++));
-      } else {
-        request.gate_keys->put(keys++, machine.fetch(left.B));
-      }
-    }
+    if (f.is_gate(gate.left) && request.fixed) left.B = request.gate_keys->load(machine, keys++);
+    if (f.is_gate(gate.left) && new_keys) new_keys->send(keys++, left.B);
 
     std::vector<RowMachine::Sum> sums;
     if (!request.fixed) sums.push_back(gate_sum(gate, gate.l_factor, one.B, left.B, right.B));
@@ -73,7 +95,8 @@ Wire evaluate(const Context& context, const Circuit& f, const Request& request) 
     if (request.observer) request.observer(wire, out);
     waiting[wire] = std::move(out);
   }
-  return take(f.output(), true);
+  if (new_keys) new_keys->flush();
+  return take(f.output(), !request.fixed);
 }
 
 Row result(const Context& context, const Slot& slot) {

@@ -40,6 +40,37 @@ SharedRow MemoryRows::get(size_t index) {
   return rows_.at(index);
 }
 
+void ResidentRows::put(size_t index, SharedRow row) {
+  resident_.erase(index);
+  if (!machine_.has_room()) return overflow_->put(index, std::move(row));
+  resident_[index] = machine_.hold(std::move(row));
+}
+
+SharedRow ResidentRows::get(size_t index) {
+  return resident_.contains(index) ? machine_.fetch(resident_[index]) : overflow_->get(index);
+}
+
+void ResidentRows::store(RowMachine& machine, size_t index, const RowMachine::Slot& row) {
+  resident_.erase(index);
+  if (&machine != &machine_ || !machine.has_room()) return Rows::store(machine, index, row);
+  resident_[index] = row;
+}
+
+RowMachine::Slot ResidentRows::load(RowMachine& machine, size_t index) {
+  const bool is_there = &machine == &machine_ && resident_.contains(index);
+  return is_there ? resident_[index] : Rows::load(machine, index);
+}
+
+void Outbox::send(size_t index, RowMachine::Slot row) {
+  pending_.emplace_back(index, std::move(row));
+  flush(delay_);
+}
+
+void Outbox::flush(size_t keep) {
+  for (; pending_.size() > keep; pending_.pop_front())
+    rows_.store(machine_, pending_.front().first, pending_.front().second);
+}
+
 FileRows::FileRows(const Params& params, const std::filesystem::path& path, std::ios::openmode mode)
     : params_(params), path_(path), file_(path, mode | std::ios::binary | std::ios::in) {
   require_sound("open");

@@ -50,23 +50,51 @@ bool Covariance::factorise(const TrapdoorParams& params) {
   return std::all_of(second, second + slots, [](double pivot) { return pivot > 0; });
 }
 
-std::array<RealPoly, 2> Covariance::apply(const Fourier& fourier,
-                                          std::span<const SmallPoly> z) const {
-  Spectrum first = fourier.zero(), second = fourier.zero();
-  for (size_t i = 0; i < z.size(); ++i) {
-    const Spectrum block = fourier.spectrum(z[i]);
-    fourier.add_product(first, rho_.at(i), block);
-    fourier.add_product(second, upsilon_.at(i), block);
+// The two spectra of T z, or of the terms that some of its blocks give.
+struct Covariance::Image {
+  void operator+=(const Image& other) {
+    for (size_t j = 0; j < 2 * first.slots(); ++j) {
+      first.re()[j] += other.first.re()[j];
+      second.re()[j] += other.second.re()[j];
+    }
   }
-  return {fourier.coefficients(std::move(first)), fourier.coefficients(std::move(second))};
+  std::array<RealPoly, 2> coefficients(const Fourier& fourier) && {
+    return {fourier.coefficients(std::move(first)), fourier.coefficients(std::move(second))};
+  }
+
+  Spectrum first, second;
+};
+
+Covariance::Image Covariance::image(const Fourier& fourier, std::span<const SmallPoly> z,
+                                    Part blocks) const {
+  Image sum{fourier.zero(), fourier.zero()};
+  for (size_t i = blocks.first; i < blocks.first + blocks.size; ++i) {
+    const Spectrum block = fourier.spectrum(z[i]);
+    fourier.add_product(sum.first, rho_.at(i), block);
+    fourier.add_product(sum.second, upsilon_.at(i), block);
+  }
+  return sum;
 }
 
-std::vector<SmallPoly> Covariance::sample(const TrapdoorParams& params, Rng& rng) const {
+std::array<RealPoly, 2> Covariance::apply(const Fourier& fourier,
+                                          std::span<const SmallPoly> z) const {
+  return image(fourier, z, Part(z.size(), 1, 0)).coefficients(fourier);
+}
+
+std::array<RealPoly, 2> Covariance::apply(const Fourier& fourier, std::span<const SmallPoly> z,
+                                          const Draws& draws) const {
+  return draws.sum(z.size(), [&](Part blocks) { return image(fourier, z, blocks); })
+      .coefficients(fourier);
+}
+
+std::vector<SmallPoly> Covariance::sample(const TrapdoorParams& params, const Draws& draws) const {
   const Fourier& fourier = params.fourier();
   const size_t n = params.ring().n();
   std::vector<SmallPoly> p(params.m());
-  for (size_t i = 2; i < p.size(); ++i) p[i] = params.lower().sample(n, rng);
+  draws.each(p.size() - 2,
+             [&](size_t i, Rng& stream) { p[i + 2] = params.lower().sample(n, stream); });
 
+  Rng& rng = draws.rng();
   const Spectrum x = fourier.spectrum(params.seeds().sample(n, rng));
   const Spectrum y = fourier.spectrum(params.seeds().sample(n, rng));
   std::array shaped = {fourier.zero(), fourier.zero()};
@@ -74,11 +102,11 @@ std::vector<SmallPoly> Covariance::sample(const TrapdoorParams& params, Rng& rng
   fourier.add_product(shaped[1], cross_, x);
   fourier.add_product(shaped[1], second_, y);
 
-  const auto image = apply(fourier, std::span(p).subspan(2));
+  const auto pulled = apply(fourier, std::span(p).subspan(2), draws);
   const double factor = pull(params);
   for (size_t i = 0; i < 2; ++i) {
     RealPoly centres = fourier.coefficients(std::move(shaped[i]));
-    for (size_t j = 0; j < n; ++j) centres[j] += factor * image[i][j];
+    for (size_t j = 0; j < n; ++j) centres[j] += factor * pulled[i][j];
     p[i] = params.rounding().sample(centres, rng);
   }
   return p;

@@ -25,11 +25,19 @@ class Covariance {
                                       std::span<const SmallPoly> upsilon);
 
   // The m blocks of a perturbation.
-  std::vector<SmallPoly> sample(const TrapdoorParams& params, Rng& rng) const;
+  std::vector<SmallPoly> sample(const TrapdoorParams& params, const Draws& draws) const;
+  std::vector<SmallPoly> sample(const TrapdoorParams& params, Rng& rng) const {
+    return sample(params, Draws(rng));
+  }
   // T z.
   std::array<RealPoly, 2> apply(const Fourier& fourier, std::span<const SmallPoly> z) const;
+  std::array<RealPoly, 2> apply(const Fourier& fourier, std::span<const SmallPoly> z,
+                                const Draws& draws) const;
 
  private:
+  struct Image;
+
+  Image image(const Fourier& fourier, std::span<const SmallPoly> z, Part blocks) const;
   explicit Covariance(const Spectrum& zero) : first_(zero), cross_(zero), second_(zero) {}
   bool factorise(const TrapdoorParams& params);
 

@@ -60,8 +60,7 @@ size_t Gadget::table_bytes() const {
 }
 
 // S^-1 p, for a perturbation p of covariance width^2 I - sigma^2 S S^T.
-std::vector<RealPoly> Gadget::perturb(Rng& rng) const {
-  const size_t n = ring_.n();
+std::vector<RealPoly> Gadget::perturb(size_t n, Rng& rng) const {
   const double shrink = 1.0 / base();
   std::vector<RealPoly> offsets;
   offsets.reserve(size());
@@ -79,13 +78,13 @@ std::vector<RealPoly> Gadget::perturb(Rng& rng) const {
 }
 
 // The coordinate along D's last column, which is how many times q goes into g z - u.
-SmallPoly Gadget::sample_last(const std::vector<Coeffs>& u, const RealPoly& offset,
+SmallPoly Gadget::sample_last(const std::vector<Coeffs>& u, Part part, const RealPoly& offset,
                               Rng& rng) const {
-  const size_t n = ring_.n();
+  const size_t n = part.size;
   const double shrink = 1.0 / base(), stretch = 1 / last_length_;
   RealPoly centres(n, 0);
   for (const Coeffs& digits : u) {
-    const uint32_t* digit = digits.plane(0);
+    const uint32_t* digit = digits.plane(0) + part.first;
     for (size_t j = 0; j < n; ++j)
       centres[j] = (centres[j] + static_cast<int32_t>(digit[j])) * shrink;
   }
@@ -95,21 +94,21 @@ SmallPoly Gadget::sample_last(const std::vector<Coeffs>& u, const RealPoly& offs
 
 // Once the last coordinate is known, that multiple of q is added to u in integers. Genise and
 // Micciancio add it to the centres, which in floating point would cost log2(b) bits of precision.
-std::vector<SmallPoly> Gadget::sample(Poly u, Rng& rng) const {
-  const size_t n = ring_.n();
+std::vector<SmallPoly> Gadget::sample_part(const std::vector<Coeffs>& digits, Part part,
+                                           Rng& rng) const {
+  const size_t n = part.size;
   const int window = window_;
   const uint32_t mask = base() - 1;
   const double shrink = 1.0 / base();
-  const std::vector<Coeffs> digits = ring_.digits(std::move(u), window);
-  std::vector<RealPoly> offsets = perturb(rng);
-  const SmallPoly multiple = sample_last(digits, offsets.back(), rng);
+  std::vector<RealPoly> offsets = perturb(n, rng);
+  const SmallPoly multiple = sample_last(digits, part, offsets.back(), rng);
 
   std::vector<SmallPoly> z;
   z.reserve(size());
   SmallPoly carry(n, 0), previous(n, 0);
   RealPoly solved(n, 0);  // This row of S^-1 (u + multiple q).
   for (size_t i = 0; i + 1 < size(); ++i) {
-    const uint32_t* digit = digits[i].plane(0);
+    const uint32_t* digit = digits[i].plane(0) + part.first;
     const int64_t q = digits_[i].q;
     RealPoly centres = std::move(offsets[i]);
     SmallPoly& row = z.emplace_back(n);
@@ -125,10 +124,25 @@ std::vector<SmallPoly> Gadget::sample(Poly u, Rng& rng) const {
     for (size_t j = 0; j < n; ++j) row[j] += (steps[j] << window) - previous[j];
     previous = std::move(steps);
   }
-  const uint32_t* digit = digits.back().plane(0);
+  const uint32_t* digit = digits.back().plane(0) + part.first;
   const int64_t q = digits_.back().q;
   for (size_t j = 0; j < n; ++j) carry[j] += digit[j] + q * multiple[j] - previous[j];
   z.push_back(std::move(carry));
+  return z;
+}
+
+std::vector<SmallPoly> Gadget::sample(Poly u, const Draws& draws) const {
+  constexpr size_t kGrain = 256;  // With fewer, the samplers' padded retries would cost too much.
+  const size_t n = ring_.n(), parts = draws.parts(n, kGrain);
+  const std::vector<Coeffs> digits = ring_.digits(std::move(u), window_);
+  if (parts == 1) return sample_part(digits, Part(n, 1, 0), draws.rng());
+  std::vector<SmallPoly> z(size());
+  for (SmallPoly& block : z) block = SmallPoly(n);
+  draws.each(parts, [&](size_t index, Rng& stream) {
+    const Part part(n, parts, index);
+    const std::vector<SmallPoly> found = sample_part(digits, part, stream);
+    for (size_t i = 0; i < z.size(); ++i) std::ranges::copy(found[i], &z[i][part.first]);
+  });
   return z;
 }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "abebench/ring/ring.h"
+#include "abebench/sampling/draws.h"
 #include "abebench/sampling/gaussian.h"
 
 namespace abebench {
@@ -27,7 +28,8 @@ class Gadget {
   double width() const { return (base() + 1) * inner_.sigma(); }
   size_t table_bytes() const;
 
-  std::vector<SmallPoly> sample(Poly u, Rng& rng) const;
+  std::vector<SmallPoly> sample(Poly u, const Draws& draws) const;
+  std::vector<SmallPoly> sample(Poly u, Rng& rng) const { return sample(std::move(u), Draws(rng)); }
 
  private:
   // One digit of q, and that column of the perturbation's bidiagonal factor, divided by b.
@@ -36,8 +38,11 @@ class Gadget {
     double diagonal, below;
   };
 
-  std::vector<RealPoly> perturb(Rng& rng) const;
-  SmallPoly sample_last(const std::vector<Coeffs>& u, const RealPoly& offset, Rng& rng) const;
+  std::vector<RealPoly> perturb(size_t n, Rng& rng) const;
+  // These two take the digits of u, and solve for a part of its coefficients.
+  SmallPoly sample_last(const std::vector<Coeffs>& u, Part part, const RealPoly& offset,
+                        Rng& rng) const;
+  std::vector<SmallPoly> sample_part(const std::vector<Coeffs>& digits, Part part, Rng& rng) const;
 
   const Ring& ring_;
   int window_;

@@ -51,29 +51,32 @@ void Trapdoor::require_own(const TrapdoorParams& params) const {
       "the trapdoor belongs to other parameters");
 }
 
-Perturbation Trapdoor::perturb(const TrapdoorParams& params, Rng& rng) const {
+Perturbation Trapdoor::perturb(const TrapdoorParams& params, const Draws& draws) const {
   require_own(params);
-  Preimage p = covariance_.sample(params, rng);
-  Poly shift = image(A_, p);
+  Preimage p = covariance_.sample(params, draws);
+  Poly shift = draws.sum(p.size(), [&](Part part) {
+    return params.ring().dot(std::span(A_).subspan(part.first, part.size),
+                             std::span(p).subspan(part.first, part.size));
+  });
   return {A_[0], std::move(p), std::move(shift)};
 }
 
 // Algorithm 2 of the trapdoor paper swaps rho and upsilon; as printed, it does not solve A x = u.
 Preimage Trapdoor::preimage(const TrapdoorParams& params, Poly u, Perturbation&& perturbation,
-                            Rng& rng) const {
+                            const Draws& draws) const {
   require_own(params);
   require(!perturbation.p_.empty(), "the perturbation has been used before");
   require(perturbation.owner_ == A_[0], "the perturbation belongs to another trapdoor");
   Preimage x = std::exchange(perturbation.p_, {});
-  const auto z = params.gadget().sample(std::move(u) - perturbation.image_, rng);
-  const auto upper = covariance_.apply(params.fourier(), z);
+  const auto z = params.gadget().sample(std::move(u) - perturbation.image_, draws);
+  const auto upper = covariance_.apply(params.fourier(), z, draws);
   const size_t n = params.ring().n();
   for (size_t i = 0; i < 2; ++i) {
     for (size_t j = 0; j < n; ++j) x[i][j] += to_nearest(upper[i][j]);
   }
-  for (size_t i = 0; i < z.size(); ++i) {
-    for (size_t j = 0; j < n; ++j) x[i + 2][j] += z[i][j];
-  }
+  parallel_for(draws.threads(), z.size(), [&x, &z, n](size_t i, size_t) {
+    std::transform(z[i].data(), z[i].data() + n, x[i + 2].data(), x[i + 2].data(), std::plus());
+  });
   return x;
 }
 

@@ -42,12 +42,19 @@ class Trapdoor {
   const std::vector<SmallPoly>& rho() const { return rho_; }
   const std::vector<SmallPoly>& upsilon() const { return upsilon_; }
 
-  Perturbation perturb(const TrapdoorParams& params, Rng& rng) const;
+  Perturbation perturb(const TrapdoorParams& params, const Draws& draws) const;
+  Perturbation perturb(const TrapdoorParams& params, Rng& rng) const {
+    return perturb(params, Draws(rng));
+  }
   // A spherical Gaussian x of width sigma_s, with A x = u. Never hand out two for one u: they
   // differ by a short solution of A x = 0. Throws InvalidArgument if the perturbation has been
   // used, or is another trapdoor's.
   Preimage preimage(const TrapdoorParams& params, Poly u, Perturbation&& perturbation,
-                    Rng& rng) const;
+                    const Draws& draws) const;
+  Preimage preimage(const TrapdoorParams& params, Poly u, Perturbation&& perturbation,
+                    Rng& rng) const {
+    return preimage(params, std::move(u), std::move(perturbation), Draws(rng));
+  }
 
   // The stored form is a, rho and upsilon. Reading throws FormatError.
   void write(const TrapdoorParams& params, Writer& out) const;

@@ -93,13 +93,17 @@ KpabeBench::KpabeBench(Job& job)
                      : policy::Circuit::nand_tree(params.attributes())),
       threads(job.threads),
       on_disk(job.choice("storage", {"memory", "disk"}) == "disk"),
-      machine(job.device ? cuda::row_machine(params.shape())
+      machine(job.device ? cuda::row_machine(params.shape(), threads)
                          : cpu_machine(params.shape(), job.backend, threads)),
       clock(*machine) {}
 
 std::unique_ptr<kpabe::Rows> KpabeBench::new_rows(size_t count) {
   if (!on_disk) return std::make_unique<kpabe::MemoryRows>();
   return std::make_unique<PausingRows>(scratch_rows(params, count), clock);
+}
+
+std::unique_ptr<kpabe::Rows> KpabeBench::new_gate_keys() {
+  return std::make_unique<kpabe::ResidentRows>(*machine, new_rows(kpabe::gate_key_count(circuit)));
 }
 
 // From the output down, each gate picks inputs that give what is wanted of it. That is certain
@@ -148,8 +152,7 @@ void kpabe_vectors(Job& job, const Emit& emit) {
   const kpabe::Context context = bench.context(pub);
   const size_t rows = params.attributes() + 1;
   const bool small = rows * params.m() * params.ring().n() <= kMostCoefficients;
-  const auto C = bench.new_rows(rows),
-             gate_keys = bench.new_rows(kpabe::gate_key_count(bench.circuit));
+  const auto C = bench.new_rows(rows), gate_keys = bench.new_gate_keys();
   {
     const Row B_f = eval_pk(context, bench.circuit, gate_keys.get());
     Json keys = std::move(first_line(job, params)

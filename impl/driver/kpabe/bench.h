@@ -13,6 +13,7 @@ class SplitClock {
  public:
   struct Times {
     double own = 0, io = 0, kernels = 0;
+    WorkCount count = {};
     Reading reading = {};
   };
 
@@ -21,6 +22,7 @@ class SplitClock {
   template <class Work>
   auto time(Times& times, Work work) {
     machine_.finish_ns();
+    machine_.take_count();
     times_ = {};
     Lookout lookout(Lookout::Scope::process);
     const Stopwatch watch;
@@ -28,11 +30,12 @@ class SplitClock {
     times_.kernels += machine_.finish_ns();
     times_.own += watch.ns();
     times_.reading = lookout.finish();
+    times_.count = machine_.take_count();
     times = times_;
     return output;
   }
 
-  // A device is waited for first, or its work would go on unseen while the clock stands.
+  // The machine is waited for first, or its work would go on unseen while the clock stands.
   void pause(bool is_io, const std::function<void()>& work);
 
  private:
@@ -53,6 +56,8 @@ class KpabeBench {
   }
   // In memory or on disk, as the job asks.
   std::unique_ptr<kpabe::Rows> new_rows(size_t count);
+  // They follow from the policy alone, so they stay on a device that has room.
+  std::unique_ptr<kpabe::Rows> new_gate_keys();
   // A random x with this f(x), if a bounded search finds one.
   std::optional<kpabe::Attributes> find_x(bool output, Rng& rng) const;
   // A random x that opens. Throws InvalidArgument if none is found.

@@ -22,7 +22,7 @@ class Run {
         system_(kpabe::setup(params_, rng_)),
         context_(bench_.context(system_.pub)),
         C_(bench_.new_rows(params_.attributes() + 1)),
-        gate_keys_(bench_.new_rows(kpabe::gate_key_count(f_))),
+        gate_keys_(bench_.new_gate_keys()),
         levels_(f_.depth(f_.output()) + 1) {}
 
   Json measure() {
@@ -57,7 +57,7 @@ class Run {
   // sample.
   void warm_up() {
     RowMachine& machine = *bench_.machine;
-    const auto row = machine.hold(std::make_shared<PlainRow>(public_row(context_, 0)));
+    const auto row = machine.expand(system_.pub.seed, 0, false);
     machine.multiply(row, std::vector<RowMachine::Sum>(2, {1, row, {}}));
     machine.finish_ns();
   }
@@ -121,7 +121,7 @@ class Run {
       auto [B_f, C_f] = eval_changing(trial, i == 0 ? gate_keys_.get() : nullptr, observer);
       B_f_ = std::move(B_f);
       trial.C_f = std::move(C_f);
-      key_ = kpabe::keygen(params_, system_.master, system_.pub, B_f_, rng_);
+      key_ = kpabe::keygen(context_, system_.master, B_f_, rng_);
       decryptions.add(opens(key_, trial), phase(key_, trial.c, trial.C_f), trial.mu);
       widths.add(key_.alpha_A);
       widths.add(key_.alpha_B);
@@ -150,8 +150,8 @@ class Run {
       for (size_t j = 0; j < rest.size(); ++j) rest[j] -= row[j];
       return rest;
     };
-    const auto opposite = kpabe::keygen(params_, system_.master, system_.pub,
-                                        complement(public_row(context_, 0), B_f_), rng_);
+    const auto opposite =
+        kpabe::keygen(context_, system_.master, complement(public_row(context_, 0), B_f_), rng_);
     GuessCounter guesses;
     for (size_t seen = 0; seen < 256; seen += params_.ring().n()) {
       const Trial trial = encrypt(*x, {params_, rng_});
@@ -225,12 +225,16 @@ class Run {
         if (job_.device) report_.add_sample(op + "_kernels", times.kernels, times.reading);
       }
     }
+    for (const auto& [op, times] : times_) {
+      if (!job_.device)
+        report_["work"][op] = {{"total", times.count.total}, {"span", times.count.span}};
+    }
   }
 
   void time_the_rest(double share_s) {
     const auto trial = [&](size_t i) -> const Trial& { return trials_[i % trials_.size()]; };
     const auto keygen = [&](const kpabe::KeyPair& keys) {
-      return kpabe::keygen(params_, keys.master, keys.pub, B_f_, rng_);
+      return kpabe::keygen(bench_.context(keys.pub), keys.master, B_f_, rng_);
     };
     // Any row will do as B_f, to see that a new master key solves for it.
     report_.time(
@@ -254,7 +258,7 @@ class Run {
     report_.time(
         "keygen", share_s,
         [&](size_t) {
-          return kpabe::keygen(params_, system_.master, system_.pub, eval_pk(context_, f_), rng_);
+          return kpabe::keygen(context_, system_.master, eval_pk(context_, f_), rng_);
         },
         [&](size_t i, const kpabe::SecretKey& key) {
           return opens(key, trials_[i % trials_.size()]);

@@ -48,6 +48,15 @@ void append(std::vector<uint64_t>& words, const Coeffs& a) {
   }
 }
 
+Poly product_on(cuda::Transformer& device, const Poly& a, const Poly& b) {
+  const Ring& ring = a.ring();
+  std::vector<uint64_t> words, factor;
+  append(words, ring.coefficients(a));
+  append(factor, ring.coefficients(b));
+  device.multiply(words, factor);
+  return ring.element(Coeffs(std::vector<BigInt>(words.begin(), words.end()), ring.k()));
+}
+
 // A device takes a large batch at once, and each output must equal the CPU's.
 void time_on_device(Report& report, const Ring& ring, size_t count, double share_s, Rng& rng) {
   const auto device = cuda::transformer(ring.spec());
@@ -116,12 +125,16 @@ Json measure_ntt(Job& job) {
 
 void ntt_vectors(Job& job, const Emit& emit) {
   Rng rng = job.stream("vectors");
-  const Ring ring(job.ring_spec(), job.backend);
+  const bool on_device = job.backend == Backend::cuda;
+  const Ring ring(job.ring_spec(), on_device ? best_backend() : job.backend);
+  const auto device = on_device ? cuda::transformer(ring.spec()) : nullptr;
   emit({{"params", job.params()}});
   const auto draw = [&] { return ring.element(ring.coefficients(sample_uniform(ring, rng))); };
   for (int64_t trial = 0; trial < job.count; ++trial) {
     const Poly a = draw(), b = draw();
-    emit({{"a", to_json(a)}, {"b", to_json(b)}, {"product", to_json(a * b)}});
+    emit({{"a", to_json(a)},
+          {"b", to_json(b)},
+          {"product", to_json(device ? product_on(*device, a, b) : a * b)}});
   }
 }
 

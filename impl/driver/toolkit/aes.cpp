@@ -54,13 +54,19 @@ class AesBench {
       report_.check("definition", is_right(counter, sample, out),
                     "the output must follow from single AES blocks, across the counter's carries");
     }
-    const Bytes in = random_bytes(bytes_);
-    Bytes out(in.size());
-    time("encrypt", *cipher_, in, out, [](double ns) { return ns; });
-    if (job_.device) {  // In large pieces, so that the launches do not count.
+    const size_t size = padded(bytes_);
+    const auto plain = cipher_->allocate(size), hidden = cipher_->allocate(size);
+    const std::span in(plain.get(), size), out(hidden.get(), size);
+    rng_.fill(in);
+    time("encrypt", *cipher_, in, out, std::identity());
+    if (job_.device) {
+      // In large pieces, so that the launches do not count.
       const auto device =
           cuda::ctr(key_, std::min<size_t>((bytes_ + kBlock - 1) / kBlock * kBlock, 128 << 20));
       time("encrypt_kernels", *device, in, out, [&](double) { return device->kernel_ns(); });
+      const Bytes pageable_in(in.begin(), in.end());
+      Bytes pageable_out(size);
+      time("encrypt_pageable", *cipher_, pageable_in, pageable_out, std::identity());
     }
     return report_.finish();
   }
@@ -83,9 +89,13 @@ class AesBench {
     return block;
   }
 
-  // CBC's are padded to whole blocks.
+  // CBC takes only whole blocks.
+  size_t padded(size_t size) const {
+    return chained_ ? (size + kBlock - 1) / kBlock * kBlock : size;
+  }
+
   Bytes random_bytes(size_t size) {
-    Bytes bytes(chained_ ? (size + kBlock - 1) / kBlock * kBlock : size);
+    Bytes bytes(padded(size));
     rng_.fill(bytes);
     return bytes;
   }
@@ -118,7 +128,7 @@ class AesBench {
   }
 
   void time(const char* op, Ctr& cipher, View in, std::span<std::byte> out, auto reading) {
-    report_.time_batches(op, job_.budget_s / (job_.device ? 2 : 1), [&] {
+    report_.time_batches(op, job_.budget_s / (job_.device ? 3 : 1), [&] {
       const AesBlock counter = random_block();
       const Stopwatch watch;
       cipher.apply(counter, in, out);

@@ -1,11 +1,11 @@
 // The CUDA back end against the CPU's, bit for bit: on the shim, and in abebench-device-tests on a
 // GPU.
 #include "abebench/core/error.h"
-#include "abebench/rows/cpu/machine.h"
 #include "abebench/rows/cuda/device.h"
+#include "driver/device_check.h"
 #include "driver/protocol.h"
 #include "files_support.h"
-#include "machine_support.h"
+#include "support.h"
 
 namespace abebench {
 namespace {
@@ -18,35 +18,11 @@ class CudaTest : public testing::Test {
     try {
       cuda::device_name();
     } catch (const Unavailable& error) {
+#ifdef NEEDS_DEVICE
+      FAIL() << error.what();
+#else
       GTEST_SKIP() << error.what();
-    }
-  }
-
-  // Two gates, one feeding the other, and both kinds of masking.
-  static std::vector<PlainRow> exercise(RowMachine& machine, const SharedRow& a,
-                                        const SharedRow& b) {
-    const size_t m = a->size();
-    const auto x = machine.hold(a), y = machine.hold(b);
-    auto slots = machine.multiply(
-        x, std::vector<RowMachine::Sum>{{-2, y, {{1, x}, {-1, y}, {2, y}}}, {1, x, {}}});
-    slots.push_back(
-        machine.multiply(slots[0], std::vector<RowMachine::Sum>{{-1, slots[1], {{1, x}}}})[0]);
-    std::vector<int8_t> signs(m * m, 1);
-    for (size_t i = 0; i < signs.size(); i += 3) signs[i] = -1;
-    machine.use_secret((*a)[0], hash("test", "noise"));
-    slots.push_back(machine.mask(y, uint64_t{1} << 40, {}));
-    slots.push_back(machine.mask(y, 1, signs));
-    std::vector<PlainRow> rows;
-    for (const auto& slot : slots) rows.push_back(*machine.fetch(slot));
-    return rows;
-  }
-
-  static void expect_equal(const RowShape& shape, const SharedRow& a, const SharedRow& b) {
-    const auto found = exercise(*cuda::row_machine(shape), a, b),
-               expected = exercise(*cpu_machine(shape), a, b);
-    for (size_t i = 0; i < found.size(); ++i) {
-      EXPECT_TRUE(found[i] == expected[i])
-          << "row " << i << ", n=" << shape.spec.n() << " k=" << shape.spec.k();
+#endif
     }
   }
 
@@ -63,21 +39,16 @@ class CudaTest : public testing::Test {
   Rng rng = Rng::from_seed("cuda");
 };
 
-TEST_F(CudaTest, KernelsEqualTheCpuForEveryKindOfModulusAndDigit) {
-  for (const RowShape& shape :
-       {RowShape{RingSpec(16, {*greatest_prime(16, 36)}), 1, Digits::balanced, 4.57825},
-        RowShape{RingSpec::with_bits(16, 21), 1, Digits::plain, 2},
-        RowShape{RingSpec::with_bits(32, 132), 13, Digits::balanced, 17},
-        RowShape{widest_spec(16), 30, Digits::plain, 4}}) {
-    expect_equal(shape, random_row(shape, rng), random_row(shape, rng));
-    expect_equal(shape, constant_row(shape, 1), constant_row(shape, shape.spec.q() / 2));
-  }
+TEST_F(CudaTest, KernelsEqualTheCpuForEveryKindOfModulusDigitAndDegree) {
+  const Json record = driver::check_device("small");
+  EXPECT_EQ(record["status"], "ok") << record["checks"];
+  EXPECT_EQ(record["checks"].size(), 5u);
 }
 
-// Several tiles to a digit, and more shared memory than a kernel gets without asking.
-TEST_F(CudaTest, KernelsEqualTheCpuAtALargeDegree) {
-  const RowShape shape{RingSpec::with_bits(8192, 40), 20, Digits::balanced, 4};
-  expect_equal(shape, random_row(shape, rng), random_row(shape, rng));
+TEST_F(CudaTest, KernelsEqualTheCpuAtThePapersSizes) {
+  const Json record = driver::check_device("paper");
+  EXPECT_EQ(record["status"], "ok") << record["checks"];
+  EXPECT_EQ(record["checks"].size(), 3u);
 }
 
 TEST_F(CudaTest, AWholeCircuitGivesTheCpusVectorsAndPassesTheChecks) {
@@ -94,6 +65,7 @@ TEST_F(CudaTest, AWholeCircuitGivesTheCpusVectorsAndPassesTheChecks) {
   ASSERT_EQ(record["status"], "ok") << record["reason"];
   EXPECT_EQ(record["backend"], "cuda");
   EXPECT_EQ(record["provenance"]["gpu"], cuda::device_name());
+  EXPECT_EQ(record["provenance"]["gpu_core_mhz"], std::to_string(cuda::device_facts().core_mhz));
   EXPECT_GT(record["ops"]["eval_fixed_kernels"]["samples_ns"][0], 0);
 }
 
@@ -103,6 +75,8 @@ TEST_F(CudaTest, BatchedTransformsEqualTheCpus) {
         answers("measure", "ntt", "cuda", {{"n", n}, {"q", greatest_prime(n, k)->to_string()}})
             .at(0);
     EXPECT_EQ(record["ops"].size(), 3u) << record["reason"];
+    EXPECT_TRUE(answers("vectors", "ntt", "cuda", record["params"]) ==
+                answers("vectors", "ntt", "portable", record["params"]));
   }
   EXPECT_EQ(answers("measure", "ntt", "cuda", {{"n", 32768}, {"k", 30}}).at(0)["status"],
             "skipped");

@@ -1,7 +1,8 @@
 // The CPU's machine goes through floating point. Here it is held to exact arithmetic in the ring.
 #include "abebench/rows/cpu/machine.h"
 #include "abebench/sampling/gaussian.h"
-#include "machine_support.h"
+#include "driver/hard_rows.h"
+#include "support.h"
 
 namespace abebench {
 namespace {

@@ -4,7 +4,8 @@
 #include <unistd.h>
 
 #include "abebench/rows/cpu/machine.h"
-#include "machine_support.h"
+#include "driver/hard_rows.h"
+#include "support.h"
 
 namespace abebench::kpabe {
 namespace {

@@ -16,8 +16,9 @@
 #include <vector>
 
 constexpr size_t kSharedBytes = 227 * 1024, kSharedGuard = 4096;  // An H100's.
-uint64_t shared_words[(kSharedBytes + kSharedGuard) / 8];
+alignas(16) uint64_t shared_words[(kSharedBytes + kSharedGuard) / 8];
 dim3 threadIdx, blockIdx, blockDim, gridDim;
+shim::Card shim::card;
 
 // A point in a stream, which has a time once the stream gets there.
 using Mark = std::shared_ptr<std::chrono::steady_clock::time_point>;
@@ -57,6 +58,7 @@ std::vector<CUstream_st*> streams;
 std::map<void*, Allocation> allocations;
 std::map<void (*)(), size_t> allowances;
 size_t live_bytes = 0, peak_bytes = 0;
+shim::Traffic traffic;
 std::deque<Fiber> fibers;
 ucontext_t scheduler;
 const std::function<void()>* kernel;
@@ -119,7 +121,12 @@ void run_until(Condition is_met) {
   }
 }
 
+void count(size_t bytes, cudaMemcpyKind kind) {
+  (kind == cudaMemcpyHostToDevice ? traffic.up : traffic.down) += bytes;
+}
+
 cudaError_t allocate(void** memory, size_t bytes, size_t counted) {
+  if (live_bytes + counted > shim::card.bytes) return cudaErrorInvalidValue;
   const size_t page = getpagesize(), usable = (bytes / page + 2) * page;
   auto* pages = static_cast<unsigned char*>(
       mmap(nullptr, usable + 64 * page, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0));
@@ -165,13 +172,22 @@ cudaError_t shim::launch(const cudaLaunchConfig_t& config, void (*identity)(),
 }
 
 size_t shim::take_peak_bytes() { return std::exchange(peak_bytes, live_bytes); }
+shim::Traffic shim::take_traffic() { return std::exchange(traffic, {}); }
 
+cudaError_t cudaGetLastError() { return cudaSuccess; }
 const char* cudaGetErrorString(cudaError_t) { return "invalid value"; }
 cudaError_t cudaGetDeviceCount(int* count) { return *count = 1, cudaSuccess; }
 cudaError_t cudaDriverGetVersion(int* version) { return *version = 0, cudaSuccess; }
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int) {
-  *properties = {"the test shim", kSharedBytes};
+  *properties = {"the test shim", kSharedBytes, shim::card.major, shim::card.minor, 2};
   return cudaSuccess;
+}
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr, int) {
+  return *value = 0, cudaSuccess;
+}
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes*, void (*)()) {
+  return 10 * shim::card.major + shim::card.minor < 75 ? cudaErrorNoKernelImageForDevice
+                                                       : cudaSuccess;
 }
 
 cudaError_t cudaDeviceSynchronize() {
@@ -193,13 +209,26 @@ cudaError_t cudaFree(void* memory) {
   return cudaSuccess;
 }
 
-cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind) {
+cudaError_t cudaMemGetInfo(size_t* free, size_t* total) {
+  *total = shim::card.bytes;
+  *free = *total - live_bytes;
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemset(void* memory, int value, size_t bytes) {
+  std::memset(memory, value, bytes);
+  return cudaSuccess;
+}
+
+cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
+  count(bytes, kind);
   std::memcpy(to, from, bytes);
   return cudaSuccess;
 }
 
-cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind,
+cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind kind,
                             cudaStream_t stream) {
+  count(bytes, kind);
   stream->steps.push_back({nullptr, [=] { std::memcpy(to, from, bytes); }});
   return cudaSuccess;
 }

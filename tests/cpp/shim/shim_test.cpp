@@ -3,7 +3,7 @@
 
 #include <numeric>
 
-#include "../machine_support.h"
+#include "abebench/core/error.h"
 #include "abebench/rows/cuda/device.h"
 #include "abebench/rows/cuda/runtime.cuh"
 #include "abebench/schemes/kpabe.h"
@@ -79,6 +79,68 @@ TEST(Shim, DeviceMemoryFollowsTheDepthAndNotTheAttributes) {
     return shim::take_peak_bytes() / (params.m() * 2 * 16 * sizeof(uint32_t));
   };
   EXPECT_LE(peak_rows(128), peak_rows(8) + 2 * 4);
+}
+
+// A ciphertext in the host's memory, under a policy that reads some attributes twice.
+class ShimEvaluation : public testing::Test {
+ protected:
+  ~ShimEvaluation() override { shim::card = {}; }
+
+  Rng rng = Rng::from_seed("traffic");
+  const policy::Circuit f =
+      policy::Circuit::compile(policy::parse("(a and b and c) or (a and d) or (e xor b)"));
+  const kpabe::Params params{
+      {std::make_shared<Ring>(RingSpec::with_bits(64, 60)), {.base = 1 << 10}}, {5}};
+  const size_t row_bytes = params.m() * 2 * 64 * sizeof(uint32_t);
+  const kpabe::PublicKey pub = kpabe::setup(params, rng).pub;
+  const std::unique_ptr<RowMachine> machine = row_machine(params.shape(), 2);
+  const kpabe::Context context{params, pub, *machine, 2};
+  kpabe::MemoryRows C;
+  const kpabe::Attributes x =
+      kpabe::encrypt(context, {true, false, true, true, false}, Message(64, 0), C, rng).x;
+  kpabe::ResidentRows gate_keys{*machine, std::make_unique<kpabe::MemoryRows>()};
+};
+
+TEST_F(ShimEvaluation, MovesTheInputsOnceAndTheResultOnce) {
+  const auto expect_rows = [&](size_t up, size_t down) {
+    const shim::Traffic traffic = shim::take_traffic();
+    EXPECT_EQ(traffic.up, up * row_bytes);
+    EXPECT_EQ(traffic.down, down * row_bytes);
+  };
+  shim::take_traffic();
+  const Row B_f = kpabe::eval_pk(context, f);
+  expect_rows(0, 1);
+  const kpabe::Evaluated out = kpabe::eval_changing(context, f, x, C, &gate_keys);
+  expect_rows(6, 2);
+  EXPECT_TRUE(kpabe::eval_fixed(context, f, x, C, gate_keys) == out.C_f && out.B_f == B_f);
+  expect_rows(6, 1);
+}
+
+TEST_F(ShimEvaluation, EncryptionSendsOnlyItsSecret) {
+  shim::take_traffic();
+  kpabe::encrypt(context, x, Message(64, 0), C, rng);
+  const shim::Traffic traffic = shim::take_traffic();
+  EXPECT_EQ(traffic.up, row_bytes / params.m());
+  EXPECT_EQ(traffic.down, 6 * row_bytes);
+}
+
+TEST_F(ShimEvaluation, RowsThatDoNotFitGoThroughTheHost) {
+  const Row C_f = kpabe::eval_changing(context, f, x, C).C_f;
+  shim::take_peak_bytes();
+  shim::card.bytes = shim::take_peak_bytes() + 8 * row_bytes;
+  shim::take_traffic();
+  kpabe::eval_changing(context, f, x, C, &gate_keys);
+  EXPECT_EQ(shim::take_traffic().down, (2 + kpabe::gate_key_count(f)) * row_bytes);
+  EXPECT_TRUE(kpabe::eval_fixed(context, f, x, C, gate_keys) == C_f);
+}
+
+TEST_F(ShimEvaluation, ACardWithNoCodeIsRefusedBeforeAnyLaunch) {
+  shim::card.major = 7;
+  try {
+    FAIL() << device_name();
+  } catch (const Unavailable& error) {
+    EXPECT_NE(std::string(error.what()).find("CUDAARCHS=70"), std::string::npos);
+  }
 }
 
 }  // namespace

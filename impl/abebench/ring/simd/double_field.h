@@ -20,7 +20,7 @@ class DoubleField : public OneLaneField<hn::ScalableTag<double>> {
   static constexpr int kMaxBits = 50;
   static constexpr size_t kMaxTerms = 7;  // Each term is at most 9q/16, so a sum stays lazy.
   static constexpr int kRadixLevels = 3;
-  static constexpr bool kDefersReduction = true;
+  static constexpr Reduction kReduction = Reduction::deferred;
 
   explicit DoubleField(const BigInt& q)
       : prime_(q.word()), q_(hn::Set(D(), q.to_double())), q_inverse_(hn::Set(D(), 1.0) / q_) {}

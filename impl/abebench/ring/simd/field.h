@@ -25,6 +25,14 @@ namespace abebench::ABEBENCH_BACKEND {
 // that a small n leaves unused are never touched. The 16 keeps the planes in different cache sets.
 constexpr size_t kTableStride = RingSpec::kMaxDegree + 16;
 
+// When the transform asks a field's butterflies to reduce. The forward transform never does if the
+// prime leaves room for all its levels.
+enum class Reduction {
+  own,        // The field ignores the request.
+  deferred,   // Once in six forward levels, and in every other inverse level.
+  each_level  // In all but the top level.
+};
+
 // The table holds each factor w in one plane, and w / q in the field's fixed-point form in another.
 template <class D>
 struct OneLaneField {

@@ -3,6 +3,7 @@
 
 #include "abebench/ring/kernels.h"
 #include "abebench/ring/simd/double_field.h"
+#include "abebench/ring/simd/ifma_field.h"
 #include "abebench/ring/simd/limb_field.h"
 #include "abebench/ring/simd/transform.h"
 #include "abebench/ring/simd/word_field.h"
@@ -114,7 +115,8 @@ class Kernels final : public Pointwise<F> {
   };
 
   static bool reduces(size_t n, const BigInt& q) {
-    if constexpr (F::kDefersReduction) return std::countr_zero(n) > F::levels_without_reduction(q);
+    if constexpr (F::kReduction != Reduction::own)
+      return std::countr_zero(n) > F::levels_without_reduction(q);
     return false;
   }
 
@@ -138,6 +140,9 @@ std::unique_ptr<PrimeKernels> choose(size_t n, const BigInt& q) {
     if (n < 2 * Narrow::kLanes) return over<WordField<hn::CappedTag<uint32_t, 8>>>(n, q);
     return over<Narrow>(n, q);
   }
+#if HWY_TARGET == HWY_AVX3
+  if (bits <= IfmaField::kMaxBits && has_ifma()) return over<IfmaField>(n, q);
+#endif
 #if HWY_TARGET != HWY_SCALAR
   if (bits <= DoubleField::kMaxBits) return over<DoubleField>(n, q);
 #endif

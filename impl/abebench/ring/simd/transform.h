@@ -5,9 +5,6 @@
 // a block stays in cache. A pass keeps 2^levels vectors in registers and takes them through that
 // many levels. A leaf is 2^kLevels consecutive vectors; it goes on to the levels within a vector,
 // where a perfect shuffle before each one brings the partners into matching lanes.
-//
-// A field with kDefersReduction is asked to reduce in every other inverse level, and once in six
-// forward levels unless its prime leaves room for them all.
 #pragma once
 
 #include <bit>
@@ -35,7 +32,7 @@ class Transform {
   static constexpr size_t kMinSize = kLeafSize << kRoomy;
 
   // encode(factor, entry) writes one factor to a table. `reduces` says whether the forward
-  // transform must reduce on its way, which matters only for a field with kDefersReduction.
+  // transform must reduce on its way, as far as its field leaves that to it.
   // In: at least kMinSize factors.
   template <class Factor, class Encode>
   Transform(const F& field, const Twiddles<Factor>& twiddles, Encode encode, bool reduces = false)
@@ -68,7 +65,7 @@ class Transform {
   void forward(Word* data, const Slots& slots) const {
     forward_top<kMaxTopLevels>(data);
     const size_t blocks = size_t{1} << top_levels_;
-    forward_blocks(data, n_ / blocks, blocks, blocks, false, slots);
+    forward_blocks(data, n_ / blocks, blocks, blocks, reduces_ && kEach, slots);
   }
 
   template <class Slots>
@@ -93,8 +90,9 @@ class Transform {
   };
 
   static constexpr int kMaxTopLevels = kLevels + kRoomy;
-  static constexpr bool kDefers = F::kDefersReduction;
-  static_assert(!kDefers || (kLevels <= 3 && kLeafSize <= 64), "a leaf has at most six levels");
+  static constexpr bool kAsks = F::kReduction != Reduction::own,
+                        kEach = F::kReduction == Reduction::each_level;
+  static_assert(!kAsks || (kLevels <= 3 && kLeafSize <= 64), "a leaf has at most six levels");
 
   // 2^kDepth vectors in registers, with the constants that their butterflies need. A Block is a
   // local variable, so the compiler knows that stores to `data` do not change it.
@@ -111,8 +109,9 @@ class Transform {
       for (size_t i = 0; i < kCount; ++i) F::store(v[i], to + i * stride, n);
     }
 
-    // The levels between vectors, from kLevel on.
-    template <bool kReduce, int kLevel = 0>
+    // The levels between vectors, from kLevel on. The first reduces if kReduce, and the rest if
+    // kLater.
+    template <bool kReduce, bool kLater, int kLevel = 0>
     HWY_INLINE void forward_across(size_t node) {
       if constexpr (kLevel < kDepth) {
         constexpr size_t kGap = kCount >> (kLevel + 1);
@@ -121,15 +120,16 @@ class Transform {
           const size_t group = pair / kGap, i = pair + group * kGap;
           field.template forward<kReduce>(v[i], v[i + kGap], twiddle<1>(node << kLevel, group));
         }
-        forward_across<false, kLevel + 1>(node);
+        forward_across<kLater, kLater, kLevel + 1>(node);
       }
     }
 
-    // Level kLevel runs last, and reduces if kReduce. The levels before it alternate.
+    // Level kLevel runs last, and reduces if kReduce. The levels before it alternate, unless all
+    // reduce.
     template <bool kReduce, int kLevel = 0>
     HWY_INLINE void inverse_across(size_t node) {
       if constexpr (kLevel < kDepth) {
-        inverse_across<!kReduce, kLevel + 1>(node);
+        inverse_across<kEach || !kReduce, kLevel + 1>(node);
         constexpr size_t kGap = kCount >> (kLevel + 1);
         ABEBENCH_UNROLL
         for (size_t pair = 0; pair < kCount / 2; ++pair) {
@@ -140,22 +140,23 @@ class Transform {
     }
 
     // The levels within vectors, from the one where a pair of vectors spans kNodes nodes.
-    template <bool kOrdered, size_t kNodes = 2>
+    template <bool kOrdered, bool kReduce, size_t kNodes = 2>
     HWY_INLINE void forward_within(size_t node) {
       ABEBENCH_UNROLL
       for (size_t i = 0; i < kCount; i += 2) {
         if constexpr (kOrdered || kNodes <= F::kLanes) F::interleave(v[i], v[i + 1]);
         if constexpr (kNodes <= F::kLanes) {
-          field.template forward<false>(
+          field.template forward<kReduce>(
               v[i], v[i + 1], twiddle<kNodes>(node * (kCount / 2 * kNodes), i / 2 * kNodes));
         }
       }
-      if constexpr (kNodes <= F::kLanes) forward_within<kOrdered, 2 * kNodes>(node);
+      if constexpr (kNodes <= F::kLanes) forward_within<kOrdered, kReduce, 2 * kNodes>(node);
     }
 
     template <bool kOrdered, bool kReduce, size_t kNodes = 2>
     HWY_INLINE void inverse_within(size_t node) {
-      if constexpr (kNodes <= F::kLanes) inverse_within<kOrdered, !kReduce, 2 * kNodes>(node);
+      if constexpr (kNodes <= F::kLanes)
+        inverse_within<kOrdered, kEach || !kReduce, 2 * kNodes>(node);
       ABEBENCH_UNROLL
       for (size_t i = 0; i < kCount; i += 2) {
         if constexpr (kNodes <= F::kLanes) {
@@ -177,13 +178,13 @@ class Transform {
     V v[kCount] = {};
   };
 
-  template <int kDepth, bool kReduce>
+  template <int kDepth, bool kReduce, bool kLater = kReduce && kEach>
   HWY_NOINLINE void forward_pass(Word* HWY_RESTRICT data, size_t size, size_t node) const {
     Block<kDepth> block{field_, forward_.data(), n_};
     const size_t stride = size >> kDepth;
     for (size_t i = 0; i < stride; i += F::kLanes) {
       block.load(data + i, stride);
-      block.template forward_across<kReduce>(node);
+      block.template forward_across<kReduce, kLater>(node);
       block.store(data + i, stride);
     }
   }
@@ -196,8 +197,8 @@ class Transform {
     node >>= kRoomy;
     for (const size_t end = node + (count >> kRoomy); node < end; ++node, data += kMinSize) {
       block.load(data, F::kLanes);
-      block.template forward_across<kReduce, kRoomy>(node);
-      block.template forward_within<Slots::kOrdered>(node);
+      block.template forward_across<kReduce, kReduce && kEach, kRoomy>(node);
+      block.template forward_within<Slots::kOrdered, kReduce && kEach>(node);
       const Slots out = slots.from(node * kMinSize - block.n);
       ABEBENCH_UNROLL
       for (size_t i = 0; i < block.kCount; ++i)
@@ -208,22 +209,23 @@ class Transform {
   template <int kDepth>
   HWY_INLINE void forward_top(Word* data) const {
     if constexpr (kDepth > 0) {
-      top_levels_ == kDepth ? forward_pass<kDepth, false>(data, n_, 1)
-                            : forward_top<kDepth - 1>(data);
+      if (top_levels_ != kDepth) return forward_top<kDepth - 1>(data);
+      reduces_ ? forward_pass<kDepth, false, kEach>(data, n_, 1)
+               : forward_pass<kDepth, false>(data, n_, 1);
     }
   }
 
   // Runs `count` consecutive blocks down to their leaves. The pass under the top one is within the
-  // first six levels, and never reduces.
+  // first six levels, so a deferred reduction is not yet due.
   template <class Slots>
   void forward_blocks(Word* data, size_t size, size_t node, size_t count, bool reduce,
                       const Slots& slots) const {
     if (size == kLeafSize) {
-      return reduces_ ? forward_leaves<kDefers>(data, node, count, slots)
+      return reduces_ ? forward_leaves<kAsks>(data, node, count, slots)
                       : forward_leaves<false>(data, node, count, slots);
     }
     for (const size_t end = node + count; node < end; ++node, data += size) {
-      reduce ? forward_pass<kLevels, kDefers>(data, size, node)
+      reduce ? forward_pass<kLevels, kAsks>(data, size, node)
              : forward_pass<kLevels, false>(data, size, node);
       forward_blocks(data, size / kRadix, node * kRadix, kRadix, reduces_, slots);
     }
@@ -258,7 +260,7 @@ class Transform {
       const Slots in = slots.from(node * kMinSize - block.n);
       ABEBENCH_UNROLL
       for (size_t i = 0; i < block.kCount; ++i) block.v[i] = in.get(i * F::kLanes);
-      block.template inverse_within<Slots::kOrdered, kLevels % 2 == 0>(node);
+      block.template inverse_within<Slots::kOrdered, kEach || kLevels % 2 == 0>(node);
       block.template inverse_across<true, kRoomy>(node);
       block.store(data, F::kLanes);
     }

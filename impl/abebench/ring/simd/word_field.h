@@ -22,7 +22,7 @@ class WordField : public OneLaneField<D> {
   static constexpr int kWordBits = 8 * sizeof(Word), kMaxBits = kWordBits - 2;
   static constexpr size_t kMaxTerms = 8;
   static constexpr int kRadixLevels = kWordBits == 32 ? 3 : 2;
-  static constexpr bool kDefersReduction = false;
+  static constexpr Reduction kReduction = Reduction::own;
 
   explicit WordField(const BigInt& q)
       : prime_(q.word()), q_(hn::Set(D(), prime_)), two_q_(q_ + q_) {
@@ -69,6 +69,13 @@ class WordField : public OneLaneField<D> {
     return Base::convert_small(out, in, n, prime_ / 2, Lift{prime_});
   }
 
+ protected:
+  // In: [0, 2m). Out: [0, m).
+  static HWY_INLINE V fold(V x, V m) { return hn::Min(x, x - m); }
+
+  Word prime_;
+  V q_, two_q_;
+
  private:
   struct Lift {
     HWY_INLINE Word operator()(Word x) const { return x + (q & -(x >> (kWordBits - 1))); }
@@ -77,16 +84,12 @@ class WordField : public OneLaneField<D> {
 
   static Word quotient(const BigInt& w, const BigInt& q) { return ((w << kWordBits) / q).word(); }
 
-  // In: [0, 2m). Out: [0, m).
-  static HWY_INLINE V fold(V x, V m) { return hn::Min(x, x - m); }
-
   // In: any word. Out: [0, 2q).
   HWY_INLINE V multiply(V x, const Twiddle& w) const {
     return mul_low(x, w.factor) - mul_low(mul_high(x, w.quotient), q_);
   }
 
-  Word prime_;
-  V q_, two_q_, q_inverse_;
+  V q_inverse_;
   Twiddle radix_;
 };
 

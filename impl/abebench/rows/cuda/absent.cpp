@@ -18,7 +18,8 @@ namespace {
 }  // namespace
 
 std::string device_name() { refuse(); }
-std::unique_ptr<RowMachine> row_machine(RowShape) { refuse(); }
+DeviceFacts device_facts() { refuse(); }
+std::unique_ptr<RowMachine> row_machine(RowShape, size_t) { refuse(); }
 std::unique_ptr<Transformer> transformer(const RingSpec&) { refuse(); }
 std::unique_ptr<DeviceCtr> ctr(const AesBlock&, size_t) { refuse(); }
 

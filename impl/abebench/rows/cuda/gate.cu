@@ -1,13 +1,18 @@
-#include <cmath>
-
+// In each slot, a gate is one product of matrices: columns by digits, times digits by limbs. One
+// kernel transforms the digits, and another keeps a tile of that product in registers.
 #include "abebench/ring/twiddles.h"
 #include "abebench/rows/cuda/gate.cuh"
 
 namespace abebench::cuda {
 namespace {
 
-// A block makes this many slots of this many digits' transforms at a time: 32 KB of shared memory.
-constexpr unsigned kTileSlots = 1024, kTileDigits = 4;
+// A thread's tile has this many columns and this many limbs.
+constexpr unsigned kTile = 4;
+// This bounds the memory for the digits' spectra, and has room for the KP-ABE paper's widest row.
+constexpr size_t kMostColumns = 144;
+constexpr int kLeastLimbBits = 8;
+
+constexpr size_t whole_tiles(size_t count) { return parts_of(count, kTile) * kTile; }
 
 // A thread takes one coefficient through the planes, as rows/digits.h describes.
 __global__ void recode_kernel(uint32_t* out, const uint32_t* in, unsigned n, const Recoding r) {
@@ -58,124 +63,152 @@ class DigitReader {
   unsigned minus_, shift_, next_, mask_;
 };
 
-// out[element][l] = limb l, as a residue. Elements are `stride` words apart.
-__global__ void split_kernel(uint64_t* out, size_t stride, const uint32_t* recoded, unsigned n,
-                             const Recoding limbs, const Prime* prime) {
-  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
-  for (int l = 0; l < limbs.count; ++l) {
-    const int64_t limb = DigitReader(recoded, blockIdx.y, n, limbs, l)[i];
-    out[blockIdx.y * stride + l * n + i] = limb < 0 ? limb + prime->p : limb;
-  }
+// Where spectrum_kernel puts the spectrum of an element's digit.
+struct Placing {
+  Spectra spectra;
+  unsigned first, per_element, per_digit;
+};
+
+// A block transforms digit x of element y. With kCut, it takes piece y % 2 of a digit of element
+// y / 2: the signed low `cut` bits, or the rest.
+template <bool kCut>
+__global__ void __launch_bounds__(kThreads, 3)
+    spectrum_kernel(Placing out, const uint32_t* __restrict__ recoded, Tree tree, const Recoding r,
+                    int cut) {
+  const DigitReader digit(recoded, blockIdx.y >> kCut, 2 * Octet::kSize * tree.octets, r,
+                          blockIdx.x);
+  const unsigned row = out.first + blockIdx.y * out.per_element + blockIdx.x * out.per_digit;
+  tree.forward(out.spectra, row, [&](unsigned i) -> double {
+    const int32_t whole = digit[i];
+    if (!kCut) return whole;
+    const int32_t high = (whole + (1 << (cut - 1))) >> cut;
+    return blockIdx.y % 2 ? high : whole - high * (1 << cut);
+  });
 }
 
-// sums[column][l] = the sum over h of the transform of the column's digit h, times spectra[h][l].
-//
-// The digits never reach device memory. A block computes one tile of slots: the transform of the
-// digit polynomial modulo x^tile - zeta, for that tile's root of unity zeta. `folds` holds the
-// powers of each zeta, which that reduction needs.
-__global__ void digit_product_kernel(uint64_t* sums, const uint32_t* recoded,
-                                     const uint64_t* spectra, unsigned n, unsigned limbs,
-                                     const Recoding digits, const Prime* primes,
-                                     const uint64_t* folds) {
-  const Prime prime = *primes;
-  const unsigned tiles = gridDim.x, tile = n / tiles;
-  folds += blockIdx.x * tiles;
-  spectra += blockIdx.x * tile;
-  sums += size_t{blockIdx.y} * limbs * n + blockIdx.x * tile;
-  for (unsigned first = 0; first < static_cast<unsigned>(digits.count); first += kTileDigits) {
-    const unsigned count = digits.count - first < kTileDigits ? digits.count - first : kTileDigits;
-    for (unsigned h = 0; h < count; ++h) {
-      const DigitReader digit(recoded, blockIdx.y, n, digits, first + h);
-      for (unsigned i = threadIdx.x; i < tile; i += blockDim.x) {
-        Wide folded = 0;
-        for (unsigned t = 0; t < tiles; ++t) {
-          const int32_t d = digit[t * tile + i];
-          folded +=
-              Wide{d < 0 ? prime.p - folds[t] : folds[t]} * static_cast<uint32_t>(d < 0 ? -d : d);
-        }
-        shared_words[h * tile + i] = prime.reduce(folded);
-      }
-    }
-    forward_levels(shared_words, tile, count, tiles + blockIdx.x, prime);
-    // A thread reads the very words that it writes next, so the loop needs no barrier at its end.
-    for (unsigned i = threadIdx.x; i < tile; i += blockDim.x) {
-      for (unsigned l = 0; l < limbs; ++l) {
-        Wide sum = 0;
-        for (unsigned h = 0; h < count; ++h) {
-          sum +=
-              Wide{shared_words[h * tile + i]} * spectra[(size_t{first + h} * limbs + l) * n + i];
-        }
-        sums[l * n + i] =
-            Prime::fold(prime.reduce(sum) + (first > 0 ? sums[l * n + i] : 0), prime.p);
-      }
+// sums[c][l] = the sum over h of digits[h][c] limbs[h][l]. A warp takes one run of slots. The warps
+// of a block take neighbouring tiles, and so share most of what they read.
+__global__ void __launch_bounds__(kThreads, 2)
+    product_kernel(Spectra sums, Spectra digits, Spectra limbs, unsigned slots, unsigned count,
+                   unsigned column_count, unsigned limb_count) {
+  const unsigned tile = (blockIdx.x * blockDim.x + threadIdx.x) / kWarp,
+                 across = limb_count / kTile;
+  const unsigned column = tile / across * kTile, limb = tile % across * kTile;
+  const unsigned slot = blockIdx.y * kWarp + threadIdx.x % kWarp;
+  if (column >= column_count || slot >= slots) return;
+  const Complex *a = digits.at(column, slot), *b = limbs.at(limb, slot);
+  Complex sum[kTile][kTile] = {};
+#pragma unroll 1
+  for (unsigned h = 0; h < count; ++h, a += column_count * kWarp, b += limb_count * kWarp) {
+#pragma unroll
+    for (unsigned i = 0; i < kTile * kTile; ++i) {
+      const Complex x = a[i / kTile * kWarp], y = b[i % kTile * kWarp];
+      Complex& s = sum[i / kTile][i % kTile];
+      s = {fma(-x.im, y.im, fma(x.re, y.re, s.re)), fma(x.im, y.re, fma(x.re, y.im, s.im))};
     }
   }
+#pragma unroll
+  for (unsigned i = 0; i < kTile * kTile; ++i)
+    *sums.at((column + i / kTile) * limb_count + limb + i % kTile, slot) =
+        sum[i / kTile][i % kTile];
 }
 
-Recoding exact_limbs(const RingSpec& spec, const Recoding& digits, const BigInt& prime) {
-  const BigInt largest_sum = BigInt(spec.n() * digits.count) << (digits.window - digits.centres);
-  const int widest = std::min((prime / largest_sum).bits() - 1, kLimbBits);
-  return {spec.q(), widest, Digits::balanced};
+// A block takes limb x of column y back to integers, as out[column][operand][piece][limb].
+__global__ void __launch_bounds__(kThreads, 3)
+    rounding_kernel(uint64_t* out, Spectra sums, Tree tree, unsigned limb_count, unsigned each,
+                    unsigned pieces) {
+  const unsigned n = 2 * Octet::kSize * tree.octets, operand = blockIdx.x / each;
+  const size_t sum = blockIdx.y / pieces * (gridDim.x / each) + operand;
+  out += ((sum * pieces + blockIdx.y % pieces) * each + blockIdx.x % each) * n;
+  const double scale = 2.0 / n;
+  tree.inverse(sums, blockIdx.y * limb_count + blockIdx.x,
+               [&](unsigned i, double x) { out[i] = llrint(x * scale); });
 }
 
-std::vector<BigInt> limb_weights(const Recoding& limbs) {
+// The widest limbs for which no input can make a sum round wrongly. With u = 2^-53, each of a
+// transform's t levels errs by at most 5u of its values' norm, and adding `count` complex products
+// errs by at most 3u count of the sum of their magnitudes. By the Cauchy-Schwarz inequality, a
+// coefficient of the result then errs by at most (15 t + 3 count) u times the sum of |digit|
+// |limb|, in Euclidean norms. That must stay below 1/2.
+int widest_exact_limb(size_t n, const Recoding& digits, int cut) {
+  const double roundings = 15 * std::log2(n / 2) + 3 * digits.count;
+  const int digit_bits = cut > 0 ? cut : digits.window - digits.centres;
+  const double limb_bits = 52 - std::log2(roundings * n * digits.count) - digit_bits;
+  return std::min<int>(std::floor(limb_bits) + 1, kLimbBits);  // A limb is balanced.
+}
+
+std::vector<BigInt> limb_weights(const Recoding& limbs, size_t pieces, int cut) {
   std::vector<BigInt> weights;
-  for (int l = 0; l < limbs.count; ++l) weights.push_back(BigInt(1) << l * limbs.window);
+  for (size_t piece = 0; piece < pieces; ++piece) {
+    for (int l = 0; l < limbs.count; ++l)
+      weights.push_back(BigInt(1) << (piece * cut + l * limbs.window));
+  }
   return weights;
 }
 
-// The powers of each tile's zeta, times 2^64 because Prime::reduce divides by that.
-std::vector<uint64_t> fold_factors(size_t tiles, size_t n, const BigInt& prime) {
-  const std::vector<BigInt> factors = prime_twiddles(n, prime).forward;
-  std::vector<uint64_t> folds;
-  for (size_t node = tiles; node < 2 * tiles; ++node) {
-    const BigInt zeta = node % 2 == 0 ? factors[node / 2] : prime - factors[node / 2];
-    for (size_t t = 0; t < tiles; ++t)
-      folds.push_back(((zeta.pow_mod(t, prime) << 64) % prime).word());
-  }
-  return folds;
+std::vector<Complex> tree_factors(size_t n) {
+  std::vector<Complex> factors;
+  const auto twiddles = complex_twiddles(n);
+  for (const auto& w : twiddles.forward) factors.push_back({w.real(), w.imag()});
+  return factors;
 }
 
 }  // namespace
 
-GateProduct::GateProduct(const RowShape& shape, const Ntt& ntt, const BigInt& prime)
-    : ntt_(ntt),
-      n_(shape.spec.n()),
+GateProduct::GateProduct(const RowShape& shape)
+    : n_(shape.spec.n()),
       m_(shape.m()),
-      tile_(std::min<size_t>(n_, kTileSlots)),
       digits_(shape.spec.q(), shape.window, shape.digits),
-      limbs_(exact_limbs(shape.spec, digits_, prime)),
-      joiner_(shape.spec, limb_weights(limbs_), 1, prime),
-      scale_(std::vector{Factor::of((BigInt(n_).inverse_mod(prime) << 64) % prime, prime)}),
-      folds_(fold_factors(n_ / tile_, n_, prime)),
-      spectra_(digits_.count * kMaxOperands * limbs_.count * n_),
-      sums_(m_ * kMaxOperands * limbs_.count * n_),
+      cut_(widest_exact_limb(n_, digits_, 0) < kLeastLimbBits ? (shape.window + 1) / 2 : 0),
+      pieces_(cut_ > 0 ? 2 : 1),
+      batch_(std::min(m_, kMostColumns / pieces_)),
+      limbs_(shape.spec.q(), widest_exact_limb(n_, digits_, cut_), Digits::balanced),
+      joiner_(shape.spec, limb_weights(limbs_, pieces_, cut_)),
+      factors_(tree_factors(n_)),
+      tree_(Tree::of(n_, factors_.get())),
+      digit_spectra_(DeviceArray<Complex>::zeros(
+          Spectra::size(digits_.count * whole_tiles(batch_ * pieces_), n_))),
+      limb_spectra_(DeviceArray<Complex>::zeros(
+          Spectra::size(digits_.count * whole_tiles(kMaxOperands * limbs_.count), n_))),
+      sum_spectra_(Spectra::size(
+          whole_tiles(batch_ * pieces_) * whole_tiles(kMaxOperands * limbs_.count), n_)),
+      sums_(m_ * kMaxOperands * pieces_ * limbs_.count * n_),
       recoded_(m_ * 2 * std::max(digits_.recoded_planes, limbs_.recoded_planes) * n_) {}
 
 void GateProduct::run(const Stream& stream, const uint32_t* left,
                       std::span<const Operand> operands) const {
-  const size_t limbs = operands.size() * limbs_.count, operand_words = limbs_.count * n_;
-  const Grid per_digit = Grid::over(n_, digits_.count);
-  for (size_t r = 0; r < operands.size(); ++r) {
-    stream.launch(recode_kernel, per_digit, recoded_.get(), operands[r].right, n_, limbs_);
-    stream.launch(split_kernel, per_digit, spectra_.get() + r * operand_words, limbs * n_,
-                  recoded_.get(), n_, limbs_, ntt_.primes());
+  const unsigned count = digits_.count, each = limbs_.count, used = operands.size() * each;
+  const unsigned limb_count = whole_tiles(used);
+  const Spectra limbs{limb_spectra_.get(), count * limb_count};
+  for (unsigned r = 0; r < operands.size(); ++r) {
+    stream.launch(recode_kernel, Grid::over(n_, count), recoded_.get(), operands[r].right, n_,
+                  limbs_);
+    stream.launch(spectrum_kernel<false>, tree_.grid(each, count),
+                  Placing{limbs, r * each, limb_count, 1}, recoded_.get(), tree_, limbs_, 0);
   }
-  ntt_.forward(stream, spectra_.get(), digits_.count * limbs, 1);
 
   stream.launch(recode_kernel, Grid::over(n_, m_), recoded_.get(), left, n_, digits_);
-  const Grid tiles{n_ / tile_, m_, std::min<size_t>(tile_, kThreads),
-                   kTileDigits * tile_ * sizeof(uint64_t)};
-  stream.launch(digit_product_kernel, tiles, sums_.get(), recoded_.get(), spectra_.get(), n_, limbs,
-                digits_, ntt_.primes(), folds_.get());
-  ntt_.inverse(stream, sums_.get(), m_ * limbs, 1, scale_.get());
+  const size_t sum_words = pieces_ * each * n_, column_words = operands.size() * sum_words;
+  for (size_t first = 0; first < m_; first += batch_) {
+    const unsigned columns = std::min(batch_, m_ - first) * pieces_, padded = whole_tiles(columns);
+    const Spectra digits{digit_spectra_.get(), count * padded};
+    const Spectra sums{sum_spectra_.get(), padded * limb_count};
+    stream.launch(cut_ > 0 ? spectrum_kernel<true> : spectrum_kernel<false>,
+                  tree_.grid(count, columns), Placing{digits, 0, 1, padded},
+                  recoded_.get() + first * 2 * digits_.recoded_planes * n_, tree_, digits_, cut_);
+    const size_t warps = padded / kTile * limb_count / kTile;
+    const Grid tiles{parts_of(warps, kThreads / kWarp), parts_of(n_ / 2, kWarp), kThreads, 0};
+    stream.launch(product_kernel, tiles, sums, digits, limbs, n_ / 2, count, padded, limb_count);
+    stream.launch(rounding_kernel, tree_.grid(used, columns), sums_.get() + first * column_words,
+                  sums, tree_, limb_count, each, pieces_);
+  }
 
   for (size_t r = 0; r < operands.size(); ++r) {
     Joiner::Terms terms = operands[r].terms;
-    terms.residues = sums_.get() + r * operand_words;
-    terms.stride = limbs * n_;
+    terms.residues = sums_.get() + r * sum_words;
+    terms.stride = column_words;
     terms.factor = -terms.factor;  // A Recoding gives the limbs of -right.
-    joiner_.join(stream, operands[r].out, m_, terms, ntt_);
+    joiner_.join(stream, operands[r].out, m_, terms);
   }
 }
 

@@ -1,9 +1,9 @@
-// A gate's product of rows with digits. It is taken over the integers modulo one prime, on limbs
-// that are narrow enough for the largest possible sum to stay below half of it.
+// A gate's product of rows with digits, by complex transforms in double precision. The wide operand
+// is cut into limbs so narrow that every sum rounds to the right integer, whatever the inputs. So
+// nothing is checked or redone, and the host never waits for a gate.
 #pragma once
 
-#include <array>
-
+#include "abebench/rows/cuda/fourier.cuh"
 #include "abebench/rows/cuda/join.cuh"
 
 namespace abebench::cuda {
@@ -18,19 +18,24 @@ class GateProduct {
     Joiner::Terms terms;  // Its factor and addends.
   };
 
-  // Uses the first prime of the transform, which must outlive it.
-  GateProduct(const RowShape& shape, const Ntt& ntt, const BigInt& prime);
+  // In: n doubles fit the device's shared memory.
+  explicit GateProduct(const RowShape& shape);
 
   // In: all calls are on one stream.
   void run(const Stream& stream, const uint32_t* left, std::span<const Operand> operands) const;
 
  private:
-  const Ntt& ntt_;
-  size_t n_, m_, tile_;
-  Recoding digits_, limbs_;
+  size_t n_, m_;
+  Recoding digits_;
+  // A digit that would leave the limbs too few bits is cut in two here. Otherwise this is zero.
+  int cut_;
+  size_t pieces_, batch_;  // Of a digit; and the columns whose digits are transformed at once.
+  Recoding limbs_;
   Joiner joiner_;
-  DeviceArray<Factor> scale_;
-  DeviceArray<uint64_t> folds_, spectra_, sums_;
+  DeviceArray<Complex> factors_;
+  Tree tree_;
+  DeviceArray<Complex> digit_spectra_, limb_spectra_, sum_spectra_;
+  DeviceArray<uint64_t> sums_;
   DeviceArray<uint32_t> recoded_;
 };
 

@@ -5,10 +5,13 @@
 namespace abebench::cuda {
 namespace {
 
-constexpr int kPlanes = Limbs::kCapacity, kHalfBits = 31;
+constexpr int kHalfBits = 31;
+// With one plane to spare for the sign, this many hold every modulus of the KP-ABE paper.
+constexpr size_t kFewPlanes = 6;
 
-// A sum modulo q in two's complement, kept within about q/2 of zero. Loops over all planes, however
-// few q has, unroll into registers.
+// A sum modulo q in two's complement, kept within about q/2 of zero. Loops over all kPlanes,
+// however few q has, unroll into registers.
+template <int kPlanes>
 struct Accumulator {
   // In: |factor| <= 2^32.
   __device__ void add(int64_t factor, const Weight& weight, const Limbs& q) {
@@ -33,22 +36,25 @@ struct Modulus {
   unsigned n, planes;
 };
 
+template <int kPlanes>
 __global__ void join_kernel(uint32_t* out, Joiner::Terms terms, Modulus modulus,
-                            const Weight* weights, unsigned count, const Prime* primes,
-                            unsigned prime_count) {
+                            const Weight* weights, unsigned count, const Prime* primes) {
   const unsigned n = modulus.n, i = blockIdx.x * blockDim.x + threadIdx.x;
   const size_t element = blockIdx.y, at = element * modulus.planes * n + i;
-  Accumulator sum;
+  Accumulator<kPlanes> sum;
   double wraps = 0;
+#pragma unroll 1
   for (unsigned l = 0; l < count; ++l) {
-    const uint64_t p = primes[l % prime_count].p,
-                   residue = terms.residues[element * terms.stride + l * n + i];
-    const int64_t centred = residue > p / 2 ? residue - p : residue;
-    wraps += static_cast<double>(centred) / p;
+    int64_t centred = terms.residues[element * terms.stride + l * n + i];
+    if (primes) {
+      const int64_t p = primes[l].p;
+      centred -= centred > p / 2 ? p : 0;
+      wraps += static_cast<double>(centred) / p;
+    }
     sum.add(terms.factor * (centred & INT32_MAX), weights[2 + 2 * l], modulus.q);
     sum.add(terms.factor * (centred >> kHalfBits), weights[3 + 2 * l], modulus.q);
   }
-  if (prime_count > 1) sum.add(-terms.factor * llrint(wraps), weights[1], modulus.q);
+  if (primes) sum.add(-terms.factor * llrint(wraps), weights[1], modulus.q);
   if (terms.noise) sum.add(terms.noise[element * n + i], weights[0], modulus.q);
 
 #pragma unroll
@@ -91,7 +97,7 @@ std::vector<Weight> tabulate(const BigInt& q, const std::vector<BigInt>& weights
 
 }  // namespace
 
-Joiner::Joiner(const RingSpec& spec, const std::vector<BigInt>& weights, size_t primes,
+Joiner::Joiner(const RingSpec& spec, const std::vector<BigInt>& weights, const Prime* primes,
                const BigInt& product)
     : n_(spec.n()),
       planes_(limbs_for(spec.k())),
@@ -101,11 +107,10 @@ Joiner::Joiner(const RingSpec& spec, const std::vector<BigInt>& weights, size_t 
       q_inverse_(1 / spec.q().to_double()),
       weights_(tabulate(spec.q(), weights, product)) {}
 
-void Joiner::join(const Stream& stream, uint32_t* out, size_t elements, const Terms& terms,
-                  const Ntt& ntt) const {
+void Joiner::join(const Stream& stream, uint32_t* out, size_t elements, const Terms& terms) const {
   const Modulus modulus{q_, q_inverse_, static_cast<unsigned>(n_), static_cast<unsigned>(planes_)};
-  stream.launch(join_kernel, Grid::over(n_, elements), out, terms, modulus, weights_.get(), count_,
-                ntt.primes(), primes_);
+  stream.launch(planes_ < kFewPlanes ? join_kernel<kFewPlanes> : join_kernel<Limbs::kCapacity>,
+                Grid::over(n_, elements), out, terms, modulus, weights_.get(), count_, primes_);
 }
 
 }  // namespace abebench::cuda

@@ -14,13 +14,13 @@ struct Weight {
   double ratio;
 };
 
-// Turns the centred residues of each element, one for each weight, into its coefficients modulo q.
+// Turns the residues of each element, one for each weight, into its coefficients modulo q.
 class Joiner {
  public:
-  // The sum of residue l times weights[l], where residue l is modulo the transform's prime l mod
-  // `primes`. With several primes, `product` is theirs, and the sum is first centred modulo it.
-  Joiner(const RingSpec& spec, const std::vector<BigInt>& weights, size_t primes,
-         const BigInt& product);
+  // The sum of residue l times weights[l]. Without `primes`, a residue is a signed word. Otherwise
+  // it is modulo primes[l], on the device, and the sum is first centred modulo their `product`.
+  Joiner(const RingSpec& spec, const std::vector<BigInt>& weights, const Prime* primes = nullptr,
+         const BigInt& product = 0);
 
   struct Terms {
     const uint64_t* residues;
@@ -31,11 +31,11 @@ class Joiner {
     int addend_factors[RowMachine::Sum::kMaxAddends] = {};
   };
 
-  void join(const Stream& stream, uint32_t* out, size_t elements, const Terms& terms,
-            const Ntt& ntt) const;
+  void join(const Stream& stream, uint32_t* out, size_t elements, const Terms& terms) const;
 
  private:
-  size_t n_, planes_, count_, primes_;
+  size_t n_, planes_, count_;
+  const Prime* primes_;
   Limbs q_;
   double q_inverse_;
   DeviceArray<Weight> weights_;  // 1; the product; and each weight, plain and times 2^31.

@@ -1,11 +1,11 @@
 // The row machine of a CUDA device. Uploads, kernels and downloads each have a stream, ordered by
-// events, so the CPU prepares the next gate's rows and the device takes them in while this gate is
-// computed.
+// events, so the device takes in the next gate's rows while this gate is computed.
 #include <cstring>
 #include <deque>
 
 #include "abebench/core/error.h"
 #include "abebench/rows/cuda/device.h"
+#include "abebench/rows/cuda/expand.cuh"
 #include "abebench/rows/cuda/gate.cuh"
 #include "abebench/rows/cuda/mask.cuh"
 
@@ -15,15 +15,19 @@ namespace {
 // A gate uploads up to four rows, so this many uploads may be in flight. As many freed rows are
 // also held back from reuse, which gives the last kernel that reads each one time to finish.
 constexpr size_t kInFlight = 4;
+// Rows are kept for later only while this many more would fit. The deepest circuit needs about 40.
+constexpr size_t kReservedRows = 64;
 
 class CudaMachine final : public RowMachine {
  public:
-  CudaMachine(const RowShape& shape, const std::vector<BigInt>& primes)
+  CudaMachine(const RowShape& shape, const std::vector<BigInt>& primes, size_t threads)
       : RowMachine(shape),
+        threads_(threads),
         element_bytes_(limbs_for(shape.spec.k()) * shape.spec.n() * sizeof(uint32_t)),
         row_bytes_(shape.m() * element_bytes_),
         ntt_(shape.spec.n(), primes),
-        gates_(shape, ntt_, primes[0]),
+        expander_(shape),
+        gates_(shape),
         masker_(shape, ntt_, primes),
         arrivals_(row_bytes_) {
     while (staging_.size() < kInFlight) staging_.push_back({Pinned(row_bytes_), Event()});
@@ -33,29 +37,40 @@ class CudaMachine final : public RowMachine {
   Slot hold(SharedRow row) override {
     shape().require_fits(*row);
     return upload(row_bytes_, [&](std::byte* to) {
-      for (size_t j = 0; j < row->size(); ++j)
+      parallel_for(threads_, row->size(), [&](size_t j, size_t) {
         std::memcpy(to + j * element_bytes_, (*row)[j].plane(0), element_bytes_);
+      });
     });
   }
 
   SharedRow fetch(const Slot& slot) override {
     download_.copy(arrivals_.get(), await(slot, download_), row_bytes_, cudaMemcpyDeviceToHost);
     download_.wait();
-    auto row = std::make_shared<PlainRow>();
-    for (size_t j = 0; j < shape().m(); ++j) {
-      Coeffs& element = row->emplace_back(shape().spec.n(), shape().spec.k());
+    return std::make_shared<PlainRow>(parallel_map(threads_, shape().m(), [&](size_t j) {
+      Coeffs element(shape().spec.n(), shape().spec.k());
       std::memcpy(element.plane(0), arrivals_.get() + j * element_bytes_, element_bytes_);
-    }
-    return row;
+      return element;
+    }));
+  }
+
+  Slot expand(const Digest& seed, uint64_t index, bool plus_gadget) override {
+    const auto out = acquire(compute_);
+    timed([&] { expander_.run(compute_, out->words(), seed, index, plus_gadget); });
+    compute_.record(out->memory.event);
+    return out;
+  }
+
+  bool has_room() const override {
+    size_t free = 0, total = 0;
+    check(cudaMemGetInfo(&free, &total), "find its free memory");
+    return free / row_bytes_ + spare_.size() > kReservedRows;
   }
 
   std::vector<Slot> multiply(const Slot& left, std::span<const Sum> sums) override {
-    require(!sums.empty() && sums.size() <= GateProduct::kMaxOperands,
-            "there must be one or two sums");
+    require_valid(sums);
     std::vector<std::shared_ptr<Row>> rows;
     std::vector<GateProduct::Operand> operands;
     for (const Sum& sum : sums) {
-      require(sum.addends.size() <= Sum::kMaxAddends, "a sum has too many addends");
       Joiner::Terms terms{nullptr, 0, sum.factor};
       for (size_t a = 0; a < sum.addends.size(); ++a) {
         terms.addends[a] = await(sum.addends[a].row, compute_);
@@ -71,8 +86,7 @@ class CudaMachine final : public RowMachine {
   }
 
   void use_secret(const Coeffs& s, const Digest& key) override {
-    require(s.n() == shape().spec.n() && s.bits() == shape().spec.k(),
-            "the secret belongs to other parameters");
+    require_valid(s);
     const Slot held =
         upload(element_bytes_, [&](std::byte* to) { std::memcpy(to, s.plane(0), element_bytes_); });
     const uint32_t* words = await(held, compute_);
@@ -80,7 +94,7 @@ class CudaMachine final : public RowMachine {
   }
 
   Slot mask(const Slot& row, uint64_t index, std::span<const int8_t> signs) override {
-    require(signs.empty() || signs.size() == shape().m() * shape().m(), "there must be m^2 signs");
+    require_valid(signs);
     Slot held;  // The signs travel in a row's memory, which has more than m^2 bytes.
     if (!signs.empty())
       held =
@@ -164,8 +178,9 @@ class CudaMachine final : public RowMachine {
       busy_ns_ += spans_.front().second.ns_since(spans_.front().first);
   }
 
-  size_t element_bytes_, row_bytes_, uploads_ = 0;
-  Ntt ntt_;
+  size_t threads_, element_bytes_, row_bytes_, uploads_ = 0;
+  Ntt ntt_;  // First, since it refuses an n that is too large for shared memory.
+  Expander expander_;
   GateProduct gates_;
   Masker masker_;
   Stream upload_, compute_, download_;
@@ -178,9 +193,9 @@ class CudaMachine final : public RowMachine {
 
 }  // namespace
 
-std::unique_ptr<RowMachine> row_machine(RowShape shape) {
+std::unique_ptr<RowMachine> row_machine(RowShape shape, size_t threads) {
   properties();
-  return std::make_unique<CudaMachine>(shape, crt_primes(shape.spec));
+  return std::make_unique<CudaMachine>(shape, crt_primes(shape.spec), threads);
 }
 
 }  // namespace abebench::cuda

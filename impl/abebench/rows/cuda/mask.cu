@@ -19,23 +19,20 @@ __global__ void crt_kernel(uint64_t* out, const uint32_t* row, unsigned n, unsig
   }
 }
 
-// A thread encrypts one counter of its element's stream, which gives the words for two samples.
+// A block draws one element. A counter of its stream gives the words for two samples.
 __global__ void noise_kernel(int32_t* out, unsigned n, const AesKey<32> key, uint64_t first_stream,
                              const uint32_t* aes_table, const int64_t* tail, unsigned tail_size) {
-  auto* table = reinterpret_cast<uint32_t*>(shared_words);
-  for (unsigned i = threadIdx.x; i < kAesTableSize; i += blockDim.x) table[i] = aes_table[i];
-  __syncthreads();
-
-  const unsigned counter = blockIdx.x * blockDim.x + threadIdx.x;
-  const uint64_t stream = first_stream + blockIdx.y;
-  uint32_t state[4] = {swap_bytes(stream >> 32), swap_bytes(stream), 0, swap_bytes(counter)};
-  aes_encrypt(state, key, TurningTable<1>{table});
+  const SharedAes aes(aes_table);
+  for (unsigned counter = threadIdx.x; counter < n / 2; counter += blockDim.x) {
+    uint32_t words[4];
+    aes.encrypt(words, key, first_stream + blockIdx.y, counter);
 #pragma unroll
-  for (int half = 0; half < 2; ++half) {
-    const int64_t word = uint64_t{state[2 * half + 1]} << 32 | state[2 * half];
-    int32_t magnitude = 0;
-    for (unsigned i = 0; i < tail_size; ++i) magnitude += (word & INT64_MAX) < tail[i];
-    out[size_t{blockIdx.y} * n + 2 * counter + half] = word < 0 ? -magnitude : magnitude;
+    for (int half = 0; half < 2; ++half) {
+      const int64_t word = uint64_t{words[2 * half + 1]} << 32 | words[2 * half];
+      int32_t magnitude = 0;
+      for (unsigned i = 0; i < tail_size; ++i) magnitude += (word & INT64_MAX) < tail[i];
+      out[size_t{blockIdx.y} * n + 2 * counter + half] = word < 0 ? -magnitude : magnitude;
+    }
   }
 }
 
@@ -95,7 +92,7 @@ Masker::Masker(const RowShape& shape, const Ntt& ntt, const std::vector<BigInt>&
       planes_(limbs_for(shape.spec.k())),
       primes_(primes.size()),
       tail_(gaussian_tail_table(shape.sigma)),
-      joiner_(shape.spec, cofactors(primes), primes_, product_of(primes)),
+      joiner_(shape.spec, cofactors(primes), ntt.primes(), product_of(primes)),
       scales_(scales(n_, primes)),
       plane_weights_(plane_weights(planes_, primes)),
       secret_(primes_ * n_),
@@ -113,8 +110,8 @@ void Masker::transform(const Stream& stream, uint64_t* out, const uint32_t* row,
 }
 
 void Masker::draw(const Stream& stream, int32_t* out, uint64_t index) const {
-  stream.launch(noise_kernel, Grid::over(n_ / 2, m_, kAesTableSize * sizeof(uint32_t)), out, n_,
-                *key_, index * m_, aes_table_.get(), device_tail_.get(), tail_.size());
+  stream.launch(noise_kernel, {1, m_, std::min<size_t>(n_ / 2, 2 * kThreads), SharedAes::kBytes},
+                out, n_, *key_, index * m_, aes_table_.get(), device_tail_.get(), tail_.size());
 }
 
 void Masker::use_secret(const Stream& stream, const uint32_t* s, const Digest& key) {
@@ -134,7 +131,7 @@ void Masker::run(const Stream& stream, uint32_t* out, const uint32_t* row, uint6
   transform(stream, residues_.get(), row, m_);
   ntt_.inverse(stream, residues_.get(), m_ * primes_, primes_, scales_.get(), secret_.get(),
                primes_);
-  joiner_.join(stream, out, m_, {residues_.get(), primes_ * n_, 1, noise_.get()}, ntt_);
+  joiner_.join(stream, out, m_, {residues_.get(), primes_ * n_, 1, noise_.get()});
 }
 
 }  // namespace abebench::cuda

@@ -4,8 +4,8 @@
 
 #include <optional>
 
-#include "abebench/core/aes_rounds.h"
 #include "abebench/core/hash.h"
+#include "abebench/rows/cuda/aes.cuh"
 #include "abebench/rows/cuda/join.cuh"
 #include "abebench/rows/cuda/runtime.cuh"
 

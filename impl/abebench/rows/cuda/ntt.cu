@@ -11,8 +11,20 @@ __global__ void forward_kernel(uint64_t* data, unsigned n, const Prime* primes, 
   const Prime prime = primes[blockIdx.x % count];
   data += size_t{blockIdx.x} * n;
   for (unsigned i = threadIdx.x; i < n; i += blockDim.x) shared_words[i] = data[i];
-  forward_levels(shared_words, n, 1, 1, prime);
-  for (unsigned i = threadIdx.x; i < n; i += blockDim.x) data[i] = shared_words[i];
+  const uint64_t two_p = 2 * prime.p;  // Values stay below twice this.
+  for (int level = 31 - __clz(n / 2), node = 1; level >= 0; --level, node *= 2) {
+    __syncthreads();
+    for (unsigned pair = threadIdx.x; pair < n / 2; pair += blockDim.x) {
+      const unsigned i = pair + (pair >> level << level), j = i + (1u << level);
+      const uint64_t x = Prime::fold(shared_words[i], two_p);
+      const uint64_t product = prime.times(shared_words[j], prime.forward[node + (pair >> level)]);
+      shared_words[i] = x + product;
+      shared_words[j] = x + two_p - product;
+    }
+  }
+  __syncthreads();
+  for (unsigned i = threadIdx.x; i < n; i += blockDim.x)
+    data[i] = Prime::fold(Prime::fold(shared_words[i], two_p), prime.p);
 }
 
 __global__ void inverse_kernel(uint64_t* data, unsigned n, const Prime* primes, unsigned count,

@@ -35,26 +35,6 @@ struct Prime {
   const Factor *forward, *inverse;
 };
 
-// Takes `count` vectors of `size` words, all at `node` of the tree, down to the leaves. It starts
-// and ends with a barrier. In: [0, 4p). Out: [0, p).
-inline __device__ void forward_levels(uint64_t* data, unsigned size, unsigned count, unsigned node,
-                                      const Prime& prime) {
-  const uint64_t two_p = 2 * prime.p;
-  for (int level = 31 - __clz(size / 2); level >= 0; --level, node *= 2) {
-    __syncthreads();
-    for (unsigned pair = threadIdx.x; pair < count * size / 2; pair += blockDim.x) {
-      const unsigned i = pair + (pair >> level << level), j = i + (1u << level);
-      const uint64_t x = Prime::fold(data[i], two_p);
-      const uint64_t product =
-          prime.times(data[j], prime.forward[node + ((pair & (size / 2 - 1)) >> level)]);
-      const uint64_t sum = x + product, difference = x + two_p - product;
-      data[i] = level > 0 ? sum : Prime::fold(Prime::fold(sum, two_p), prime.p);
-      data[j] = level > 0 ? difference : Prime::fold(Prime::fold(difference, two_p), prime.p);
-    }
-  }
-  __syncthreads();
-}
-
 // Transforms batches of `count` polynomials. Polynomial i is modulo prime number i % `primes`.
 class Ntt {
  public:

@@ -25,7 +25,7 @@ inline void warn(cudaError_t result) {
   if (result != cudaSuccess) std::fprintf(stderr, "CUDA: %s\n", cudaGetErrorString(result));
 }
 
-// Throws Unavailable if there is no device.
+// Throws Unavailable if there is no device, or if it cannot run this build's kernels.
 cudaDeviceProp properties();
 
 template <auto kRelease>
@@ -47,6 +47,14 @@ class DeviceArray {
   explicit DeviceArray(std::span<const T> values) : DeviceArray(values.size()) {
     check(cudaMemcpy(get(), values.data(), values.size_bytes(), cudaMemcpyHostToDevice), "copy");
     check(cudaDeviceSynchronize(), "copy");  // Our streams would not wait for it.
+  }
+
+  // For memory whose padding is read, though what comes of it is not used.
+  static DeviceArray zeros(size_t size) {
+    DeviceArray array(size);
+    check(cudaMemset(array.get(), 0, size * sizeof(T)), "clear device memory");
+    check(cudaDeviceSynchronize(), "clear device memory");
+    return array;
   }
 
   T* get() const { return memory_.get(); }
@@ -91,7 +99,9 @@ class Event {
   std::unique_ptr<CUevent_st, Releaser<cudaEventDestroy>> event_;
 };
 
-constexpr unsigned kThreads = 256;
+constexpr unsigned kThreads = 256, kWarp = 32;
+
+constexpr size_t parts_of(size_t total, size_t most) { return (total + most - 1) / most; }
 
 // `blocks` by `rows` blocks of threads.
 struct Grid {
@@ -146,4 +156,4 @@ class Stream {
 }  // namespace abebench::cuda
 
 // All shared memory is this one array, sized at each launch.
-extern __shared__ uint64_t shared_words[];
+extern __shared__ __align__(16) uint64_t shared_words[];

@@ -1,9 +1,8 @@
-// Rows for the tests of the machines.
+// Rows that are hard on a row machine, for its checks and tests.
 #pragma once
 
 #include "abebench/rows/machine.h"
 #include "abebench/sampling/uniform.h"
-#include "support.h"
 
 namespace abebench {
 
@@ -28,7 +27,7 @@ inline SharedRow random_row(const RowShape& shape, Rng& rng) {
 
 inline SharedRow constant_row(const RowShape& shape, const BigInt& value) {
   return std::make_shared<PlainRow>(shape.m(),
-                                    Coeffs(Integers(shape.spec.n(), value), shape.spec.k()));
+                                    Coeffs(std::vector(shape.spec.n(), value), shape.spec.k()));
 }
 
 }  // namespace abebench
