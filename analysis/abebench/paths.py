@@ -122,6 +122,10 @@ class RunFiles:
     def imported(self, bundle: str, experiment: str, table: str) -> str:
         return f"{self.folder}/imported/{bundle}/{experiment}/{table}.jsonl"
 
+    def checks(self, bundle: str) -> str:
+        """The logs and the profile of a GPU check."""
+        return f"{self.folder}/checks/{bundle}"
+
     def all_records(self, experiment: str, table: str) -> list[Path]:
         """Those that exist: the run's own, and then those of each bundle."""
         bundles = sorted(path.name for path in Path(self.folder).glob("imported/*"))

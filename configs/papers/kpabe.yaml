@@ -57,7 +57,7 @@ tables:
     x: attributes
     columns:
       - {metric: params.k, title: k run, if_differs: "with sigma as a standard deviation, which is our reading, this row needs more bits"}
-      - {metric: time.encrypt, title: GPU Encrypt, unit: ms, at: &gpu {backend: cuda}}
+      - {metric: time.encrypt, title: GPU Encrypt, unit: ms, at: &gpu {backend: cuda, storage: memory}}
       - {name: titan_xp.encrypt, title: Titan Xp, unit: ms}
       - {metric: time.eval_changing, title: GPU changing, unit: ms, at: *gpu}
       - {name: titan_xp.eval_changing, title: Titan Xp, unit: ms}
@@ -75,8 +75,8 @@ tables:
       - {metric: peak_rss, title: peak memory, unit: MB}
       - noise.margin
     note: >-
-      Rows above 512 MB go through the disk, and that time is apart. We read the Titan Xp's "2.027" at
-      512 attributes as 2,027.
+      On the CPU, rows above 512 MB go through the disk, and that time is apart. For the GPU they stay in
+      the host's memory. We read the Titan Xp's "2.027" at 512 attributes as 2,027.
 
   - name: table8
     title: estimated noise by level, as log2
@@ -191,6 +191,23 @@ tables:
          over: {scheme: ntt, impl: tfhe-ntt, modulus: prime, k: 60}, over_metric: time.forward}
       - {metric: time.eval_changing, name: speedup.threads, title: speed-up on two threads,
          over: {threads: 2}}
+      - {metric: time.keygen, name: speedup.keygen, title: "the same, for KeyGen", over: {threads: 2}}
+
+  - name: scaling
+    title: How much of the work threads can share, by a count of work
+    fixed: {scheme: kpabe, solver: paper}
+    sweep:
+      - {attributes: 16, n: 2048, k: 69, threads: [16, 64], preset: quick}
+      - {attributes: 128, n: 4096, k: 102, threads: [16, 64], preset: full}
+    figure: false
+    columns:
+      - {metric: parallel_share.encrypt, title: Encrypt}
+      - {metric: parallel_share.eval_fixed, title: fixed}
+      - {metric: parallel_share.eval_changing, title: changing}
+      - {metric: parallelism.eval_changing, title: its work over its longest chain}
+    note: >-
+      The parallel share is the work outside the longest chain of steps that wait for each other. These
+      are counts, which need no such number of cores, and leave out the limits of memory.
 
   - name: wide
     title: The solver's own base against base 2

@@ -1,5 +1,6 @@
 """Builds our driver and sets up the peers, each once, in the build folder."""
 
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -30,7 +31,10 @@ class Driver(BaseModel):
 
 def state(impl: str) -> str:
     """What a build depends on."""
-    return digest(sources(impl)) + ("+cuda" if impl == OWN_IMPL and native.cuda_options() else "")
+    if impl != OWN_IMPL or not native.cuda_options():
+        return digest(sources(impl))
+    chosen = [os.environ.get(name, "") for name in ("CUDACXX", "CUDAARCHS")]
+    return digest(sources(impl)) + "+cuda" + (f" {' '.join(chosen)} " if any(chosen) else "")
 
 
 def built(impl: str) -> Driver | None:

@@ -21,12 +21,12 @@ _CUDA_FAILURE = "cuda-failure.txt"
 
 
 def find_nvcc() -> str | None:
-    """From NVIDIA's wheels in this environment, or else from the system."""
-    wheel = Path(sysconfig.get_path("purelib"), "nvidia", "cu13", "bin")
-    return (
-        shutil.which("nvcc", path=wheel)
-        or shutil.which("nvcc")
-        or shutil.which("/usr/local/cuda/bin/nvcc")
+    """The user's choice comes before NVIDIA's wheels, whose CUDA 13 an older GPU cannot run."""
+    if chosen := os.environ.get("CUDACXX"):
+        return shutil.which(chosen) or chosen
+    wheel = Path(sysconfig.get_path("purelib"), "nvidia", "cu13", "bin", "nvcc")
+    return next(
+        filter(None, map(shutil.which, ["nvcc", str(wheel), "/usr/local/cuda/bin/nvcc"])), None
     )
 
 
@@ -37,7 +37,7 @@ def cuda_options() -> list[str]:
     return ["-DABEBENCH_CUDA=ON", f"-DCMAKE_CUDA_COMPILER={nvcc}"] if nvcc else []
 
 
-def _conda_options() -> list[str]:
+def conda_options() -> list[str]:
     """Conda's compiler sees only its own environment's libraries, where CMake does not look."""
     prefix, compiler = os.environ.get("CONDA_PREFIX"), shutil.which("c++")
     if not (prefix and compiler and Path(compiler).is_relative_to(prefix)):
@@ -52,16 +52,22 @@ def make(folder: Path, target: str) -> Path:
     return folder / "cmake" / target
 
 
-def _compile(folder: Path, options: list[str], target: str = "all") -> str:
-    tree = folder / "cmake"
-    # The cache refuses to work in another place, and remembers libraries that were missing.
-    (tree / "CMakeCache.txt").unlink(missing_ok=True)
+def configure(folder: Path, source: Path, options: list[str]) -> Path:
+    """Returns CMake's cache."""
+    cache = folder / "cmake" / "CMakeCache.txt"
+    # It refuses to work in another place, and remembers libraries that were missing.
+    cache.unlink(missing_ok=True)
     try:
-        run(folder, ["cmake", "-S", mirror(folder), "-B", tree, *options])
+        run(folder, ["cmake", "-S", source, "-B", cache.parent, *options])
     except JobError as error:
         raise JobError(f"{error}{_ADVICE}") from None
+    return cache
+
+
+def _compile(folder: Path, options: list[str], target: str = "all") -> str:
+    configure(folder, mirror(folder), options)
     make(folder, target)
-    return str(tree / "abebench-driver")
+    return str(folder / "cmake" / "abebench-driver")
 
 
 def _build_here(folder: Path, _: str) -> list[str]:
@@ -69,13 +75,13 @@ def _build_here(folder: Path, _: str) -> list[str]:
     (folder / _CUDA_FAILURE).unlink(missing_ok=True)
     if cuda := cuda_options():
         try:
-            return [_compile(folder, cuda + _conda_options())]
+            return [_compile(folder, cuda + conda_options())]
         except JobError as error:
             log, kept = folder / "build.log", folder / "cuda.log"
             shutil.copyfile(log, kept)
             cause = str(error).removesuffix(_ADVICE).replace(str(log), str(kept))
             (folder / _CUDA_FAILURE).write_text(cause, encoding="utf-8")
-    return [_compile(folder, _conda_options())]
+    return [_compile(folder, conda_options())]
 
 
 def cuda_failure(folder: Path) -> str | None:

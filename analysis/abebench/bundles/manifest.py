@@ -11,6 +11,7 @@ from abebench.workflow.plan import OWN_IMPL, ExperimentPlan, Group, Point
 from abebench.workflow.points import expected_launches
 
 MANIFEST = "bundle.json"
+GPU_CHECK = "gpu-check"  # The target of such a bundle, and the id of its experiment.
 Jobs = list[tuple[Point, dict[str, Any]]]
 
 
@@ -25,6 +26,11 @@ class Manifest(BaseModel):
     groups: dict[str, dict[str, Group]]  # By experiment and table, the points that it measures.
     # As in a Batch. A table that is not named here measures all its points itself.
     owners: dict[str, dict[str, str]] = {}
+
+    @property
+    def run_name(self) -> str:
+        """Each check of a GPU is a run of its own, so that `compare` can set two side by side."""
+        return f"{GPU_CHECK}-{self.id}" if self.target == GPU_CHECK else self.target
 
     def vector_jobs(self, group: Group) -> Jobs:
         """Only their digests come back."""

@@ -9,7 +9,7 @@ from pydantic import ValidationError
 from abebench.building.build import get_driver
 from abebench.bundles.manifest import MANIFEST, Jobs, Manifest, round_file, vectors_file
 from abebench.errors import InputError, JobError
-from abebench.files import write_atomically
+from abebench.files import read_text, write_atomically
 from abebench.paths import RunFiles
 from abebench.running.process import ask, json_lines
 from abebench.running.provenance import now
@@ -19,6 +19,8 @@ from abebench.running.store import replace_records
 from abebench.running.verify import Progress, limits, verify_model
 from abebench.schemes.base import Record
 from abebench.workflow.plan import OWN_IMPL, Group, Point
+
+_CHECKS = "checks"
 
 
 class Bundle:
@@ -34,8 +36,13 @@ class Bundle:
             raise InputError(
                 f"{folder / MANIFEST} is damaged, or comes from a newer abebench"
             ) from None
-        if not any(folder.glob("records/*.jsonl")):
+        if not any(folder.glob("records/*.jsonl")) and not self.steps():
             raise InputError(f"{folder} has no records; run its run.sh, and copy records/ back")
+
+    def steps(self) -> list[str]:
+        """A line for each step of a GPU check, and none for other bundles."""
+        summary = self.folder / _CHECKS / "summary.txt"
+        return read_text(summary).splitlines() if summary.exists() else []
 
     def _answers(self, name: str, jobs: Jobs) -> list[tuple[Point, Record]]:
         """None if the script did not get that far."""
@@ -145,6 +152,8 @@ class Bundle:
                 (measured[owner][key] for key, owner in owners.items()),
                 Path(files.replaced(f"{table}.jsonl")),
             )
+        for log in self.folder.glob(f"{_CHECKS}/*"):
+            write_atomically(Path(files.checks(self.manifest.id), log.name), log.read_bytes())
         for plan in self.manifest.plans:
             if not Path(files.plan(plan.id)).exists():
                 write_atomically(files.plan(plan.id), plan.model_dump_json())

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from abebench.building import native
 from abebench.building.build import build_target, get_driver, state
-from abebench.bundles.manifest import MANIFEST, Manifest, round_file, vectors_file
+from abebench.bundles.manifest import MANIFEST, Jobs, Manifest, round_file, vectors_file
 from abebench.config.experiment import Experiment, table_groups
 from abebench.errors import InputError, JobError, unknown
 from abebench.files import write_atomically
@@ -19,9 +19,10 @@ from abebench.workflow.batches import share_points
 from abebench.workflow.plan import OWN_IMPL
 
 TARGETS = ("x86_64", "aarch64", "armv7", "cuda")
+TIMING_SCRIPT = Path(__file__).with_name("run.sh")
 
 
-def _static_driver(target: str) -> Path:
+def static_driver(target: str) -> Path:
     if target == "cuda":
         if not native.cuda_options():
             raise JobError("a CUDA bundle needs nvcc: run make install CUDA=1")
@@ -38,13 +39,14 @@ def _static_driver(target: str) -> Path:
     return Path(driver.command[-1])
 
 
-def write_bundle(target: str, experiments: Mapping[str, Experiment], folder: Path) -> None:
-    if target not in TARGETS:
-        raise InputError(unknown("target", target, TARGETS))
+def require_unused(folder: Path) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder} exists, and may hold records; name another with --output")
+        raise InputError(f"{folder} exists, and may hold records; name another folder")
+
+
+def make_manifest(target: str, experiments: Mapping[str, Experiment]) -> Manifest:
     shared = share_points(table_groups(experiments))
-    manifest = Manifest(
+    return Manifest(
         id=secrets.token_hex(4),
         target=target,
         seed=choose_seed(next(iter(experiments.values())).plan.settings),
@@ -57,6 +59,9 @@ def write_bundle(target: str, experiments: Mapping[str, Experiment], folder: Pat
         },
         owners=shared.owners,
     )
+
+
+def _job_files(manifest: Manifest) -> dict[str, Jobs]:
     files = {}
     for name, groups in manifest.groups.items():
         for table, group in groups.items():
@@ -64,13 +69,28 @@ def write_bundle(target: str, experiments: Mapping[str, Experiment], folder: Pat
                 files[round_file(name, table, index)] = jobs
             if jobs := manifest.vector_jobs(group):
                 files[vectors_file(name, table)] = jobs
-    if not files:
-        raise InputError("these experiments have nothing for our driver to measure")
+    return files
 
-    driver = _static_driver(target)
-    for name, jobs in files.items():
+
+def write_jobs(manifest: Manifest, folder: Path) -> None:
+    for name, jobs in _job_files(manifest).items():
         write_atomically(folder / "jobs" / name, "".join(json.dumps(job) + "\n" for _, job in jobs))
-    shutil.copy(driver, folder / "abebench-driver")
-    shutil.copy(Path(__file__).with_name("run.sh"), folder)
-    (folder / "run.sh").chmod(0o755)
     write_atomically(folder / MANIFEST, manifest.model_dump_json())
+
+
+def copy_script(script: Path, to: Path) -> None:
+    shutil.copyfile(script, to)
+    to.chmod(0o755)
+
+
+def write_bundle(target: str, experiments: Mapping[str, Experiment], folder: Path) -> None:
+    if target not in TARGETS:
+        raise InputError(unknown("target", target, TARGETS))
+    require_unused(folder)
+    manifest = make_manifest(target, experiments)
+    if not _job_files(manifest):
+        raise InputError("these experiments have nothing for our driver to measure")
+    driver = static_driver(target)
+    write_jobs(manifest, folder)
+    shutil.copy(driver, folder / "abebench-driver")
+    copy_script(TIMING_SCRIPT, folder / "run.sh")

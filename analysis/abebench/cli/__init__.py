@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from abebench import __version__
-from abebench.cli import machine, points, runs
+from abebench.cli import bundles, machine, points, runs
 from abebench.errors import InputError, JobError
 from abebench.running.host import require_linux
 
@@ -27,8 +27,9 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "list": machine.list_all,
     "doctor": machine.doctor,
     "build": machine.build,
-    "bundle": runs.bundle,
-    "import": runs.import_bundle,
+    "bundle": bundles.bundle,
+    "import": bundles.import_bundle,
+    "gpu-check": bundles.gpu_check,
 }
 for name, command in _COMMANDS.items():
     app.command(name)(command)

@@ -1,4 +1,4 @@
-"""The commands that make, move and read whole runs."""
+"""The commands that make and read whole runs."""
 
 import contextlib
 import dataclasses
@@ -12,8 +12,6 @@ from typing import Annotated
 
 import typer
 
-from abebench.bundles.reading import Bundle
-from abebench.bundles.writing import write_bundle
 from abebench.cli import terminal
 from abebench.cli.options import (
     AsJson,
@@ -28,7 +26,6 @@ from abebench.files import write_atomically
 from abebench.paths import CONFIGS, ROOT, RunFiles
 from abebench.reporting.compare import differences, load_times
 from abebench.reporting.compare_text import warnings
-from abebench.running.progress import show_progress
 from abebench.workflow import slurm, steps
 from abebench.workflow.cluster import Cluster
 from abebench.workflow.estimate import estimate_run
@@ -148,7 +145,7 @@ def run(
     execute(planned, choices, folder.absolute(), options + (snakemake_args or []))
 
 
-def _present(files: RunFiles) -> None:
+def present(files: RunFiles) -> None:
     try:
         steps.present(files)
     finally:
@@ -176,45 +173,7 @@ def report(
     if not (folder / files.folder / "plans").is_dir():
         raise InputError(f"there is no run '{name}' in {folder / 'results'}")
     with contextlib.chdir(folder), lock_run(files):
-        _present(files)
-
-
-def bundle(
-    target: Annotated[str, typer.Option(metavar="NAME", help="x86_64, aarch64, armv7 or cuda.")],
-    preset: Preset = "quick",
-    paper: Papers = None,
-    config: Configs = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="DIR", help="By default, bundle-TARGET."),
-    ] = None,
-) -> None:
-    """Write a folder that measures on a machine with no Python."""
-    if target == "cuda":
-        os.environ["ABEBENCH_CUDA"] = "1"
-    output = output or Path(f"bundle-{target}")
-    write_bundle(target, Run(preset, paper or [], config or [], preset).experiments, output)
-    print(f"Copy {output} to the machine, run `sh run.sh` in it, copy it back, and import it.")
-
-
-def import_bundle(
-    source: Annotated[Path, typer.Argument(metavar="BUNDLE", help="The folder, with its records.")],
-    name: Annotated[
-        str | None,
-        typer.Option(
-            "--run", metavar="NAME", help="A new run, or one to fill in. By default, the target's."
-        ),
-    ] = None,
-    folder: Folder = Path(),
-) -> None:
-    """Check a bundle's records, and regenerate a run's tables with them."""
-    returned = Bundle(source.absolute())
-    files = run_files(returned.manifest.target if name is None else name)
-    folder.mkdir(parents=True, exist_ok=True)
-    with contextlib.chdir(folder), lock_run(files):
-        with show_progress("import") as progress:
-            returned.add_to(files, progress)
-        _present(files)
+        present(files)
 
 
 def compare(

@@ -28,7 +28,7 @@ from abebench.workflow.plan import (
     TablePlan,
     Yardstick,
 )
-from abebench.workflow.points import POINT_KEYS, make_point, require_fits
+from abebench.workflow.points import POINT_KEYS, launch_seconds, make_point, require_fits
 
 Values = Mapping[str, str]
 ROW_ONLY_KEYS = ("label", "operation", "preset")
@@ -140,7 +140,7 @@ class TablePlanner:
             quantity.left_out = f"left to the {preset} preset"
             return quantity
         longest_s = self.context.settings.longest_s
-        seconds = max(get_scheme(point.scheme).seconds(point.params) for point in points)
+        seconds = max(map(launch_seconds, points))
         if longest_s is not None and seconds > longest_s:
             quantity.left_out = f"left out: a launch is estimated to take over {longest_s:g} s"
             return quantity

@@ -161,6 +161,7 @@ class Cell:
     notes: list[str] = field(default_factory=list)
     sampling: Sampling | None = None
     sitting: int = 0  # Which of its table's sittings has its records.
+    gpu: str | None = None  # Where a value depends on it. A ratio may have both.
 
     @property
     def has_result(self) -> bool:
@@ -201,6 +202,14 @@ def _agrees(cell: Cell, published: str, point: Point | None) -> bool:
     )
 
 
+def _name_processors(cell: Cell, timed: list[Record]) -> None:
+    for record in timed:
+        if record["backend"] == "cuda":
+            cell.gpu = record["provenance"].get("gpu") or "an unknown GPU"
+        else:
+            cell.cpu = record["provenance"].get("cpu") or "an unknown processor"
+
+
 def make_cell(plan: CellPlan, column: Column, records: Records) -> Cell:
     cell, quantity = Cell(plan, column), plan.quantity
     if quantity is None:
@@ -222,7 +231,7 @@ def make_cell(plan: CellPlan, column: Column, records: Records) -> Cell:
         cell.ran_with = record["params"]
         cell.notes += record["notes"] + point.warnings
         if _metric(point, quantity.metric).per_launch:
-            cell.cpu = record["provenance"].get("cpu") or "an unknown processor"
+            _name_processors(cell, [record, *(each for each, _ in _times(quantity, records))])
         if record.get("emulated") and point.impl == OWN_IMPL:
             cell.notes.append("from an emulated run")
         if record.get("emulated") and "same_vectors" in record["checks"]:

@@ -59,7 +59,8 @@ def load_times(name: str, folder: Path) -> Times:
                 entry["probe"],
                 entry["disturbance"],
             )
-        cpus.add(time.record["provenance"].get("cpu") or "unknown")
+        processor = "gpu" if time.record["backend"] == "cuda" else "cpu"
+        cpus.add(time.record["provenance"].get(processor) or "unknown")
         if point.scheme in SCHEMES and point.impl in SCHEMES[point.scheme].peers:
             peers.add(place)
     return Times(name, sorted(cpus), fastest, frozenset(peers), quiet, assess_noise(experiments))

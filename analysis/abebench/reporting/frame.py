@@ -26,6 +26,7 @@ def load_frame(run: str | Path, folder: str | Path) -> pd.DataFrame:
             "status": cell.status,
             "cpu": cell.cpu,
             "note": "; ".join(cell.notes),
+            "gpu": cell.gpu,
         }
         for _, cell in cells
     )

@@ -122,10 +122,13 @@ def _caption(table: Table, has_best: bool) -> str:
     sentences = [f"Fixed: {fixed}."] if fixed else []
     if table.plan.security_claim and any(cell.rating for cell in cells):
         sentences.append(f"The paper's security: {table.plan.security_claim}.")
-    if len(table.cpus()) > 1:
-        sentences.append(f"This table mixes processors: {'; '.join(table.cpus())}.")
-    elif table.cpus():
-        sentences.append(f"Timed on {table.cpus()[0]}.")
+    cpus, gpus = table.cpus(), table.gpus()
+    if table.mixes_processors:
+        sentences.append(f"This table mixes processors: {'; '.join(cpus + gpus)}.")
+    elif cpus and gpus:
+        sentences.append(f"The GPU's times are from {gpus[0]}, and the CPU's from {cpus[0]}.")
+    elif cpus or gpus:
+        sentences.append(f"Timed on {(cpus + gpus)[0]}.")
     if any(cell.plan.published and cell.plan.quantity for cell in cells):
         sentences.append("Our value, then the published one in parentheses.")
     if any(cell.as_printed for cell in cells):

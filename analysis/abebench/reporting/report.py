@@ -39,6 +39,13 @@ _PROVENANCE = {
     "flags": "Flags",
     "library": "Library",
 }
+_WHERE_KNOWN = {
+    "ifma": "AVX-512 IFMA",
+    "gpu_driver": "GPU driver",
+    "gpu_cuda": "Its CUDA version",
+    "gpu_core_mhz": "GPU clock, MHz",
+    "gpu_memory_mhz": "GPU memory clock, MHz",
+}
 
 
 def _check_tally(results: Results) -> dict[str, list[int]]:
@@ -63,6 +70,9 @@ def _provenance(experiments: Sequence[Results]) -> dict[str, dict[str, str]]:
             fields = seen[record["impl"] + where + (", emulated" if record.get("emulated") else "")]
             for key, title in _PROVENANCE.items():
                 fields[title].add(origin.get(key) or "none")
+            for key, title in _WHERE_KNOWN.items():
+                if origin.get(key):
+                    fields[title].add(origin[key])
             fields["Back ends"].update(filter(None, [record["backend"]]))
             fields["Date"].add(origin["time"][:10])
     return {
@@ -143,7 +153,14 @@ def render_report(files: RunFiles, experiments: Sequence[Results]) -> str:
         noise=assess_noise(experiments),
         conditions=describe_conditions(experiments),
         probed=[time for time in distinct_times(experiments) if "quiet_share" in time.entry],
-        cpus=sorted({cpu for each in experiments for table in each.tables for cpu in table.cpus()}),
+        cpus=sorted(
+            {
+                cpu
+                for each in experiments
+                for table in each.tables
+                for cpu in table.cpus() + table.gpus()
+            }
+        ),
         coverage=lambda rounds: min(median_coverage(rounds), CONFIDENCE),
         lay_out=lay_out,
         picture=picture,

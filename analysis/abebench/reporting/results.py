@@ -33,6 +33,13 @@ class Table:
     def cpus(self) -> list[str]:
         return sorted({cell.cpu for row in self.cells for cell in row if cell.cpu})
 
+    def gpus(self) -> list[str]:
+        return sorted({cell.gpu for row in self.cells for cell in row if cell.gpu})
+
+    @property
+    def mixes_processors(self) -> bool:
+        return len(self.cpus()) > 1 or len(self.gpus()) > 1
+
     @property
     def label(self) -> str:
         return re.sub(r"^table(\d+)$", r"Table \1", self.plan.name)
@@ -125,9 +132,9 @@ def _table(plan: TablePlan, sittings: list[dict[str, Record]]) -> Table:
 
     cells = [list(map(cell, row.cells, plan.columns)) for row in plan.rows]
     table = Table(plan, cells, sittings)
-    if len(table.cpus()) > 1:
+    if table.mixes_processors:
         for each in table.shown_cells():
-            each.notes += [f"on {each.cpu}"] if each.cpu else []
+            each.notes += [f"on {name}" for name in (each.cpu, each.gpu) if name]
     return table
 
 

@@ -10,6 +10,7 @@ import psutil
 from abebench.building.build import Driver
 from abebench.errors import JobError
 from abebench.running.cores import Watch
+from abebench.running.host import has_gpu
 from abebench.running.process import ask
 from abebench.running.provenance import provenance
 from abebench.running.quiet import Floors, quiet_rounds
@@ -22,9 +23,9 @@ from abebench.workflow.points import megabytes
 _MOST_REPEATS = 4  # Of one round. A point that is never quiet must not use up everyone's time.
 
 
-def _require_memory(point: Point) -> None:
+def require_memory(point: Point) -> None:
     needed, free = megabytes(point), psutil.virtual_memory().available // 2**20
-    if needed > free:
+    if needed > free and (point.backend != "cuda" or has_gpu()):  # Else the driver will skip it.
         raise JobError(f"it needs about {needed} MB of memory, and {free} MB are free")
 
 
@@ -107,7 +108,7 @@ class Measurement:
             return unanswered("skipped", self.driver.missing)
         try:
             if not self.launches:
-                _require_memory(self.point)
+                require_memory(self.point)
             answer = ask(self.driver.command, job, *limits(self.point, self.settings), watch)
             return read_answer(answer, self.point)
         except JobError as error:

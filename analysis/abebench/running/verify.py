@@ -21,7 +21,10 @@ def choose_seed(settings: Settings) -> int | str:
 
 
 def limits(point: Point, settings: Settings) -> tuple[Settings, int]:
-    """The settings with time for a point that is known to be slow, and the size of its files."""
+    """The settings with time for a point that is known to be slow, and the size of its files.
+
+    A GPU gets as long as a CPU, since some are no faster.
+    """
     scheme = get_scheme(point.scheme)
     timeout_s = settings.timeout_s + 10 * scheme.seconds(point.params)
     return settings.model_copy(update={"timeout_s": round(timeout_s, 1)}), scheme.disk_bytes(

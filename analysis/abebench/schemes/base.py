@@ -190,3 +190,6 @@ class Scheme:
     spoken: Mapping[str, str] = field(default_factory=dict)
     references: tuple[str, ...] = ()  # Entries for BibTeX.
     coefficient_s: float = 3.5e-7  # What each adds to a launch, for `run --estimate`.
+    # In place of `seconds` and `memory_bytes`, on a GPU. The memory is the host's.
+    device_seconds: Callable[[Params], float] | None = None
+    device_memory_bytes: Callable[[Params], int] | None = None

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from abebench.errors import InputError
 from abebench.schemes import get_scheme
 from abebench.workflow.plan import Group, Point
-from abebench.workflow.points import expected_launches, megabytes
+from abebench.workflow.points import expected_launches, launch_seconds, megabytes
 from abebench.workflow.slurm import Limits
 from abebench.workflow.slurm import default_gres as default_gres
 from abebench.workflow.slurm import executor_options as executor_options
@@ -19,13 +19,14 @@ RETRIES = 2
 _BASE_MB, _MODEL_BYTES, _MODEL_S, _LAUNCH_S = 1024, 200, 4e-5, 2e-6
 
 
-def memory_mb(group: Group) -> int:
+def memory_mb(group: Group, has_gpu: bool = True) -> int:
     def need(point: Point) -> int:
         size = get_scheme(point.scheme).coefficients(point.params)
         modelled = size if size <= group.settings.model_coefficients else 0
         return 2 * megabytes(point) + modelled * _MODEL_BYTES // 2**20
 
-    return _BASE_MB + max(map(need, group.points))
+    running = [point for point in group.points if has_gpu or point.backend != "cuda"]
+    return _BASE_MB + max(map(need, running), default=0)
 
 
 def minutes(group: Group) -> int:
@@ -34,7 +35,7 @@ def minutes(group: Group) -> int:
     for point in group.points:
         scheme = get_scheme(point.scheme)
         size = scheme.coefficients(point.params)
-        launch_s = 1 + 2 * settings.budget_s + 2 * scheme.seconds(point.params)
+        launch_s = 1 + 2 * settings.budget_s + 2 * launch_seconds(point)
         seconds += expected_launches(point, settings) * (launch_s + min(size, 10**7) * _LAUNCH_S)
         seconds += min(size, settings.model_coefficients) * _MODEL_S
     if settings.budget_s > 0:
@@ -59,6 +60,9 @@ class Cluster(BaseModel):
     def _limits(self, groups: Sequence[Group]) -> Limits:
         return self.gpu_limits if self._wants_gpu(groups) else self.limits
 
+    def _memory_mb(self, groups: Sequence[Group]) -> int:
+        return max(memory_mb(group, self.gres != "none") for group in groups)
+
     def _options(self, groups: Sequence[Group]) -> str:
         if not any(group.settings.budget_s > 0 for group in groups):
             return ""
@@ -69,7 +73,7 @@ class Cluster(BaseModel):
         """For one table's points, or a batch's. Each retry gets more, as far as there is more."""
         groups = [group] if isinstance(group, Group) else group
         gpu, limits = self._wants_gpu(groups), self._limits(groups)
-        memory, time = max(map(memory_mb, groups)) * attempt, sum(map(minutes, groups)) * attempt
+        memory, time = self._memory_mb(groups) * attempt, sum(map(minutes, groups)) * attempt
         # The executor would pass an empty one on.
         optional = {"qos": self.qos, "constraint": self.constraint}
         return {
@@ -89,7 +93,7 @@ class Cluster(BaseModel):
             limits = self._limits(groups)
             for needed, most, unit in (
                 (sum(map(minutes, groups)), limits.minutes, "minutes"),
-                (max(map(memory_mb, groups)), limits.memory_mb, "MB"),
+                (self._memory_mb(groups), limits.memory_mb, "MB"),
             ):
                 if most and needed > most:
                     problems.append(f"{name} may need {needed} {unit}, and the limit is {most}")

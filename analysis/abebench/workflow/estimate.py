@@ -18,7 +18,7 @@ from abebench.running.store import read_records
 from abebench.running.verify import model_trials
 from abebench.schemes import get_scheme
 from abebench.workflow.plan import EMULATED, OWN_IMPL, Group, Point, Settings
-from abebench.workflow.points import megabytes
+from abebench.workflow.points import launch_seconds, megabytes
 from abebench.workflow.run import WHOLE_RUN, Run
 
 _PROBE_NS = 10_500
@@ -70,16 +70,20 @@ def _slowness() -> float:
     return min(look().probe_ns for _ in range(300)) / _PROBE_NS
 
 
+def _is_skipped(point: Point) -> bool:
+    return point.backend == "cuda" and not native.cuda_options()
+
+
 def _work_s(point: Point) -> float:
     """Of one launch, beyond the budget that it fills with samples."""
     scheme = get_scheme(point.scheme)
     if point.impl in EMULATED:
         return _EMULATED_S
-    if point.backend == "cuda" and not native.cuda_options():
+    if _is_skipped(point):
         return _LAUNCH_S
     start_s = PEERS[point.impl].launch_s if point.impl in PEERS else _LAUNCH_S
     size_s = scheme.coefficient_s * scheme.coefficients(point.params)
-    return start_s + max(size_s, scheme.seconds(point.params))
+    return start_s + max(size_s * (point.backend != "cuda"), launch_seconds(point))
 
 
 def _launches(point: Point, settings: Settings, work_s: float) -> int:
@@ -132,7 +136,8 @@ class _Estimator:
             if point.impl == OWN_IMPL and (trials := model_trials(point, settings)):
                 model_s = _LAUNCH_S + _MODEL_S * trials * scheme.coefficients(point.params)
                 self.found.add(table, checking, model_s * self.slowness / sharing)
-            cost.memory_mb = max(cost.memory_mb, _HARNESS_MB + megabytes(point))
+            if not _is_skipped(point):
+                cost.memory_mb = max(cost.memory_mb, _HARNESS_MB + megabytes(point))
             cost.kept_bytes += _RECORD_BYTES + launches * _LAUNCH_BYTES
             cost.scratch_bytes = max(cost.scratch_bytes, scheme.disk_bytes(point.params))
         if missing and table == batch:

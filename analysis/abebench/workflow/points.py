@@ -70,14 +70,23 @@ def make_point(given: Mapping[str, str], drivers: Collection[str] = ()) -> Point
 def megabytes(point: Point) -> int:
     """An estimate of one launch's memory."""
     scheme = get_scheme(point.scheme)
+    if point.backend == "cuda" and scheme.device_memory_bytes:
+        return scheme.device_memory_bytes(point.params) // 2**20
     if scheme.memory_bytes:
         return scheme.memory_bytes(point.params) // 2**20
     return scheme.coefficients(point.params) * coefficient_bytes(point.params) // 2**20
 
 
+def launch_seconds(point: Point) -> float:
+    """An estimate, for a point that is known to be slow, and otherwise 0."""
+    scheme = get_scheme(point.scheme)
+    estimate = scheme.device_seconds if point.backend == "cuda" else None
+    return (estimate or scheme.seconds)(point.params)
+
+
 def expected_launches(point: Point, settings: Settings) -> int:
     """How many a slow point gets, by its scheme's estimate in place of the clock."""
-    seconds = get_scheme(point.scheme).seconds(point.params)
+    seconds = launch_seconds(point)
     if seconds > max(settings.slow_s, settings.point_s):
         return 1
     return min(settings.rounds, max(3, int(settings.point_s / max(seconds, 1e-9)) + 1))

@@ -73,10 +73,11 @@ def _products(params: Params) -> int:
     return solver.shape.count * solver.s.m**2
 
 
-def _memory_bytes(params: Params) -> int:
+def _memory_bytes(params: Params, on_device: bool = False) -> int:
     """The wires that wait, a gate's spectra, the keys, and any rows that are not on disk."""
     solver = Solver.of(params)
-    held = params["attributes"] + solver.shape.count if params["storage"] == "memory" else 0
+    gate_keys = 0 if on_device else solver.shape.count
+    held = params["attributes"] + gate_keys if params["storage"] == "memory" else 0
     return row_bytes(params) * (2 * solver.shape.depth + 45 + held)
 
 
@@ -88,6 +89,20 @@ def _disk_bytes(params: Params) -> int:
 def _seconds(params: Params) -> float:
     evaluations = 8 if params.get("scope") == "whole" else 4
     return evaluations * Solver.of(params).shape.count * Solver.of(params).gate_seconds()
+
+
+def _device_seconds(params: Params) -> float:
+    """A cautious guess: 50 cores' arithmetic, and eight passes over the ciphertext at 5 GB/s."""
+    return _seconds(params) / 50 + 8 * row_bytes(params) * int(params["attributes"]) / 5e9
+
+
+def _parallelism(op: str, record: Record) -> float:
+    work = record["work"][op]
+    return float(work["total"] / work["span"]) if work["span"] else 1
+
+
+def _parallel_share(op: str, record: Record) -> float:
+    return 100 * (1 - 1 / _parallelism(op, record))
 
 
 def _assess(record: Record) -> None:
@@ -206,6 +221,16 @@ SCHEME = Scheme(
             note=lambda _: _SEEDED,
             steady=True,
         ),
+        **{
+            f"{name}.{op}": Metric(
+                unit, f"{op}, {title}", from_record=functools.partial(read, op), steady=True
+            )
+            for op in _HEAVY
+            for name, unit, title, read in [
+                ("parallelism", "", "work over its longest chain", _parallelism),
+                ("parallel_share", "%", "parallel share", _parallel_share),
+            ]
+        },
         "noise.decrypts": Metric(
             "", "decrypts", from_record=lambda r: int(r["failures"]["count"] == 0), exact=True
         ),
@@ -248,4 +273,6 @@ SCHEME = Scheme(
     },
     references=(_PAPER,),
     coefficient_s=2.5e-7,
+    device_seconds=_device_seconds,
+    device_memory_bytes=functools.partial(_memory_bytes, on_device=True),
 )

@@ -11,7 +11,7 @@ SCHEME = Scheme(
     title="AES-128 in counter mode, on data in memory",
     parameters={"bytes": size_from(1), "cipher": choice("ctr", "software-cbc")},
     operations=("encrypt",),
-    extra_operations=("encrypt_kernels",),
+    extra_operations=("encrypt_kernels", "encrypt_pageable"),
     solve=lambda given: Resolved(_DEFAULTS | given),
     model=model.check_aes,
     coefficients=lambda _: 1000,
@@ -19,6 +19,11 @@ SCHEME = Scheme(
     seconds=lambda params: params["bytes"] / 1e8,
     plaintext_bits=lambda params: 8 * params["bytes"],
     defaults=_DEFAULTS,
-    why_absent={"encrypt_kernels": "only a GPU has kernels to time"},
+    why_absent={
+        "encrypt_kernels": "only a GPU has kernels to time",
+        "encrypt_pageable": "only a GPU tells pinned memory from ordinary memory",
+    },
     references=(PAPER,),
+    device_seconds=lambda params: params["bytes"] / 4e8,
+    device_memory_bytes=lambda params: 4 * params["bytes"] + 2**26,
 )

@@ -1,0 +1,122 @@
+"""`abebench gpu-check`: a bundle that also tests, sanitizes and profiles the CUDA back end."""
+
+import json
+import platform
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from abebench.building import native
+from abebench.building.build import get_driver
+from abebench.building.sources import sources
+from abebench.bundles.manifest import GPU_CHECK, Manifest
+from abebench.bundles.writing import (
+    TIMING_SCRIPT,
+    copy_script,
+    make_manifest,
+    require_unused,
+    static_driver,
+    write_jobs,
+)
+from abebench.config.experiment import load_experiment
+from abebench.config.presets import load_preset
+from abebench.errors import JobError
+from abebench.files import write_atomically
+from abebench.paths import CONFIGS, IMPL
+from abebench.running.host import has_gpu
+from abebench.running.measurement import require_memory
+from abebench.running.process import ask
+from abebench.workflow.plan import OWN_IMPL, SCHEMA
+
+ARCHIVE = "gpu-check.tar.gz"
+_SCRIPTS = Path(__file__).with_name("gpu")
+
+
+def plan_check(preset: str) -> Manifest:
+    experiment = load_experiment(CONFIGS / f"{GPU_CHECK}.yaml", preset)
+    return make_manifest(GPU_CHECK, {GPU_CHECK: experiment})
+
+
+def _write_steps(manifest: Manifest, folder: Path) -> None:
+    write_jobs(manifest, folder)
+    sizes = {"device-small": "small", "profile": "paper"}
+    sizes |= (
+        {"device-with-the-papers-sizes": "paper"} if manifest.plans[0].preset != "smoke" else {}
+    )
+    for name, size in sizes.items():
+        job = {"schema": SCHEMA, "task": "check-device", "size": size}
+        write_atomically(folder / "jobs" / f"{name}.json", json.dumps(job) + "\n")
+    groups = manifest.groups[GPU_CHECK].values()
+    firsts = {p.scheme: job for g in reversed(groups) for p, job in manifest.vector_jobs(g)[::-1]}
+    for scheme, job in firsts.items():
+        both = (json.dumps(job | {"backend": backend}) + "\n" for backend in ("cuda", None))
+        write_atomically(folder / "jobs" / f"same-bytes-{scheme}.jsonl", "".join(both))
+    copy_script(TIMING_SCRIPT, folder / "times.sh")
+    copy_script(_SCRIPTS / "run.sh", folder / "run.sh")
+
+
+def _copy_sources(folder: Path) -> None:
+    """With the two libraries of headers, which a node is unlikely to have."""
+    for file in sources(OWN_IMPL):
+        write_atomically(folder / "source" / file.relative_to(IMPL), file.read_bytes())
+    with tempfile.TemporaryDirectory() as scratch:
+        cache = native.configure(Path(scratch), IMPL, native.conda_options()).read_text()
+    found = dict(re.findall(r"^(\w+):PATH=(.*)$", cache, re.MULTILINE))
+    package = Path(found["nlohmann_json_DIR"])
+    for source, place in [
+        (Path(found["HIGHWAY_INCLUDE_DIR"], "hwy"), "include/hwy"),
+        (package.parents[2] / "include/nlohmann", "include/nlohmann"),
+        (package, "share/cmake/nlohmann_json"),
+    ]:
+        shutil.copytree(source, folder / "headers" / place)
+    copy_script(_SCRIPTS / "build.sh", folder / "build.sh")
+
+
+def write_check_bundle(manifest: Manifest, folder: Path) -> None:
+    """It has a driver if this machine can build one for x86-64, and the sources in any case."""
+    require_unused(folder)
+    driver = None
+    if platform.machine() == "x86_64" and native.cuda_options():
+        try:
+            driver = static_driver("cuda")
+        except JobError as error:
+            print(f"warning: the node must build the driver, since {error}", file=sys.stderr)
+    _copy_sources(folder)
+    _write_steps(manifest, folder)
+    if driver:
+        shutil.copy(driver, folder / "abebench-driver")
+
+
+def device_driver() -> Path:
+    """Raises JobError with the cause, and before any build if it can."""
+    if not has_gpu():
+        raise JobError(
+            "no CUDA device: this machine has no NVIDIA GPU, or no driver for one. "
+            "`abebench gpu-check --bundle DIR` writes the check for a machine that has"
+        )
+    driver = get_driver(OWN_IMPL, retry_cuda=True)
+    if driver.cuda_failure:
+        raise JobError(driver.cuda_failure)
+    about = ask(driver.command, {"schema": SCHEMA, "task": "describe"}, load_preset("smoke"))
+    if "device" not in about:
+        raise JobError(f"no usable CUDA device: {about['no_device']}; see `abebench doctor`")
+    return Path(driver.command[0])
+
+
+def check_here(manifest: Manifest, driver: Path, folder: Path) -> Path:
+    """Returns the archive, whose summary says whether a step failed."""
+    for group in manifest.groups[GPU_CHECK].values():
+        for point in group.points:
+            try:
+                require_memory(point)
+            except JobError as error:
+                raise JobError(f"{point.describe()}: {error}; try --preset quick") from None
+    _write_steps(manifest, folder)
+    (folder / "abebench-driver").symlink_to(driver)
+    subprocess.run(["sh", folder / "run.sh"], stdout=sys.stderr, check=False)
+    if not (folder / ARCHIVE).exists():
+        raise JobError(f"{folder / 'run.sh'} wrote no results")
+    return folder / ARCHIVE
