@@ -114,6 +114,21 @@ def test_the_gpu_of_wsl_is_found(monkeypatch):
     assert "-DABEBENCH_CUDA=ON" in native.cuda_options()
 
 
+def test_the_users_nvcc_comes_before_the_wheels(tmp_path, monkeypatch):
+    wheel = tmp_path / "nvidia/cu13/bin/nvcc"
+    wheel.parent.mkdir(parents=True)
+    for program in (wheel, tmp_path / "nvcc", tmp_path / "nvcc-12"):
+        write(program, "").chmod(0o755)
+    monkeypatch.setattr("sysconfig.get_path", lambda _: str(tmp_path))
+    monkeypatch.delenv("CUDACXX", raising=False)
+    monkeypatch.setenv("PATH", "")
+    assert native.find_nvcc() == str(wheel)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert native.find_nvcc() == str(tmp_path / "nvcc")
+    monkeypatch.setenv("CUDACXX", "nvcc-12")
+    assert native.find_nvcc() == str(tmp_path / "nvcc-12")
+
+
 @pytest.mark.parametrize("program", ["apptainer", "singularity"])
 def test_each_container_program_gets_the_variables_that_it_reads(tmp_path, monkeypatch, program):
     started = {}

@@ -3,42 +3,20 @@
 import json
 import os
 import platform
-import re
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
+from builds import build, build_tests, run
 from support import needs
 
 from abebench.building.build import get_driver
-from abebench.building.native import TARGETS, cuda_options, find_nvcc
-from abebench.paths import IMPL, ROOT, build_dir
+from abebench.building.native import TARGETS
+from abebench.paths import IMPL, build_dir
 from abebench.workflow.points import make_point
 
 pytestmark = pytest.mark.full
 
-needs_nvcc = pytest.mark.skipif(not cuda_options(), reason="needs nvcc: make test-all CUDA=1")
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates from x86-64")
-
-
-def run(*command, **options):
-    result = subprocess.run(list(map(str, command)), capture_output=True, text=True, **options)
-    assert result.returncode == 0, result.stdout[-6000:] + result.stderr[-6000:]
-    return result.stdout
-
-
-def build(source, folder, *options):
-    run("cmake", "-S", source, "-B", folder, *options)
-    run("cmake", "--build", folder, "--parallel", os.cpu_count())
-    return folder
-
-
-def build_tests(impl, *options):
-    """Against the libraries of the workflow's own build."""
-    assert get_driver(impl).missing is None
-    folder = build_dir() / impl
-    return build(ROOT / "tests/cpp", folder / "tests", f"-DABEBENCH_TREE={folder}/cmake", *options)
 
 
 def run_in_shards(*command, **environment):
@@ -50,42 +28,9 @@ def run_in_shards(*command, **environment):
         return "".join(pool.map(shard, range(os.cpu_count())))
 
 
-@pytest.fixture(scope="module")
-def native():
-    return build_tests("abebench")
-
-
-def test_unit_tests(native):
-    output = run_in_shards(native / "abebench-tests")
+def test_unit_tests():
+    output = run_in_shards(build_tests("abebench") / "abebench-tests")
     assert "[       OK ] RingTest" in output and "[       OK ] CudaTest" in output
-
-
-@needs_nvcc
-def test_no_kernel_spills_on_the_h100(tmp_path):
-    def report(source):
-        options = ["-std=c++20", "-arch=sm_90", "-cubin", "-Xptxas=-v", f"-I{IMPL}"]
-        command = [find_nvcc(), *options, source, "-o", tmp_path / source.stem]
-        return subprocess.run(command, capture_output=True, text=True, check=True).stderr
-
-    sources = [
-        path for path in IMPL.glob("abebench/rows/cuda/*.cu") if "__global__" in path.read_text()
-    ]
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        usage = re.findall(r"\d+ bytes stack frame.*", "".join(pool.map(report, sources)))
-    kernels = sum(path.read_text().count("__global__") for path in sources)
-    assert usage == ["0 bytes stack frame, 0 bytes spill stores, 0 bytes spill loads"] * kernels
-
-
-@needs_nvcc
-def test_the_cuda_driver_runs_on_a_device_or_says_that_there_is_none(driver, native):
-    job = make_point({"scheme": "kpabe", "backend": "cuda"}).job("measure", 1, budget_s=0)
-    record = json.loads(run(*driver.command, input=json.dumps(job)))
-    output = run(native / "abebench-device-tests")
-    if Path("/dev/nvidiactl").exists():
-        assert (record["status"], record["backend"]) == ("ok", "cuda")
-        assert "SKIPPED" not in output
-    else:
-        assert (record["status"], record["reason"]) == ("skipped", "no CUDA device")
 
 
 def vector_jobs():

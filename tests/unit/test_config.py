@@ -248,3 +248,15 @@ def test_a_limit_on_time_leaves_out_only_the_slow_points(tmp_path):
     experiment = load_experiment(write(tmp_path / "a.yaml", config), "full", longest_s=1)
     small, large = (row.cells[0].quantity for row in experiment.plan.tables[0].rows)
     assert experiment.groups["t"].points == [small.point] and "over 1 s" in large.left_out
+
+
+def test_a_limit_on_time_keeps_the_rows_that_a_gpu_is_for(tmp_path):
+    config = """
+        tables:
+          - name: t
+            fixed: {scheme: kpabe, solver: paper, attributes: 1024, n: 4096, k: 132}
+            sweep: {backend: [portable, cuda]}
+            columns: time.eval_changing
+    """
+    experiment = load_experiment(write(tmp_path / "a.yaml", config), "full", longest_s=100)
+    assert [point.backend for point in experiment.groups["t"].points] == ["cuda"]

@@ -112,6 +112,20 @@ def test_a_table_that_mixes_processors_says_so(returned, tmp_path):
     assert "mixes processors" in (tmp_path / "paper-tables/board/mine/t.md").read_text()
 
 
+def test_a_gpus_times_stand_under_its_name(returned, tmp_path):
+    for path in returned.glob("records/mine.t.round-*"):
+        records = json_lines(path.read_text())
+        (record,) = [each for each in records if each["scheme"] == "bv-pre"]
+        record["backend"] = "cuda"
+        record["provenance"] |= {"gpu": "Some GPU", "gpu_driver": "580.65"}
+        path.write_text("\n".join(map(json.dumps, records)))
+    imported(returned, tmp_path)
+    tables = tmp_path / "paper-tables/board/mine"
+    assert "Timed on Some GPU." in (tables / "shared.md").read_text()
+    assert "The GPU's times are from Some GPU, and the CPU's" in (tables / "t.md").read_text()
+    assert "580.65" in (tmp_path / "results/board/report/index.html").read_text()
+
+
 @pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates from x86-64")
 @needs("qemu-arm", "arm-linux-gnueabihf-g++", "qemu-aarch64", "aarch64-linux-gnu-g++")
 @pytest.mark.parametrize(("target", "qemu"), [("armv7", "qemu-arm"), ("aarch64", "qemu-aarch64")])

@@ -8,7 +8,7 @@ namespace abebench {
 namespace {
 
 // Both sides of each field's limit, and of each limb's.
-const std::vector<int> kPrimeBits = {17, 29, 30, 31, 32, 33, 49, 50,  51,  60,  61,  62,
+const std::vector<int> kPrimeBits = {17, 29, 30, 31, 32, 33, 47, 48, 49, 50,  51,  60,  61,  62,
                                      63, 64, 65, 85, 86, 90, 91, 115, 116, 120, 132, 140};
 const std::vector<int> kFieldLimits = {30, 50, 62, 85, 115, 140};
 
@@ -109,10 +109,11 @@ TEST_P(RingTest, ProductsAreRightAtEveryDegree) {
   }
 }
 
-// Lazy values grow fastest when the slots themselves are extreme.
+// Lazy values grow fastest when the slots themselves are extreme. With IFMA, the widest prime that
+// needs no reductions has 47 or 48 bits, by the degree.
 TEST_P(RingTest, TransformsUndoEachOtherOnExtremeSlots) {
   for (size_t n = RingSpec::kMinDegree; n <= kTopDegree; n *= 2) {
-    for (const int k : {30, 50, 62, 85}) {
+    for (const int k : {30, 47, 48, 49, 50, 62, 85}) {
       for (const BigInt& q : {*least_prime(n, k), *greatest_prime(n, k)}) {
         const Ring ring(RingSpec(n, {q}), GetParam());
         for (const Poly& start : {ring.constant(q - 1), ring.constant(q >> 1),

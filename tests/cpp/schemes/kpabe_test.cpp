@@ -76,6 +76,49 @@ TEST_P(KpabeTest, APolicyMayUseAnyPartOfTheAttributes) {
   EXPECT_THROW(openings(params, compiled("a or b")), InvalidArgument);
 }
 
+TEST_P(KpabeTest, NothingDependsOnTheNumberOfThreads) {
+  const Params params = make(64, 60, 256, {5});
+  const Circuit f = compiled("(a and b and c) or (a and d) or (e xor b)");
+  const auto [master, pub] = setup(params, rng);
+  const Message mu = sample_below(64, 2, rng);
+  const auto outcome = [&](size_t threads) {
+    Rng same = Rng::from_seed("threads");
+    const auto machine = cpu_machine(params.shape(), GetParam(), threads);
+    const Context context{params, pub, *machine, threads};
+    MemoryRows gate_keys, C;
+    const Ciphertext c = encrypt(context, {true, true, true, false, true}, mu, C, same);
+    const auto [B_f, C_f] = eval_changing(context, f, c.x, C, &gate_keys);
+    EXPECT_TRUE(eval_fixed(context, f, c.x, C, gate_keys) == C_f);
+    const SecretKey key = keygen(context, master, B_f, same);
+    EXPECT_TRUE(decrypt(key, f, c, C_f) == mu);
+    return std::tuple(c, B_f, C_f, key);
+  };
+  const auto alone = outcome(1);
+  for (const size_t threads : {2, 7, 64}) EXPECT_TRUE(outcome(threads) == alone) << threads;
+}
+
+// By Brent's bound, so many cores would then be busy for at least half the time.
+TEST(KpabeWork, TheLongestChainIsShorterThanOneCoresShare) {
+  Rng rng = Rng::from_seed("work");
+  const Params params({std::make_shared<Ring>(RingSpec::with_bits(16, 69)), {}}, {16});
+  const PublicKey pub = setup(params, rng).pub;
+  for (const size_t threads : {16, 64}) {
+    const auto machine = cpu_machine(params.shape(), best_backend(), threads);
+    const Context context{params, pub, *machine, threads};
+    const auto expect_shared = [&](const char* step) {
+      const WorkCount count = machine->take_count();
+      EXPECT_GT(count.total, threads * count.span) << step << " on " << threads;
+    };
+    MemoryRows gate_keys, C;
+    const Attributes x = encrypt(context, Attributes(16), Message(16, 0), C, rng).x;
+    expect_shared("encrypt");
+    eval_changing(context, Circuit::nand_tree(16), x, C, &gate_keys);
+    expect_shared("eval_changing");
+    eval_fixed(context, Circuit::nand_tree(16), x, C, gate_keys);
+    expect_shared("eval_fixed");
+  }
+}
+
 TEST_P(KpabeTest, ARowFileRefusesDamageAndOtherParameters) {
   const Params params = make(16, 40, 256, {2});
   const std::string path = testing::TempDir() + "rows " + std::to_string(getpid());
