@@ -84,7 +84,7 @@ def gpu_check(
         checking.write_check_bundle(manifest, output)
         print(
             f"Copy {output} to the GPU's machine, run `sh run.sh` in it, "
- f"and import the {checking.ARCHIVE} that it writes."
+            f"and import the {checking.ARCHIVE} that it writes."
         )
         return
     driver = checking.device_driver()

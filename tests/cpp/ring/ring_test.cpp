@@ -8,8 +8,8 @@ namespace abebench {
 namespace {
 
 // Both sides of each field's limit, and of each limb's.
-const std::vector<int> kPrimeBits = {17, 29, 30, 31, 32, 33, 47, 48, 49, 50,  51,  60,  61,  62,
-                                     63, 64, 65, 85, 86, 90, 91, 115, 116, 120, 132, 140};
+const std::vector<int> kPrimeBits = {17, 29, 30, 31, 32, 33, 47, 48, 49,  50,  51,  60,  61,
+                                     62, 63, 64, 65, 85, 86, 90, 91, 115, 116, 120, 132, 140};
 const std::vector<int> kFieldLimits = {30, 50, 62, 85, 115, 140};
 
 // Larger ones repeat the same passes, and their big integers take many minutes when instrumented.

@@ -30,7 +30,13 @@ constexpr size_t kTableStride = RingSpec::kMaxDegree + 16;
 enum class Reduction {
   own,        // The field ignores the request.
   deferred,   // Once in six forward levels, and in every other inverse level.
-  each_level  // In all but the top level.
+  each_level  // In all but the top level, and but the first of the inverse.
+};
+
+// What a field that reduces in each level is told of an inverse butterfly, in place of <reduce>.
+// See ifma_field.h.
+struct InverseStep {
+  bool reduces, is_lowered, lowers;
 };
 
 // The table holds each factor w in one plane, and w / q in the field's fixed-point form in another.

@@ -45,20 +45,25 @@ class IfmaField : public WordField<D64> {
     y = twice - x;
   }
 
-  // As 2q is below 2^51, that bit is the sign of x + y - 2q.
-  template <bool kReduce>
-  HWY_INLINE void inverse(V& x, V& y, const Twiddle& w) const {
-    const V minus_y = two_q_ - y, less = x - minus_y, difference = x + minus_y;
-    x = kReduce ? V{_mm512_mask_add_epi64(less.raw, has_top_bit(less), less.raw, two_q_.raw)}
-                : x + y;
-    y = add_product(hn::Zero(D64()), difference, w);
+  // As 2q is below 2^51, that bit is the sign of x + y - 2q. If y comes lowered by 2q, that sum and
+  // a positive difference take one instruction each. So a level lowers both of its results if they
+  // are to be the next one's y.
+  HWY_INLINE void inverse(V& x, V& y, const Twiddle& w, InverseStep step) const {
+    const V low_y = step.is_lowered ? y : y - two_q_, difference = x - low_y;
+    const V sum = x + (step.reduces ? low_y : y);
+    x = !step.reduces ? sum
+        : step.lowers ? V{_mm512_mask_sub_epi64(sum.raw, lacks_top_bit(sum), sum.raw, two_q_.raw)}
+                      : V{_mm512_mask_add_epi64(sum.raw, has_top_bit(sum), sum.raw, two_q_.raw)};
+    y = add_product(step.lowers ? minus_q_ + minus_q_ : hn::Zero(D64()), difference, w);
   }
 
   HWY_INLINE V canonical(V x) const {
     return fold(clean(add_low(x, add_high(hn::Zero(D64()), x, one_quotient_), minus_q_)), q_);
   }
+  // In: below 2q.
+  HWY_INLINE V canonical_product(V x) const { return fold(clean(x), q_); }
   HWY_INLINE V scale(V x, const Twiddle& w) const {
-    return fold(clean(add_product(hn::Zero(D64()), x, w)), q_);
+    return canonical_product(add_product(hn::Zero(D64()), x, w));
   }
 
   static HWY_INLINE Sum empty_sum() { return {hn::Zero(D64()), hn::Zero(D64())}; }
@@ -91,6 +96,9 @@ class IfmaField : public WordField<D64> {
 
   static HWY_INLINE __mmask8 has_top_bit(V x) {
     return _mm512_test_epi64_mask(x.raw, hn::Set(D64(), kTopBit).raw);
+  }
+  static HWY_INLINE __mmask8 lacks_top_bit(V x) {
+    return _mm512_testn_epi64_mask(x.raw, hn::Set(D64(), kTopBit).raw);
   }
   static HWY_INLINE V clean(V x) { return x & hn::Set(D64(), 2 * kTopBit - 1); }
 

@@ -46,7 +46,12 @@ class Transform {
       encode(twiddles.inverse[i], &inverse_[i]);
     }
     const int above_leaves = std::countr_zero(n_ / kLeafSize);
-    top_levels_ = above_leaves <= kMaxTopLevels ? above_leaves : (above_leaves - 1) % kLevels + 1;
+    // A deferred reduction limits the top pass: see forward_blocks().
+    const int most = F::kReduction == Reduction::deferred ? kLevels : kMaxTopLevels;
+    top_levels_ = above_leaves;
+    if (above_leaves > kMaxTopLevels) {
+      while (top_levels_ > most) top_levels_ -= kLevels;
+    }
     // There is no node 0, so its entry holds 1 / n. If there is a top pass, node 1's factor is also
     // scaled by 1 / n, which saves half of the final multiplications.
     encode(twiddles.scale, &inverse_[0]);
@@ -125,16 +130,22 @@ class Transform {
     }
 
     // Level kLevel runs last, and reduces if kReduce. The levels before it alternate, unless all
-    // reduce.
-    template <bool kReduce, int kLevel = 0>
+    // reduce. kFeeds says that its results go on to a level of this block that reduces.
+    template <bool kReduce, int kLevel = 0, bool kFeeds = false>
     HWY_INLINE void inverse_across(size_t node) {
       if constexpr (kLevel < kDepth) {
-        inverse_across<kEach || !kReduce, kLevel + 1>(node);
+        inverse_across<kEach || !kReduce, kLevel + 1, kEach && kReduce>(node);
         constexpr size_t kGap = kCount >> (kLevel + 1);
         ABEBENCH_UNROLL
         for (size_t pair = 0; pair < kCount / 2; ++pair) {
           const size_t group = pair / kGap, i = pair + group * kGap;
-          field.template inverse<kReduce>(v[i], v[i + kGap], twiddle<1>(node << kLevel, group));
+          const auto w = twiddle<1>(node << kLevel, group);
+          if constexpr (kEach) {
+            field.inverse(v[i], v[i + kGap], w,
+                          {kReduce, kReduce && kGap > 1, kFeeds && group % 2 == 1});
+          } else {
+            field.template inverse<kReduce>(v[i], v[i + kGap], w);
+          }
         }
       }
     }
@@ -160,8 +171,12 @@ class Transform {
       ABEBENCH_UNROLL
       for (size_t i = 0; i < kCount; i += 2) {
         if constexpr (kNodes <= F::kLanes) {
-          field.template inverse<kReduce>(
-              v[i], v[i + 1], twiddle<kNodes>(node * (kCount / 2 * kNodes), i / 2 * kNodes));
+          const auto w = twiddle<kNodes>(node * (kCount / 2 * kNodes), i / 2 * kNodes);
+          if constexpr (kEach) {
+            field.inverse(v[i], v[i + 1], w, {kNodes < F::kLanes, false, false});
+          } else {
+            field.template inverse<kReduce>(v[i], v[i + 1], w);
+          }
         }
         if constexpr (kOrdered || kNodes <= F::kLanes) F::deinterleave(v[i], v[i + 1]);
       }
@@ -243,9 +258,13 @@ class Transform {
         ABEBENCH_UNROLL
         for (size_t j = 0; j < block.kCount; ++j) {
           V& v = block.v[j];
-          const bool scaled = 2 * j >= block.kCount;
-          v = scaled ? block.field.canonical(v)
-                     : block.field.scale(v, block.template twiddle<1>(0, 0));
+          if (2 * j < block.kCount) {
+            v = block.field.scale(v, block.template twiddle<1>(0, 0));
+          } else if constexpr (kEach) {
+            v = block.field.canonical_product(v);
+          } else {
+            v = block.field.canonical(v);
+          }
         }
       }
       block.store(data + i, stride);
