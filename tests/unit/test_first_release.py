@@ -46,7 +46,8 @@ def test_a_name_that_never_existed_is_an_error():
 
 
 def test_our_own_code_uses_no_old_module():
-    gone = [old for old in MOVED if not (PACKAGE / old.replace(".", "/")).is_dir()]
+    split = ["cli.runs"]  # It keeps its name, and part of its contents.
+    gone = [o for o in MOVED if o not in split and not (PACKAGE / o.replace(".", "/")).is_dir()]
     pattern = rf"(?m)^\s*from abebench\.({'|'.join(map(re.escape, gone))}) import"
     assert [path for path in PACKAGE.rglob("*.py") if re.search(pattern, path.read_text())] == []
 

@@ -11,6 +11,7 @@ from typing import Any
 # Each old module, with the modules that now have its contents.
 MOVED: dict[str, list[str]] = {
     "models": [],
+    "cli.runs": ["cli.bundles"],
     "cluster": ["workflow.cluster"],
     "doctor": ["cli.doctor"],
     "estimator": ["security.estimator"],

@@ -5,23 +5,23 @@
 namespace abebench::driver {
 
 // An attribute's two rows, with null for one that a ciphertext lacks.
-void show(VectorLine& line, const std::string& name, const cpabe::Sides& sides) {
+void show(VectorLine& line, const std::string& name, const lattice_cpabe::Sides& sides) {
   for (const bool held : {false, true})
     line.json[name + (held ? "_plus" : "_minus")] =
         sides[held].empty() ? Json() : to_json(sides[held]);
 }
 
-void show(VectorLine& line, const std::string& name, cpabe::Demand demand) {
+void show(VectorLine& line, const std::string& name, lattice_cpabe::Demand demand) {
   line.json[name] = demand;
 }
 
-cpabe::Params read_cpabe_params(Job& job) {
+lattice_cpabe::Params read_cpabe_params(Job& job) {
   return {read_trapdoor_params(job),
-          static_cast<size_t>(job.integer("attributes", 1, cpabe::Params::kMaxAttributes))};
+          static_cast<size_t>(job.integer("attributes", 1, lattice_cpabe::Params::kMaxAttributes))};
 }
 
-Request::Request(const cpabe::Params& params, size_t wildcards, Rng& rng)
-    : W(params.attributes(), cpabe::Demand::wildcard),
+Request::Request(const lattice_cpabe::Params& params, size_t wildcards, Rng& rng)
+    : W(params.attributes(), lattice_cpabe::Demand::wildcard),
       named(params.attributes()),
       mu(sample_below(params.ring().n(), 2, rng)) {
   const SmallPoly held = sample_below(params.attributes(), 2, rng);
@@ -30,11 +30,12 @@ Request::Request(const cpabe::Params& params, size_t wildcards, Rng& rng)
   std::iota(named.begin(), named.end(), 0);
   std::ranges::stable_sort(named, {}, [&](size_t i) { return ranks[i]; });
   named.resize(named.size() - wildcards);
-  for (const size_t i : named) W[i] = Y[i] ? cpabe::Demand::positive : cpabe::Demand::negative;
+  for (const size_t i : named)
+    W[i] = Y[i] ? lattice_cpabe::Demand::positive : lattice_cpabe::Demand::negative;
 }
 
-cpabe::Attributes Request::failing_at(size_t i) const {
-  cpabe::Attributes other = Y;
+lattice_cpabe::Attributes Request::failing_at(size_t i) const {
+  lattice_cpabe::Attributes other = Y;
   other[i].flip();
   return other;
 }
@@ -42,17 +43,17 @@ cpabe::Attributes Request::failing_at(size_t i) const {
 // The trials' policies take turns at having no wildcards, and a third of the attributes.
 void lattice_cpabe_vectors(Job& job, const Emit& emit) {
   Rng rng = job.stream("vectors");
-  const cpabe::Params params = read_cpabe_params(job);
-  const auto [master, pub] = cpabe::setup(params, rng);
+  const lattice_cpabe::Params params = read_cpabe_params(job);
+  const auto [master, pub] = lattice_cpabe::setup(params, rng);
   const Request user(params, 0, rng);
   emit(first_line(job, params)
-           .add(master, pub, cpabe::keygen(params, master, pub, user.Y, rng))
+           .add(master, pub, lattice_cpabe::keygen(params, master, pub, user.Y, rng))
            .json);
   for (int64_t trial = 0; trial < job.count; ++trial) {
     Request r(params, trial % 2 == 0 ? params.attributes() / 3 : 0, rng);
     for (const size_t i : r.named) r.W[i] = user.W[i];
     VectorLine line{{{"mu", to_json(r.mu)}}};
-    emit(line.add(cpabe::encrypt(params, pub, r.W, r.mu, rng)).json);
+    emit(line.add(lattice_cpabe::encrypt(params, pub, r.W, r.mu, rng)).json);
   }
 }
 

@@ -105,7 +105,7 @@ TEST(PlantedTrapdoorFault, InTheIbe) {
 // Only the software test stands between this one's users and every message.
 struct HasEqualSides : LatticeCpabe {
   static auto setup(const Params& params, Rng& rng) {
-    auto system = cpabe::setup(params, rng);
+    auto system = lattice_cpabe::setup(params, rng);
     for (auto& B : system.pub.B) B[0] = B[1];
     return system;
   }
@@ -115,7 +115,7 @@ struct HasEqualSides : LatticeCpabe {
 struct HasLooseBlocks : LatticeCpabe {
   static inline std::vector<std::array<Trapdoor, 2>> trapdoors;
   static auto setup(const Params& params, Rng& rng) {
-    auto system = cpabe::setup(params, rng);
+    auto system = lattice_cpabe::setup(params, rng);
     trapdoors.clear();
     for (auto& B : system.pub.B) {
       trapdoors.push_back({Trapdoor::generate(params, rng), Trapdoor::generate(params, rng)});
@@ -123,13 +123,14 @@ struct HasLooseBlocks : LatticeCpabe {
     }
     return system;
   }
-  static auto keygen(const Params& params, const cpabe::MasterKey& master,
-                     const cpabe::PublicKey& pub, const cpabe::Attributes& Y, Rng& rng) {
+  static auto keygen(const Params& params, const lattice_cpabe::MasterKey& master,
+                     const lattice_cpabe::PublicKey& pub, const lattice_cpabe::Attributes& Y,
+                     Rng& rng) {
     const auto solve = [&](const Trapdoor& trapdoor, const Poly& u) {
       return params.ring().elements(
           trapdoor.preimage(params, u, trapdoor.perturb(params, rng), rng));
     };
-    cpabe::SecretKey key{Y, solve(master.trapdoor, pub.beta), {}};
+    lattice_cpabe::SecretKey key{Y, solve(master.trapdoor, pub.beta), {}};
     for (size_t i = 0; i < Y.size(); ++i)
       key.omega.push_back(solve(trapdoors[i][Y[i]], params.ring().constant(0)));
     return key;
@@ -137,7 +138,8 @@ struct HasLooseBlocks : LatticeCpabe {
 };
 
 struct SkipsThePolicyTest : LatticeCpabe {
-  static std::optional<Message> decrypt(const cpabe::SecretKey& key, const cpabe::Ciphertext& c) {
+  static std::optional<Message> decrypt(const lattice_cpabe::SecretKey& key,
+                                        const lattice_cpabe::Ciphertext& c) {
     return dual_regev::decode(phase(key, c));
   }
 };

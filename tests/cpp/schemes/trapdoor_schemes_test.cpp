@@ -6,8 +6,7 @@
 namespace abebench {
 namespace {
 
-namespace cpabe = lattice_cpabe;
-using cpabe::Demand;
+using lattice_cpabe::Demand;
 
 class TrapdoorSchemeTest : public OnEachBackend {
  protected:
@@ -95,12 +94,12 @@ TEST_P(TrapdoorSchemeTest, DecodingCutsExactlyAtAQuarterOfQ) {
 
 // Decryption would not miss e1, or the noise on a row that the key does not use.
 TEST_P(TrapdoorSchemeTest, EncryptionAddsEveryNoiseTermOfThePaper) {
-  const cpabe::Params params(make(16, 36, 512), 1);
+  const lattice_cpabe::Params params(make(16, 36, 512), 1);
   const Ring& ring = params.ring();
-  const auto pub = cpabe::setup(params, rng).pub;
+  const auto pub = lattice_cpabe::setup(params, rng).pub;
   const Message mu = bits(16);
   Rng used = Rng::from_seed("e"), again = Rng::from_seed("e");
-  const auto c = cpabe::encrypt(params, pub, {Demand::wildcard}, mu, used);
+  const auto c = lattice_cpabe::encrypt(params, pub, {Demand::wildcard}, mu, used);
   const Poly s = sample_uniform(ring, again);
   const auto next = [&] { return ring.element(Gaussian(4.57825).sample(16, again)); };
   for (size_t i = 0; i < params.m(); ++i) EXPECT_TRUE(c.C_A[i] == pub.A[i] * s + next());
@@ -112,20 +111,20 @@ TEST_P(TrapdoorSchemeTest, EncryptionAddsEveryNoiseTermOfThePaper) {
 }
 
 TEST_P(TrapdoorSchemeTest, EveryPolicyOfThreeAttributesOpensForExactlyItsUsers) {
-  const cpabe::Params params(make(64, 36, 256), 3);
-  const auto [master, pub] = cpabe::setup(params, rng);
-  std::vector<cpabe::SecretKey> keys;
+  const lattice_cpabe::Params params(make(64, 36, 256), 3);
+  const auto [master, pub] = lattice_cpabe::setup(params, rng);
+  std::vector<lattice_cpabe::SecretKey> keys;
   for (int y = 0; y < 8; ++y) {
     keys.push_back(
-        cpabe::keygen(params, master, pub, {bool(y & 1), bool(y & 2), bool(y & 4)}, rng));
+        lattice_cpabe::keygen(params, master, pub, {bool(y & 1), bool(y & 2), bool(y & 4)}, rng));
   }
   for (int needed = 0; needed < 8; ++needed) {
     for (int banned = 0; banned < 8; ++banned) {
       if (needed & banned) continue;
-      cpabe::Policy W;
+      lattice_cpabe::Policy W;
       for (int i = 0; i < 3; ++i) W.push_back(Demand((needed >> i & 1) - (banned >> i & 1)));
       const Message mu = bits(64);
-      const auto c = cpabe::encrypt(params, pub, W, mu, rng);
+      const auto c = lattice_cpabe::encrypt(params, pub, W, mu, rng);
       for (int y = 0; y < 8; ++y) {
         const bool entitled = (y & needed) == needed && (y & banned) == 0;
         EXPECT_TRUE(decrypt(keys[y], c) == (entitled ? std::optional(mu) : std::nullopt));
@@ -136,25 +135,28 @@ TEST_P(TrapdoorSchemeTest, EveryPolicyOfThreeAttributesOpensForExactlyItsUsers) 
 }
 
 TEST_P(TrapdoorSchemeTest, TheCpAbeTakes128AttributesAndRefusesMismatchedInput) {
-  const cpabe::Params params(make(32, 40, 1024), 128), fewer(params, 127);
-  const auto [master, pub] = cpabe::setup(params, rng);
+  const lattice_cpabe::Params params(make(32, 40, 1024), 128), fewer(params, 127);
+  const auto [master, pub] = lattice_cpabe::setup(params, rng);
   const driver::Request r(params, 40, rng);
-  const auto key = cpabe::keygen(params, master, pub, r.Y, rng);
-  const auto c = cpabe::encrypt(params, pub, r.W, r.mu, rng);
+  const auto key = lattice_cpabe::keygen(params, master, pub, r.Y, rng);
+  const auto c = lattice_cpabe::encrypt(params, pub, r.W, r.mu, rng);
   EXPECT_TRUE(decrypt(key, c) == r.mu);
 
-  EXPECT_THROW(cpabe::Params(params, 0), InvalidArgument);
-  EXPECT_THROW(cpabe::keygen(params, master, pub, {true}, rng), InvalidArgument);
-  EXPECT_THROW(cpabe::keygen(params, cpabe::setup(params, rng).master, pub, r.Y, rng),
+  EXPECT_THROW(lattice_cpabe::Params(params, 0), InvalidArgument);
+  EXPECT_THROW(lattice_cpabe::keygen(params, master, pub, {true}, rng), InvalidArgument);
+  EXPECT_THROW(
+      lattice_cpabe::keygen(params, lattice_cpabe::setup(params, rng).master, pub, r.Y, rng),
+      InvalidArgument);
+  EXPECT_THROW(lattice_cpabe::encrypt(fewer, pub, lattice_cpabe::Policy(127), r.mu, rng),
                InvalidArgument);
-  EXPECT_THROW(cpabe::encrypt(fewer, pub, cpabe::Policy(127), r.mu, rng), InvalidArgument);
-  EXPECT_THROW(cpabe::encrypt(params, pub, r.W, Message(32, 2), rng), InvalidArgument);
-  EXPECT_THROW(cpabe::deserialise<cpabe::SecretKey>(fewer, serialise(params, key)), FormatError);
+  EXPECT_THROW(lattice_cpabe::encrypt(params, pub, r.W, Message(32, 2), rng), InvalidArgument);
+  EXPECT_THROW(lattice_cpabe::deserialise<lattice_cpabe::SecretKey>(fewer, serialise(params, key)),
+               FormatError);
 }
 
 // Past the checksum: each reader must refuse, or read, any contents without harm.
 TEST_P(TrapdoorSchemeTest, ReadersSurviveDamagedContents) {
-  const cpabe::Params params(make(16, 36, 512), 2);
+  const lattice_cpabe::Params params(make(16, 36, 512), 2);
   const TrapdoorParams& plain = params;
   const auto attack = [&](const auto& p, std::string_view kind, const Bytes& bytes, auto read) {
     const auto payload = unwrap(kind, p.description(), bytes);
@@ -180,20 +182,20 @@ TEST_P(TrapdoorSchemeTest, ReadersSurviveDamagedContents) {
   attack(plain, "ibe authority", serialise(plain, authority), ibe::deserialise<ibe::Authority>);
   attack(plain, "gpv signature", serialise(plain, gpv::sign(params, {authority.trapdoor}, {}, rng)),
          gpv::deserialise<gpv::Signature>);
-  const auto [master, pub] = cpabe::setup(params, rng);
+  const auto [master, pub] = lattice_cpabe::setup(params, rng);
   const driver::Request r(params, 1, rng);
   attack(params, "lattice-cpabe secret key",
-         serialise(params, cpabe::keygen(params, master, pub, r.Y, rng)),
-         cpabe::deserialise<cpabe::SecretKey>);
+         serialise(params, lattice_cpabe::keygen(params, master, pub, r.Y, rng)),
+         lattice_cpabe::deserialise<lattice_cpabe::SecretKey>);
   attack(params, "lattice-cpabe ciphertext",
-         serialise(params, cpabe::encrypt(params, pub, r.W, r.mu, rng)),
-         cpabe::deserialise<cpabe::Ciphertext>);
+         serialise(params, lattice_cpabe::encrypt(params, pub, r.W, r.mu, rng)),
+         lattice_cpabe::deserialise<lattice_cpabe::Ciphertext>);
 }
 
 // The files of version 1 hold a signature on "stored", and ciphertexts of mu[i] = (i mod 3 == 0):
 // one for "alice", and one under the policy (+, *, -) with a key for {0, 1}.
 TEST_P(TrapdoorSchemeTest, ObjectsOfVersionOneOpen) {
-  const cpabe::Params params(make(16, 36, 512), 3);
+  const lattice_cpabe::Params params(make(16, 36, 512), 3);
   Message mu(16);
   for (size_t i = 0; i < 16; ++i) mu[i] = i % 3 == 0;
 
@@ -211,13 +213,18 @@ TEST_P(TrapdoorSchemeTest, ObjectsOfVersionOneOpen) {
       decrypt(alice, ibe::deserialise<ibe::Ciphertext>(params, fixture("ibe-ciphertext"))) == mu);
   EXPECT_TRUE(decrypt(alice, ibe::encrypt(params, sender, "alice", mu, rng)) == mu);
 
-  const auto master = cpabe::deserialise<cpabe::MasterKey>(params, fixture("lattice-cpabe-master"));
-  const auto pub = cpabe::deserialise<cpabe::PublicKey>(params, fixture("lattice-cpabe-public"));
-  const auto key = cpabe::deserialise<cpabe::SecretKey>(params, fixture("lattice-cpabe-secret"));
-  const auto c = cpabe::deserialise<cpabe::Ciphertext>(params, fixture("lattice-cpabe-ciphertext"));
-  EXPECT_EQ(c.W, (cpabe::Policy{Demand::positive, Demand::wildcard, Demand::negative}));
+  const auto master =
+      lattice_cpabe::deserialise<lattice_cpabe::MasterKey>(params, fixture("lattice-cpabe-master"));
+  const auto pub =
+      lattice_cpabe::deserialise<lattice_cpabe::PublicKey>(params, fixture("lattice-cpabe-public"));
+  const auto key =
+      lattice_cpabe::deserialise<lattice_cpabe::SecretKey>(params, fixture("lattice-cpabe-secret"));
+  const auto c = lattice_cpabe::deserialise<lattice_cpabe::Ciphertext>(
+      params, fixture("lattice-cpabe-ciphertext"));
+  EXPECT_EQ(c.W, (lattice_cpabe::Policy{Demand::positive, Demand::wildcard, Demand::negative}));
   EXPECT_TRUE(decrypt(key, c) == mu);
-  EXPECT_TRUE(decrypt(cpabe::keygen(params, master, pub, {true, false, false}, rng), c) == mu);
+  EXPECT_TRUE(decrypt(lattice_cpabe::keygen(params, master, pub, {true, false, false}, rng), c) ==
+              mu);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include <tuple>
 
 #define __global__
+#define __grid_constant__
 #define __device__
 #define __shared__
 #define __align__(bytes) __attribute__((aligned(bytes)))

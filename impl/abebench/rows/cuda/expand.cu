@@ -64,8 +64,8 @@ __device__ unsigned draw_top(uint32_t* out, const Expander::Bound& bound, const 
 
 // A block draws one element.
 __global__ void __launch_bounds__(kExpandThreads)
-    expand_kernel(uint32_t* out, const Expander::Bound bound, const AesKey<32> key,
-                  uint64_t first_stream, const uint32_t* aes_table) {
+    expand_kernel(uint32_t* out, const __grid_constant__ Expander::Bound bound,
+                  const AesKey<32> key, uint64_t first_stream, const uint32_t* aes_table) {
   const SharedAes aes(aes_table);
   const Source source{aes, key, first_stream + blockIdx.y};
   Tally& tally = *reinterpret_cast<Tally*>(shared_words + SharedAes::kBytes / sizeof(uint64_t));
@@ -98,7 +98,8 @@ __global__ void __launch_bounds__(kExpandThreads)
 }
 
 // Thread j adds 2^(j window) to the constant coefficient of element j, modulo q.
-__global__ void gadget_kernel(uint32_t* row, const Expander::Bound bound, unsigned window) {
+__global__ void gadget_kernel(uint32_t* row, const __grid_constant__ Expander::Bound bound,
+                              unsigned window) {
   const unsigned bit = threadIdx.x * window;
   row += size_t{threadIdx.x} * bound.planes * bound.n;
   const auto sum = [&](unsigned j) -> int32_t {
