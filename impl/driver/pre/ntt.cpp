@@ -115,8 +115,8 @@ Json measure_ntt(Job& job) {
                "8 coefficients of a product against their schoolbook sums");
 
   if (job.device) {
-    time_on_device(report, ring, job.trials > 0 ? job.trials : (1 << 23) / ring.n(),
-                   job.budget_s / 3, rng);
+    const size_t batch = is_emulated() ? 4 : (1 << 23) / ring.n();  // Only a time needs many.
+    time_on_device(report, ring, job.trials > 0 ? job.trials : batch, job.budget_s / 3, rng);
   } else {
     time_on_cpu(report, ring, job.budget_s / 3, rng);
   }
