@@ -30,7 +30,7 @@ def disassemble(name: str) -> str:
 
 
 def executed(sass: str, kernel: str, trips: Sequence[int]) -> int:
-    """By one thread. `trips` has the total runs of each loop's body, in the order of their starts."""
+    """By one thread. `trips` has the total runs of each loop's body, in order of their starts."""
     (text,) = [part for part in sass.split("\n.text.")[1:] if kernel in part.partition(":")[0]]
     labels: dict[str, int] = {}
     loops, count = [], 0

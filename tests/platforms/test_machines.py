@@ -38,7 +38,7 @@ def compiler(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ABEBENCH_BUILD_DIR", str(tmp_path / "build"))
     monkeypatch.setattr(native, "_compile", compile_)
-    monkeypatch.setattr(native, "_conda_options", list)
+    monkeypatch.setattr(native, "conda_options", list)
     monkeypatch.setattr(native, "cuda_options", lambda: ["-DABEBENCH_CUDA=ON"])
     return refused
 
