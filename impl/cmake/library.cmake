@@ -53,7 +53,7 @@ endif()
 # The pairing library is compiled once for each field arithmetic.
 set(fields abebench/pairing/portable/groups.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND fields abebench/pairing/x86/groups.cpp)
+  list(APPEND fields abebench/pairing/x86/groups.cpp abebench/pairing/x86/kernels.cpp)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm")
   list(APPEND fields abebench/pairing/neon/groups.cpp abebench/pairing/neon/products.cpp)
 endif()

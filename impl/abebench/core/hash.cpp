@@ -3,8 +3,11 @@
 #include <openssl/evp.h>
 #include <openssl/kdf.h>
 
+#include <algorithm>
 #include <memory>
 #include <stdexcept>
+
+#include "abebench/core/error.h"
 
 namespace abebench {
 namespace {
@@ -35,7 +38,28 @@ Digest hash_parts(std::string_view domain, Parts message) {
   return digest_of(kShake, {std::as_bytes(std::span(domain)), {&zero, 1}}, message);
 }
 
-Digest sha256(Parts message) { return digest_of(EVP_sha256(), {}, message); }
+Digest sha256(Parts message) {
+  static const EVP_MD* const kSha = EVP_MD_fetch(nullptr, "SHA256", nullptr);
+  return digest_of(kSha, {}, message);
+}
+
+void expand_message_xmd(std::string_view tag, std::string_view message, std::span<std::byte> out) {
+  require(!tag.empty(), "a hash needs a domain tag that is not empty");
+  require(out.size() <= 255 * sizeof(Digest), "a hash gives at most 8160 bytes");
+  const auto bytes = [](std::string_view text) { return std::as_bytes(std::span(text)); };
+  const bool is_long = tag.size() > 255;
+  const Digest shortened = is_long ? sha256({bytes("H2C-OVERSIZE-DST-"), bytes(tag)}) : Digest{};
+  const auto domain = is_long ? std::span<const std::byte>(shortened) : bytes(tag);
+  const std::array length = {std::byte(domain.size())};
+  const std::array size = {std::byte(out.size() >> 8), std::byte(out.size()), std::byte{}};
+  const Digest first = sha256({std::array<std::byte, 64>{}, bytes(message), size, domain, length});
+  Digest block{};
+  for (size_t at = 0; at < out.size(); at += block.size()) {
+    for (size_t i = 0; i < block.size(); ++i) block[i] ^= first[i];
+    block = sha256({block, std::array{std::byte(at / block.size() + 1)}, domain, length});
+    std::copy_n(block.begin(), std::min(block.size(), out.size() - at), &out[at]);
+  }
+}
 
 void hkdf_sha256(std::span<const std::byte> secret, const Digest& salt, std::string_view info,
                  std::span<std::byte> out) {

@@ -19,6 +19,10 @@ Digest hash_parts(std::string_view domain, Parts message);
 // SHA-256, for bulk data: several times faster on CPUs that have instructions for it.
 Digest sha256(Parts message);
 
+// RFC 9380, Sections 5.3.1 and 5.3.3, with SHA-256. Throws InvalidArgument for an empty tag, and
+// past 8160 bytes of output.
+void expand_message_xmd(std::string_view tag, std::string_view message, std::span<std::byte> out);
+
 // RFC 5869.
 void hkdf_sha256(std::span<const std::byte> secret, const Digest& salt, std::string_view info,
                  std::span<std::byte> out);

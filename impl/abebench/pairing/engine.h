@@ -3,8 +3,9 @@
 
 #include <new>
 
-#include "abebench/pairing/encoding.h"
 #include "abebench/pairing/groups.h"
+#include "abebench/pairing/hashing.h"
+#include "abebench/pairing/wide.h"
 
 namespace abebench::pairing {
 
@@ -14,12 +15,29 @@ const T& view(const Storage<K>& storage) {
   return *std::launder(reinterpret_cast<const T*>(storage.bytes));
 }
 
+// The results for `count` things, where wide(first, size) and narrow(first, size) each give some.
+// `wide` may give none, if it cannot take those things.
+auto in_lanes(size_t count, auto wide, auto narrow) {
+  decltype(narrow(0, 0)) all;
+  for (size_t first = 0; first < count; first += kLanes) {
+    const size_t size = std::min(kLanes, count - first);
+    auto part = size >= kLeastLanes ? wide(first, size) : decltype(all)();
+    if (part.empty() || std::ranges::any_of(part, [](const auto& p) { return p.is_identity(); }))
+      part = narrow(first, size);
+    all.insert(all.end(), part.begin(), part.end());
+  }
+  return all;
+}
+
 template <class Law, size_t K>
 class GroupOf final : public Group<K> {
  public:
   using E = Element<K>;
   using Value = typename Law::Value;
   using Entry = typename Law::Entry;
+  using WideSums = std::vector<Value> (*)(const Sums<Law>&);
+
+  explicit GroupOf(WideSums wide = nullptr) : wide_(wide) {}
 
   E element(const Value& value) const {
     E made{this, {}};
@@ -54,6 +72,27 @@ class GroupOf final : public Group<K> {
     for (size_t i = 0; i < entries.size(); ++i) *elements[i] = element(Law::value(entries[i]));
   }
 
+  std::vector<E> combine(const std::vector<Column<K>>& columns) const override {
+    if constexpr (IsPoint<K>) {
+      const std::vector<Multiple<Law>> terms = terms_of(columns);
+      const Sums<Law> sums{terms, std::max<size_t>(columns.size(), 1)};
+      const auto wide = [&](size_t first, size_t size) {
+        const Sums<Law> part = sums.part(first, size);
+        const bool fits = wide_ && std::ranges::all_of(part.terms, fits_a_lane);
+        return fits ? wide_(part) : std::vector<Value>();
+      };
+      const auto narrow = [&](size_t first, size_t size) {
+        return compute(sums.part(first, size));
+      };
+      std::vector<E> results;
+      for (const Entry& sum : Law::entries(in_lanes(sums.size(), wide, narrow)))
+        results.push_back(element(Law::value(sum)));
+      return results;
+    } else {
+      return Group<K>::combine(columns);
+    }
+  }
+
   size_t encoded_size() const override { return Encoding<Law>::kSize; }
   Bytes encode(const E& a) const override { return Encoding<Law>::encode(entry(a)); }
   E decode(std::span<const std::byte> bytes) const override {
@@ -77,20 +116,42 @@ class GroupOf final : public Group<K> {
 
   struct CombOf final : Comb<K> {
     CombOf(const GroupOf& group, const Value& base) : group(group), comb(base) {}
-    E multiply(const Scalar& k) const override {
-      return group.element(comb.multiply(integer(k), Law::Curve::kR));
-    }
+    E multiply(const Scalar& k) const override { return group.element(comb.multiply(integer(k))); }
     size_t bytes() const override { return comb.bytes(); }
 
     const GroupOf& group;
     SignedComb<Law> comb;
   };
+
+  std::vector<Multiple<Law>> terms_of(const std::vector<Column<K>>& columns) const {
+    const size_t height = height_of(columns);
+    std::vector<Multiple<Law>> terms(height * columns.size());
+    for (size_t j = 0; j < columns.size(); ++j) {
+      const auto& [k, points, fixed] = columns[j];
+      const auto* own = dynamic_cast<const CombOf*>(fixed.get());
+      require(!fixed || (own && &own->group == this),
+              "the table belongs to another curve or back end");
+      for (size_t i = 0; i < height; ++i) {
+        terms[i * columns.size() + j] = {integer(k[i]), own ? nullptr : &value(points[i]),
+                                         own ? &own->comb : nullptr};
+      }
+    }
+    return terms;
+  }
+
+  static bool fits_a_lane(const Multiple<Law>& term) {
+    if (term.comb) return !term.comb->first_entry().is_identity();
+    return K == kG1Width && !term.point->is_identity();
+  }
+
+  WideSums wide_;
 };
 
 template <class C, class A>
 class Engine final : public Groups {
  public:
-  explicit Engine(Backend backend) : backend_(backend) {}
+  explicit Engine(Backend backend, WideKernels<C, A> wide = {})
+      : backend_(backend), wide_(wide), g1_(wide.g1_sums), g2_(wide.g2_sums) {}
 
   Curve curve() const override { return C::kIsBn ? Curve::bn254 : Curve::bls12_381; }
   Backend backend() const override { return backend_; }
@@ -103,6 +164,29 @@ class Engine final : public Groups {
   G1 hash_to_g1(std::string_view domain, std::string_view message) const override {
     Rng stream(hash(domain, message));
     return g1_.element(Encoding<G1Law<C, A>>::hash(stream));
+  }
+
+  std::vector<G1> hash_to_curve(std::string_view tag,
+                                std::span<const std::string> messages) const override {
+    using Points = std::vector<Jacobian<Fp<A>>>;
+    std::vector<Pair<Fp<A>>> u;
+    for (const std::string& message : messages) u.push_back(hash_to_field<Fp<A>>(tag, message));
+    const auto wide = [&](size_t first, size_t size) {
+      return wide_.map_to_g1 ? wide_.map_to_g1({&u[first], size}) : Points();
+    };
+    const auto narrow = [&](size_t first, size_t size) {
+      Points points;
+      while (points.size() < size)
+        points.push_back(map_to_group<G1Law<C, A>>(u[first + points.size()]));
+      return points;
+    };
+    std::vector<G1> hashes;
+    for (const auto& point : in_lanes(u.size(), wide, narrow)) hashes.push_back(g1_.element(point));
+    return hashes;
+  }
+
+  G2 hash_to_twist(std::string_view tag, std::string_view message) const override {
+    return g2_.element(map_to_group<G2Law<C, A>>(hash_to_field<F>(tag, message)));
   }
 
   Lines lines(const G2& q) const override {
@@ -174,6 +258,7 @@ class Engine final : public Groups {
   }
 
   Backend backend_;
+  WideKernels<C, A> wide_;
   GroupOf<G1Law<C, A>, 3> g1_;
   GroupOf<G2Law<C, A>, 6> g2_;
   GroupOf<GtLaw<C, A>, 12> gt_;

@@ -3,10 +3,12 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <variant>
 #include <vector>
 
 #include "abebench/core/backend.h"
+#include "abebench/core/error.h"
 #include "abebench/pairing/scalar.h"
 
 namespace abebench::pairing {
@@ -55,6 +57,29 @@ using FixedG1 = Fixed<kG1Width>;
 using FixedG2 = Fixed<kG2Width>;
 using FixedGt = Fixed<kGtWidth>;
 
+// One term of each of many sums: k[i] times points[i], or times a fixed base.
+template <size_t K>
+struct Column {
+  Column(std::vector<Scalar> k, std::vector<Element<K>> points)
+      : k(std::move(k)), points(std::move(points)) {}
+  Column(const Scalar& k, std::vector<Element<K>> points)
+      : k(points.size(), k), points(std::move(points)) {}
+  Column(std::vector<Scalar> k, Fixed<K> fixed) : k(std::move(k)), fixed(std::move(fixed)) {}
+
+  std::vector<Scalar> k;
+  std::vector<Element<K>> points;
+  Fixed<K> fixed;
+};
+
+// The number of sums. Throws InvalidArgument unless all the columns have it.
+template <size_t K>
+size_t height_of(const std::vector<Column<K>>& columns) {
+  const size_t height = columns.empty() ? 0 : columns[0].k.size();
+  for (const auto& [k, points, fixed] : columns)
+    require(k.size() == height && (fixed || points.size() == height), "the columns differ in size");
+  return height;
+}
+
 // This interface writes GT additively, like the other two groups. The operators below give each
 // group its usual notation.
 template <size_t K>
@@ -72,6 +97,16 @@ class Group {
   virtual Fixed<K> fix(const E& a) const = 0;
   // Makes points affine, with one inversion for all. That saves one for each when it is encoded.
   virtual void normalise(std::span<E* const> elements) const = 0;
+  // The sums across the columns. The back ends are much faster at this than one sum at a time, and
+  // make the sums affine.
+  virtual std::vector<E> combine(const std::vector<Column<K>>& columns) const {
+    std::vector<E> sums(height_of(columns), identity());
+    for (const auto& [k, points, fixed] : columns) {
+      for (size_t i = 0; i < sums.size(); ++i)
+        sums[i] = add(sums[i], fixed ? fixed->multiply(k[i]) : multiply(points[i], k[i]));
+    }
+    return sums;
+  }
 
   // Compressed. Decoding throws FormatError for anything but the encoding of a member.
   virtual size_t encoded_size() const = 0;
@@ -150,7 +185,8 @@ class Groups {
   // These live as long as the program. Throws Unavailable if this CPU lacks the back end.
   static const Groups& of(Curve curve, Backend backend);
   static const Groups& of(Curve curve) { return of(curve, backends().back()); }
-  // Slowest first. `avx2` stands for the x86-64 code, which needs MULX and ADX.
+  // Slowest first. `avx2` stands for the x86-64 code, which needs MULX and ADX. `avx512` adds
+  // batches of eight with IFMA.
   static std::vector<Backend> backends();
 
   virtual Curve curve() const = 0;
@@ -164,7 +200,13 @@ class Groups {
 
   Scalar scalar(int64_t value) const { return {curve(), value}; }
   Scalar random(Rng& rng) const { return Scalar::random(curve(), rng); }
+  // By trial and increment, as `waters` and `bsw` do. It is in no standard.
   virtual G1 hash_to_g1(std::string_view domain, std::string_view message) const = 0;
+  // These three follow RFC 9380, with SHA-256. They throw InvalidArgument for an empty tag.
+  virtual std::vector<G1> hash_to_curve(std::string_view tag,
+                                        std::span<const std::string> messages) const;
+  virtual G2 hash_to_twist(std::string_view tag, std::string_view message) const;
+  Scalar hash_to_scalar(std::string_view tag, std::string_view message) const;
 
   virtual Lines lines(const G2& q) const = 0;
   virtual Unreduced miller_loop(std::span<const Term> terms) const = 0;

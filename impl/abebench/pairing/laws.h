@@ -34,11 +34,12 @@ struct G1Law : PointLaw<Fp<A>> {
   static Fp<A> b() { return times<C::kB>(Fp<A>::one()); }
   static Basis basis() { return C::g1_basis(parameter<C>()); }
 
-  static Entry endomorphism(const Entry& p) {
-    static const Fp<A> beta = *Fp<A>::from_integer(
+  static const Fp<A>& beta() {
+    static const Fp<A> value = *Fp<A>::from_integer(
         to_limbs<typename A::Value>(C::beta(parameter<C>()) % to_bigint(C::kP)));
-    return {p.x * beta, p.y};
+    return value;
   }
+  static Entry endomorphism(const Entry& p) { return {p.x * beta(), p.y}; }
 
   // In: a point of the curve. On a BN curve, every such point is in G1.
   static bool is_member(const Entry& p) {

@@ -68,21 +68,29 @@ typename Law::Value multiply_naf(const typename Law::Value& p, const SignedLimbs
   return sum_of_multiples<Law, typename Law::Value>({&naf, 1}, odd_multiples<Law, 2>(p));
 }
 
-// k p, with k split along the group's endomorphism into short parts, each in width-5 NAF: two parts
-// in G1 (Gallant, Lambert and Vanstone), and four in G2 and GT (Galbraith and Scott).
+// Splits k along the group's endomorphism into short parts: two in G1 (Gallant, Lambert and
+// Vanstone), and four in G2 and GT (Galbraith and Scott).
 template <class Law>
-typename Law::Value multiply_split(const typename Law::Value& p, const Limbs256& k) {
-  constexpr size_t kWidth = 5, kCount = 1 << (kWidth - 2);
+std::array<SignedLimbs, Law::kDimension> split_scalar(const Limbs256& k) {
   static const Splitter splitter(Law::basis());
   std::array<SignedLimbs, Law::kDimension> parts;
   splitter.split(k, parts);
-  std::array<Naf, Law::kDimension> scalars;
-  for (size_t j = 0; j < parts.size(); ++j) scalars[j] = Naf(parts[j], kWidth);
+  return parts;
+}
 
-  auto tables = Law::entries(odd_multiples<Law, kCount>(p));
-  tables.reserve(kCount * parts.size());
-  while (tables.size() < kCount * parts.size())
-    tables.push_back(Law::endomorphism(tables[tables.size() - kCount]));
+constexpr size_t kNafWidth = 5, kOddMultiples = 1 << (kNafWidth - 2);
+
+// k p, with each part of k in width-5 NAF.
+template <class Law>
+typename Law::Value multiply_split(const typename Law::Value& p, const Limbs256& k) {
+  const auto parts = split_scalar<Law>(k);
+  std::array<Naf, Law::kDimension> scalars;
+  for (size_t j = 0; j < parts.size(); ++j) scalars[j] = Naf(parts[j], kNafWidth);
+
+  auto tables = Law::entries(odd_multiples<Law, kOddMultiples>(p));
+  tables.reserve(kOddMultiples * parts.size());
+  while (tables.size() < kOddMultiples * parts.size())
+    tables.push_back(Law::endomorphism(tables[tables.size() - kOddMultiples]));
   return sum_of_multiples<Law, typename Law::Entry>(scalars, tables);
 }
 
@@ -91,6 +99,15 @@ typename Law::Value multiply_split(const typename Law::Value& p, const Limbs256&
 template <class Law>
 class SignedComb {
  public:
+  static constexpr size_t kTeeth = 8, kSpacing = 256 / kTeeth;
+
+  // The multiple is the sum of 2^i times digit i.
+  struct Digit {
+    const typename Law::Entry* entry;
+    bool negated;
+  };
+  using Digits = std::array<Digit, kSpacing>;
+
   explicit SignedComb(typename Law::Value p) {
     std::array<typename Law::Value, kTeeth - 1> doubled;
     typename Law::Value lower = Law::identity();
@@ -109,27 +126,35 @@ class SignedComb {
   }
 
   // In: `order` is the group's order, and k is below it. An even k is done as -(order - k).
-  typename Law::Value multiply(const Limbs256& k, Limbs256 order) const {
+  Digits digits(const Limbs256& k, Limbs256 order = Law::Curve::kR) const {
     const bool negated = k[0] % 2 == 0;
     PortableWords::subtract(order, k);
     Limbs256 signs = halved(negated ? order : k);
     signs.back() |= Word{1} << (kWordBits - 1);
-    Accumulator<Law> total;
-    for (size_t i = kSpacing; i-- > 0;) {
+    Digits all;
+    for (size_t i = 0; i < kSpacing; ++i) {
       size_t column = 0;
       for (size_t t = 0; t < kTeeth; ++t) column |= bits_at(signs, t * kSpacing + i, 1) << t;
       const bool positive = column >= table_.size();
+      all[i] = {&table_[(positive ? column : ~column) & (table_.size() - 1)], positive == negated};
+    }
+    return all;
+  }
+
+  typename Law::Value multiply(const Limbs256& k, const Limbs256& order = Law::Curve::kR) const {
+    const Digits all = digits(k, order);
+    Accumulator<Law> total;
+    for (size_t i = kSpacing; i-- > 0;) {
       total.twice();
-      total.add(table_[(positive ? column : ~column) & (table_.size() - 1)], positive == negated);
+      total.add(*all[i].entry, all[i].negated);
     }
     return total.sum();
   }
 
+  const typename Law::Entry& first_entry() const { return table_[0]; }
   size_t bytes() const { return std::span(table_).size_bytes(); }
 
  private:
-  static constexpr size_t kTeeth = 8, kSpacing = 256 / kTeeth;
-
   std::vector<typename Law::Entry> table_;
 };
 

@@ -48,6 +48,7 @@ struct Jacobian {
   [[gnu::noinline]] friend Jacobian operator+(const Jacobian& p, const Jacobian& q) {
     if (q.is_identity()) return p;
     if (p.is_identity()) return q;
+    if (q.z == F::one()) return p + Affine<F>{q.x, q.y};
     const auto [pzz, qzz] = squares(p.z, q.z);
     const auto [pzzz, qzzz] = products(pzz, p.z, qzz, q.z);
     const auto [px, qx] = products(p.x, qzz, q.x, pzz);

@@ -9,15 +9,20 @@
 
 namespace abebench::pairing {
 
-// x^exponent, four bits of the exponent at a time.
+// x^exponent, by a sliding window of five bits.
 template <class F>
 F power(const F& x, std::span<const Word> exponent) {
-  std::array<F, 16> table = {F::one()};
-  for (size_t i = 1; i < table.size(); ++i) table[i] = table[i - 1] * x;
+  constexpr size_t kWidth = 5;
+  std::array<F, 1 << (kWidth - 1)> odd_powers = {x};
+  const F step = square(x);
+  for (size_t i = 1; i < odd_powers.size(); ++i) odd_powers[i] = odd_powers[i - 1] * step;
   F result = F::one();
-  for (size_t window = (bit_length(exponent) + 3) / 4; window-- > 0;) {
-    result = square(square(square(square(result))));
-    if (const Word digit = bits_at(exponent, 4 * window, 4)) result = result * table[digit];
+  for (size_t left = bit_length(exponent); left > 0;) {
+    size_t width = bits_at(exponent, left - 1, 1) ? std::min(left, kWidth) : 1;
+    while (width > 1 && !bits_at(exponent, left - width, 1)) --width;
+    for (size_t i = 0; i < width; ++i) result = square(result);
+    if (const Word digit = bits_at(exponent, left -= width, width))
+      result = result * odd_powers[digit / 2];
   }
   return result;
 }
