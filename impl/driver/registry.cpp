@@ -18,6 +18,11 @@ static std::map<std::string, Scheme> find_schemes() {
   SCHEME("pairing", pairing_tasks);
   SCHEME("waters", waters_tasks);
   SCHEME("bsw", bsw_tasks);
+  SCHEME("fame", fame_tasks);
+  SCHEME("fame-kp", fame_kp_tasks);
+  SCHEME("fabeo", fabeo_tasks);
+  SCHEME("fabeo-kp", fabeo_kp_tasks);
+  SCHEME("rw13", rw13_tasks);
   SCHEME("aes-ctr", aes_ctr_tasks);
   SCHEME("cpabe-file", cpabe_file_tasks);
   return found;

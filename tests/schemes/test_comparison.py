@@ -10,8 +10,9 @@ run = smoke_run("comparison")
 
 def test_each_scheme_has_times_and_bytes_at_128_bits(run):
     cells = [cell for cell in run.cells("abe") if cell["status"] == "measured"]
-    assert {cell["scheme"] for cell in cells} == {"waters", "bsw", "lattice-cpabe", "kpabe"}
-    assert len(cells) == 4 * 2 * 6
+    on_pairings = {"waters", "bsw", "fame", "fame-kp", "fabeo", "fabeo-kp", "rw13"}
+    assert {cell["scheme"] for cell in cells} == {*on_pairings, "lattice-cpabe", "kpabe"}
+    assert len(cells) == 9 * 2 * 6
     assert all(float(c["security_bits"]) >= 128 and not c["security_caveat"] for c in cells)
     assert {cell["scope"] for cell in cells if cell["scheme"] == "kpabe"} == {"whole"}
 

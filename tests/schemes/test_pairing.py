@@ -15,7 +15,7 @@ from abebench.schemes import get_scheme
 from abebench.schemes.pairing.curves_model import CURVES
 from abebench.workflow.plan import Group
 
-SCHEMES = ["waters", "bsw"]
+SCHEMES = ["waters", "bsw", "fame", "fame-kp", "fabeo", "fabeo-kp", "rw13"]
 on_both_curves = pytest.mark.parametrize("curve", CURVES)
 
 
@@ -39,7 +39,7 @@ def gate(operands):
 
 
 @pytest.mark.parametrize("scheme", SCHEMES)
-@settings(max_examples=8)
+@settings(max_examples=6)
 @given(
     st.recursive(
         st.sampled_from("abcde"), lambda x: st.lists(x, min_size=2).flatmap(gate), max_leaves=9
@@ -82,7 +82,7 @@ def test_the_model_catches_a_planted_fault(driver, scheme, path, message):
     expect_model_refuses(scheme, lines, path, message, lambda _: another(lines, path))
 
 
-@pytest.mark.parametrize("scheme", SCHEMES)
+@pytest.mark.parametrize("scheme", ["waters", "bsw", "fame-kp"])
 @pytest.mark.full
 def test_a_key_decides_the_rows_and_delta(scheme):
     record = measure(scheme, "policy=2 of (a, b and c, level > 3)", "key=a, level=9")

@@ -18,6 +18,11 @@ _DESCRIPTORS = (
     "pairing.primitives",
     "pairing.waters",
     "pairing.bsw",
+    "pairing.fame",
+    "pairing.fame_kp",
+    "pairing.fabeo",
+    "pairing.fabeo_kp",
+    "pairing.rw13",
     "toolkit.aes",
     "toolkit.files",
 )

@@ -143,7 +143,10 @@ AccessStructure AccessStructure::from_stored(std::string text, AndGates gates) {
 }
 
 AccessStructure::AccessStructure(std::string text, AndGates gates, Stored)
-    : text_(std::move(text)), gates_(gates), policy_(parse_stored(text_)) {
+    : text_(std::move(text)),
+      gates_(gates),
+      policy_(parse_stored(text_)),
+      totals_(policy_.names.size()) {
   add_rows(policy_.formula, {{0, 1, 1}});
 }
 
@@ -151,8 +154,10 @@ AccessStructure::AccessStructure(std::string text, AndGates gates, Stored)
 void AccessStructure::add_rows(const Formula& formula, const std::vector<Run>& runs) {
   require(formula.kind != Kind::negation && formula.kind != Kind::parity,
           "policy: 'not' and 'xor' need the KP-ABE; here a key can only gain by an attribute");
-  if (formula.kind == Kind::attribute)
+  if (formula.kind == Kind::attribute) {
+    uses_.push_back({formula.attribute, totals_[formula.attribute]++});
     return rows_.push_back({policy_.names[formula.attribute], runs});
+  }
   const size_t first = columns_, added = formula.needed() - 1;
   const bool by_sum = formula.kind == Kind::all && gates_ == AndGates::sum;
   columns_ += added;

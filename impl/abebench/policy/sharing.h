@@ -1,6 +1,7 @@
 // Linear secret sharing over a policy: the matrix (M, rho), shares, and putting them together.
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <variant>
 
@@ -39,6 +40,11 @@ class AccessStructure {
     std::vector<Run> runs;
   };
 
+  // A row's attribute as an index into policy().names, and how many earlier rows have it too.
+  struct Use {
+    size_t name, earlier;
+  };
+
   // Throws InvalidArgument for bad syntax, and for a policy with `not` or `xor`.
   AccessStructure(std::string text, AndGates gates);
   // From the text() of one that was stored.
@@ -48,6 +54,8 @@ class AccessStructure {
   const Policy& policy() const { return policy_; }
   const std::vector<Row>& rows() const { return rows_; }
   size_t columns() const { return columns_; }
+  const std::vector<Use>& uses() const { return uses_; }
+  size_t most_uses() const { return std::ranges::max(totals_); }
 
   // times() is M v, for v of columns() entries. share() is M v for a random v with v[0] = secret.
   std::vector<pairing::Scalar> times(std::span<const pairing::Scalar> v) const;
@@ -69,6 +77,8 @@ class AccessStructure {
   AndGates gates_;
   Policy policy_;
   std::vector<Row> rows_;
+  std::vector<Use> uses_;
+  std::vector<size_t> totals_;  // The rows of each name.
   size_t columns_ = 1;
 };
 

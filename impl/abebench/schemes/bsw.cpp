@@ -41,13 +41,16 @@ SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attri
   const Groups& groups = pub.groups;
   const Scalar r = groups.random(rng), over_beta = groups.scalar(1) / master.beta;
   const G1 rP = r * over_beta * pub.h;
-  SecretKey key{over_beta * (master.alphaQ + r * pub.Q), {}};
+  const std::vector<Scalar> r_j = random_scalars(groups, held.size(), rng);
+  std::vector<G1> hashes;
+  for (const std::string& j : held) hashes.push_back(H(groups, j));
+  const std::vector<G1> hidden = groups.g1().combine({{r_j, hashes}});
+  const std::vector<G2> D_prime = groups.g2().combine({{r_j, pub.Q}});
+  SecretKey key{affine(over_beta * (master.alphaQ + r * pub.Q)), {}};
   Normaliser points;
-  points.add(key.D);
-  for (const std::string& j : held) {
-    const Scalar r_j = groups.random(rng);
-    auto& part = key.parts[j] = {rP + r_j * H(groups, j), r_j * pub.Q};
-    points.add(part.D, part.D_prime);
+  for (size_t i = 0; const std::string& j : held) {
+    points.add((key.parts[j] = {rP + hidden[i], D_prime[i]}).D);
+    ++i;
   }
   points.run(groups);
   return key;
@@ -57,13 +60,13 @@ Ciphertext encrypt(const PreparedPublic& pub, const AccessStructure& structure, 
                    Rng& rng) {
   const Scalar s = pub.groups.random(rng);
   const std::vector<Scalar> q = structure.share(s, rng);
-  Ciphertext c{structure, m * pow(pub.Y, s), s * pub.h, {}};
-  for (size_t y = 0; y < q.size(); ++y)
-    c.leaves.push_back({q[y] * pub.Q, q[y] * H(pub.groups, structure.rows()[y].attribute)});
-  Normaliser points;
-  points.add(c.C);
-  for (auto& [C, C_prime] : c.leaves) points.add(C, C_prime);
-  points.run(pub.groups);
+  std::vector<G1> hashes, of_leaves;
+  for (const std::string& name : structure.policy().names) hashes.push_back(H(pub.groups, name));
+  for (const auto& use : structure.uses()) of_leaves.push_back(hashes[use.name]);
+  const std::vector<G2> C = pub.groups.g2().combine({{q, pub.Q}});
+  const std::vector<G1> C_prime = pub.groups.g1().combine({{q, of_leaves}});
+  Ciphertext c{structure, m * pow(pub.Y, s), affine(s * pub.h), {}};
+  for (size_t y = 0; y < q.size(); ++y) c.leaves.push_back({C[y], C_prime[y]});
   return c;
 }
 

@@ -67,8 +67,7 @@ struct PreparedPublic {
 };
 
 struct PreparedSecret {
-  // Lines take about 20 KB for each attribute, and pay only from the second decryption on.
-  enum class Use { often, once };
+  using Use = cpabe::Use;
 
   PreparedSecret(const Groups& groups, SecretKey key, Use use = Use::often);
   size_t bytes() const { return D ? D->bytes * (1 + D_prime.size()) : 0; }

@@ -1,4 +1,4 @@
-// What the CP-ABE schemes on pairings share: maps by attribute, the use of openings, and the
+// What the ABE schemes on pairings share: maps by attribute, the use of openings, and the
 // formats of their fields.
 #pragma once
 
@@ -17,6 +17,10 @@ using pairing::G1, pairing::G2, pairing::Groups, pairing::Gt, pairing::Lines, pa
     pairing::Term;
 using policy::AccessStructure, policy::Attributes, policy::Opening;
 
+// Of a secret key. The lines of a point of G2 take about 20 KB, and pay only from the second
+// decryption on.
+enum class Use { often, once };
+
 template <class Value>
 using ByAttribute = std::map<std::string, Value>;
 
@@ -32,6 +36,26 @@ const Value& value_for(const ByAttribute<Value>& values, const std::string& attr
   const auto found = values.find(attribute);
   if (found == values.end()) throw InvalidArgument("the attribute '" + attribute + "' is unknown");
   return found->second;
+}
+
+inline std::vector<Scalar> random_scalars(const Groups& groups, size_t count, Rng& rng) {
+  std::vector<Scalar> all;
+  while (all.size() < count) all.push_back(groups.random(rng));
+  return all;
+}
+
+// In: one value for each name, in their order.
+template <class Value>
+ByAttribute<Value> by_name(const Attributes& names, std::vector<Value> values) {
+  ByAttribute<Value> all;
+  for (const std::string& name : names) all.emplace_hint(all.end(), name, values.at(all.size()));
+  return all;
+}
+
+template <size_t K>
+pairing::Element<K> affine(pairing::Element<K> point) {
+  point.group->normalise(std::array{&point});
+  return point;
 }
 
 inline G1 times_omega(const Opening::Part& part, const G1& p) {

@@ -9,8 +9,10 @@ PreparedPublic::PreparedPublic(const Groups& groups, PublicKey key)
       Q(fix(groups.q())),
       Y(fix(this->key.Y)) {}
 
-PreparedSecret::PreparedSecret(const Groups& groups, SecretKey key)
-    : groups(groups), key(std::move(key)), L(groups.lines(this->key.L)) {}
+PreparedSecret::PreparedSecret(const Groups& groups, SecretKey key, Use use)
+    : groups(groups),
+      key(std::move(key)),
+      L(use == Use::often ? groups.lines(this->key.L) : Lines{}) {}
 
 AccessStructure access_structure(std::string policy) { return {std::move(policy), kAndGates}; }
 
@@ -33,11 +35,12 @@ bool is_consistent(const Groups& groups, const Authority& authority) {
 SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attributes& held,
                  Rng& rng) {
   const Scalar t = pub.groups.random(rng);
-  SecretKey key{master.alphaP + t * pub.aP, t * pub.Q, {}};
+  std::vector<G1> H;
+  for (const std::string& x : held) H.push_back(value_for(pub.key.H, x));
+  SecretKey key{master.alphaP + t * pub.aP, t * pub.Q,
+                by_name(held, pub.groups.g1().combine({{t, H}}))};
   Normaliser points;
   points.add(key.K, key.L);
-  for (const std::string& x : held)
-    points.add(key.parts.emplace(x, t * value_for(pub.key.H, x)).first->second);
   points.run(pub.groups);
   return key;
 }
@@ -46,16 +49,13 @@ Ciphertext encrypt(const PreparedPublic& pub, const AccessStructure& structure, 
                    Rng& rng) {
   const Scalar s = pub.groups.random(rng);
   const std::vector<Scalar> lambda = structure.share(s, rng);
-  Ciphertext c{structure, m * pow(pub.Y, s), s * pub.Q, {}};
-  for (size_t i = 0; i < lambda.size(); ++i) {
-    const Scalar r = pub.groups.random(rng);
-    const G1& H = value_for(pub.key.H, structure.rows()[i].attribute);
-    c.rows.push_back({lambda[i] * pub.aP - r * H, r * pub.Q});
-  }
-  Normaliser points;
-  points.add(c.C_prime);
-  for (auto& [C, D] : c.rows) points.add(C, D);
-  points.run(pub.groups);
+  const std::vector<Scalar> r = random_scalars(pub.groups, lambda.size(), rng);
+  std::vector<G1> minus_H;
+  for (const auto& row : structure.rows()) minus_H.push_back(-value_for(pub.key.H, row.attribute));
+  const std::vector<G1> C = pub.groups.g1().combine({{lambda, pub.aP}, {r, minus_H}});
+  const std::vector<G2> D = pub.groups.g2().combine({{r, pub.Q}});
+  Ciphertext c{structure, m * pow(pub.Y, s), affine(s * pub.Q), {}};
+  for (size_t i = 0; i < C.size(); ++i) c.rows.push_back({C[i], D[i]});
   return c;
 }
 
@@ -74,7 +74,7 @@ Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& ope
     sum = sum + times_omega(part, C);
     terms.push_back({times_omega(part, K_x), &D});
   }
-  terms.push_back({sum, &secret.L});
+  terms.push_back(secret.L.table ? Term{sum, &secret.L} : Term{sum, &secret.key.L});
   return c.C * root_of_product(secret.groups, terms, opening.delta);
 }
 

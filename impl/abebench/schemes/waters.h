@@ -63,12 +63,12 @@ struct PreparedPublic {
 };
 
 struct PreparedSecret {
-  PreparedSecret(const Groups& groups, SecretKey key);
+  PreparedSecret(const Groups& groups, SecretKey key, Use use = Use::often);
   size_t bytes() const { return L.bytes; }
 
   const Groups& groups;
   SecretKey key;
-  Lines L;
+  Lines L;  // It has no table if the key is used once.
 };
 
 inline constexpr auto kAndGates = AccessStructure::AndGates::sum;

@@ -22,6 +22,7 @@ struct Bsw : Subject {
   static Authority setup(const pairing::Groups& groups, const policy::Attributes&, Rng& rng) {
     return bsw::setup(groups, rng);
   }
+  static pairing::Gt some_element(const auto& pub) { return pub.Y; }
   static auto decrypt(const PreparedSecret& key, const Ciphertext& c) {
     return bsw::decrypt(key, c);
   }

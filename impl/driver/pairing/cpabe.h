@@ -1,28 +1,20 @@
-// Checks, times and vectors for the CP-ABE schemes on pairings. S is a subject, such as the one in
+// Checks, times and vectors for the ABE schemes on pairings. S is a subject, such as the one in
 // waters.h.
 #pragma once
 
-#include "abebench/schemes/cpabe.h"
-#include "driver/checks.h"
+#include "driver/pairing/abe_system.h"
 #include "driver/pairing/primitives.h"
 
 namespace abebench::driver {
 
-// From `policy` and `key`, or else an AND of `attributes` names.
-struct CpabeChoices {
-  explicit CpabeChoices(Job& job);
-
-  bool accepts(const policy::Attributes& attributes) const;
-  // A random set that fails the policy, perhaps empty, and a name with which it would not.
-  std::pair<policy::Attributes, std::string> almost_satisfying(Rng& rng) const;
-
-  std::string text;
-  policy::Policy policy;
-  policy::Attributes held, universe;
-};
-
-// A ciphertext's policy is no part of its line: the first line has the matrix.
+// An object's policy is no part of its fields: the first line has the matrix.
 inline void show(VectorLine&, const std::string&, const policy::AccessStructure&) {}
+
+template <class Value, size_t N>
+  requires(!std::is_same_v<Value, std::byte>)
+void show(VectorLine& line, const std::string& name, const std::array<Value, N>& values) {
+  show(line, name, std::vector(values.begin(), values.end()));
+}
 
 Json matrix_to_json(const policy::AccessStructure& structure, pairing::Curve curve);
 
@@ -39,19 +31,21 @@ class CpabeBench {
         choices_(job),
         rng_(job.stream(purpose)),
         structure_(S::access_structure(choices_.text)),
-        authority_(S::setup(groups_, choices_.universe, rng_)),
-        pub_(timed([&] { return typename S::PreparedPublic(groups_, authority_.pub); })),
+        authority_(AbeSystem<S>::setup(groups_, choices_, rng_)),
+        system_(
+            timed([&] { return AbeSystem<S>{structure_, authority_, {groups_, authority_.pub}}; })),
         secret_(timed([&, key = keygen(choices_.held)] { return prepare(key); })) {
     require(choices_.accepts(choices_.held), "the key does not satisfy the policy");
   }
 
   Json measure() {
-    report_["precomputed"] = {{"ns", precomputed_ns_}, {"bytes", pub_.bytes() + secret_.bytes()}};
+    report_["precomputed"] = {{"ns", precomputed_ns_},
+                              {"bytes", system_.pub.bytes() + secret_.bytes()}};
     const policy::Opening opening = structure_.open(groups_.curve(), choices_.held).value();
     report_["opening"] = {{"rows", opening.parts.size()}, {"delta", to_json(opening.delta)}};
     std::vector<Trial> trials;
     while (std::ssize(trials) < std::max<int64_t>(job_.trials, 2)) {
-      const auto& [m, c] = trials.emplace_back(trial());
+      const auto& [m, c] = trials.emplace_back(trial(choices_.held));
       report_.check("round_trip", S::decrypt(secret_, c) == m, "a satisfying key must decrypt");
     }
     if (job_.round == 0) {  // Every round would find the same.
@@ -59,8 +53,9 @@ class CpabeBench {
       check_stored<S>(report_, groups_, "master_key", authority_.master);
       check_stored<S>(report_, groups_, "secret_key", secret_.key);
       check_stored<S>(report_, groups_, "ciphertext", trials[0].c);
+      report_counts<S>(report_, groups_, choices_, structure_, job_.stream("counts"));
     }
-    check_access(trials[0]);
+    check_access(trials[0], opening);
     time(trials);
     report_clock(report_);
     return report_.finish();
@@ -73,7 +68,7 @@ class CpabeBench {
     keys.update(matrix_to_json(structure_, groups_.curve()));
     emit(keys);
     for (int64_t i = 0; i < job_.count; ++i) {
-      const auto [m, c] = trial();
+      const auto [m, c] = trial(choices_.held);
       emit(VectorLine{{{"m", to_json(m)}}}.add(c).json);
     }
   }
@@ -91,68 +86,84 @@ class CpabeBench {
     return made;
   }
 
-  SecretKey keygen(const policy::Attributes& held) {
-    return S::keygen(pub_, authority_.master, held, rng_);
-  }
-  typename S::PreparedSecret prepare(const SecretKey& key) const { return {groups_, key}; }
-
-  Trial trial() {
-    const Gt m = pow(pub_.Y, groups_.random(rng_));
-    return {m, S::encrypt(pub_, structure_, m, rng_)};
+  SecretKey keygen(const policy::Attributes& held) { return system_.keygen(held, rng_); }
+  typename S::PreparedSecret prepare(const SecretKey& key,
+                                     cpabe::Use use = cpabe::Use::often) const {
+    return {groups_, key, use};
   }
 
-  // The key `almost` lacks one attribute, which another user has.
-  void check_access(const Trial& t) {
-    const auto [held, missing] = choices_.almost_satisfying(rng_);
-    const SecretKey almost = keygen(held), other = keygen({missing});
-    const auto prepared = prepare(almost);
-    report_.check("policy_test", !S::decrypt(prepared, t.c),
-                  "a key that fails the policy must be refused");
+  Trial trial(const policy::Attributes& attributes) {
+    const Gt m = pow(S::some_element(authority_.pub), groups_.random(rng_));
+    return {m, system_.encrypt(attributes, m, rng_)};
+  }
 
-    policy::Attributes both = held;
+  // `almost` lacks one attribute.
+  void check_access(const Trial& t, const policy::Opening& opening) {
+    const auto [almost, missing] = choices_.almost_satisfying(rng_);
+    policy::Attributes both = almost;
     both.insert(missing);
     const policy::Opening whole = structure_.open(groups_.curve(), both).value();
-    policy::Opening own = whole;
+    if constexpr (AbeSystem<S>::kIsKeyPolicy) {
+      check_refusal(secret_, trial(almost), whole, missing);
+      SecretKey pooled = secret_.key;
+      const size_t row = opening.parts.back().row;
+      pooled.rows[row] = keygen({}).rows[row];
+      report_.check("pooled_keys", S::decrypt(prepare(pooled), t.c, opening) != t.m,
+                    "a row of one user's key must be of no use in another's");
+    } else {
+      const SecretKey key = keygen(almost), other = keygen({missing});
+      check_refusal(prepare(key), t, whole, missing);
+      if (structure_.open(groups_.curve(), {missing})) return;
+      SecretKey pooled = key, pooled_other = other;
+      pooled.parts.insert(other.parts.begin(), other.parts.end());
+      pooled_other.parts = pooled.parts;
+      const auto opens = [&](const SecretKey& each) {
+        return S::decrypt(prepare(each, cpabe::Use::once), t.c, whole) == t.m;
+      };
+      report_.check("pooled_keys", !opens(pooled) && !opens(pooled_other) && opens(keygen(both)),
+                    "two users' keys together must not do what one key with their attributes does");
+    }
+  }
+
+  void check_refusal(const typename S::PreparedSecret& key, const Trial& t, policy::Opening own,
+                     const std::string& missing) {
+    report_.check("policy_test", !S::decrypt(key, t.c),
+                  "a key that fails the policy must be refused");
     std::erase_if(own.parts, [&](const auto& part) {
       return structure_.rows()[part.row].attribute == missing;
     });
-    bool opened = S::decrypt(prepared, t.c, own) == t.m;
+    bool opened = S::decrypt(key, t.c, own) == t.m;
     // No single row may hold the whole secret, unless its attribute satisfies the policy.
     if (!own.parts.empty()) {
-      opened |= S::decrypt(prepared, t.c, {{{own.parts.front().row, 1}}}) == t.m;
-      opened |= S::decrypt(prepared, t.c, {{{own.parts.back().row, 1}}}) == t.m;
+      for (const size_t row : {own.parts.front().row, own.parts.back().row})
+        opened |= S::decrypt(key, t.c, policy::Opening{{{row, 1}}}) == t.m;
     }
     report_.check("unsatisfied_policy", !opened,
                   "without the software test, a key that fails the policy must not decrypt");
-    if (structure_.open(groups_.curve(), {missing})) return;
-
-    SecretKey pooled = almost, pooled_other = other;
-    pooled.parts.insert(other.parts.begin(), other.parts.end());
-    pooled_other.parts = pooled.parts;
-    report_.check("pooled_keys",
-                  S::decrypt(prepare(pooled), t.c, whole) != t.m &&
-                      S::decrypt(prepare(pooled_other), t.c, whole) != t.m &&
-                      S::decrypt(prepare(keygen(both)), t.c, whole) == t.m,
-                  "two users' keys together must not do what one key with their attributes does");
   }
 
   void time(const std::vector<Trial>& trials) {
-    const double share_s = job_.budget_s / 4;
+    const double share_s = job_.budget_s / 5;
     const auto pick = [&](size_t i) -> const Trial& { return trials[i % trials.size()]; };
+    const auto is_message = [&](size_t i, const std::optional<Gt>& m) { return m == pick(i).m; };
     report_.time(
-        "setup", share_s, [&](size_t) { return S::setup(groups_, choices_.universe, rng_); },
+        "setup", share_s, [&](size_t) { return AbeSystem<S>::setup(groups_, choices_, rng_); },
         [&](size_t, const auto& made) { return S::is_consistent(groups_, made); });
     report_.time(
         "keygen", share_s, [&](size_t) { return keygen(choices_.held); },
         [&](size_t i, const SecretKey& key) {
-          return S::decrypt(prepare(key), pick(i).c) == pick(i).m;
+          return is_message(i, S::decrypt(prepare(key, cpabe::Use::once), pick(i).c));
         });
     report_.time(
-        "encrypt", share_s, [&](size_t i) { return S::encrypt(pub_, structure_, pick(i).m, rng_); },
-        [&](size_t i, const Ciphertext& c) { return S::decrypt(secret_, c) == pick(i).m; });
+        "encrypt", share_s,
+        [&](size_t i) { return system_.encrypt(choices_.held, pick(i).m, rng_); },
+        [&](size_t i, const Ciphertext& c) { return is_message(i, S::decrypt(secret_, c)); });
     report_.time(
-        "decrypt", share_s, [&](size_t i) { return S::decrypt(secret_, pick(i).c); },
-        [&](size_t i, const std::optional<Gt>& m) { return m == pick(i).m; });
+        "decrypt", share_s, [&](size_t i) { return S::decrypt(secret_, pick(i).c); }, is_message);
+    const Bytes key = serialise(groups_, secret_.key);
+    report_.time(
+        "decrypt_cold", share_s, [&](size_t i) { return serialise(groups_, pick(i).c); },
+        [&](const Bytes& c) { return system_.decrypt_cold(key, c); }, is_message);
   }
 
   Job& job_;
@@ -163,7 +174,7 @@ class CpabeBench {
   Rng rng_;
   policy::AccessStructure structure_;
   typename S::Authority authority_;
-  typename S::PreparedPublic pub_;
+  AbeSystem<S> system_;
   typename S::PreparedSecret secret_;
 };
 

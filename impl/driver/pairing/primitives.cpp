@@ -11,7 +11,7 @@ namespace {
 using namespace pairing;
 
 constexpr const char* kHashDomain = "abebench pairing";
-constexpr size_t kOperations = 19, kFieldBatch = 64;
+constexpr size_t kOperations = 20, kFieldBatch = 64;
 
 int64_t random_short(Rng& rng) {
   uint64_t bits;
@@ -154,16 +154,22 @@ class PairingBench {
 
   // Decoding refuses a point outside G1.
   void time_hash() {
+    const auto is_member = [&](size_t, const G1& p) {
+      try {
+        return groups_.g1().decode(groups_.g1().encode(p)) == p;
+      } catch (const FormatError&) {
+        return false;
+      }
+    };
     report_.time(
         "hash_to_g1", share_s_,
-        [&](size_t i) { return groups_.hash_to_g1(kHashDomain, std::to_string(i)); },
-        [&](size_t, const G1& p) {
-          try {
-            return groups_.g1().decode(groups_.g1().encode(p)) == p;
-          } catch (const FormatError&) {
-            return false;
-          }
-        });
+        [&](size_t i) { return groups_.hash_to_g1(kHashDomain, std::to_string(i)); }, is_member);
+    report_.time(
+        "hash_to_curve", share_s_,
+        [&](size_t i) {
+          return groups_.hash_to_curve(kHashDomain, std::array{std::to_string(i)})[0];
+        },
+        is_member);
   }
 
   void time_field() {

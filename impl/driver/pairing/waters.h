@@ -19,6 +19,7 @@ struct Waters : Subject {
   static constexpr auto is_consistent = waters::is_consistent;
   static constexpr auto keygen = waters::keygen;
   static constexpr auto encrypt = waters::encrypt;
+  static pairing::Gt some_element(const auto& pub) { return pub.Y; }
   static auto decrypt(const PreparedSecret& key, const Ciphertext& c) {
     return waters::decrypt(key, c);
   }

@@ -1,5 +1,7 @@
 """What the descriptors of the schemes on pairings share."""
 
+import functools
+import itertools
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -10,6 +12,7 @@ from abebench.schemes.base import (
     Compared,
     Metric,
     Params,
+    Parser,
     Rating,
     Resolved,
     Scheme,
@@ -19,6 +22,7 @@ from abebench.schemes.base import (
 )
 from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.curves_model import CURVES
+from abebench.schemes.pairing.shapes import SHAPES, shaped
 from abebench.schemes.pairing.sharing_model import policy_of
 from abebench.schemes.traits import abe_traits
 
@@ -32,6 +36,7 @@ NEON_PAPER = entry(
 )
 DEFAULT_CURVE = "bn254"
 _DEFAULTS: Params = {"curve": DEFAULT_CURVE, "attributes": 6}
+_OBJECTS = ("public_key", "master_key", "secret_key", "ciphertext")
 # The first as rated by Barbulescu and Duquesne (2019). The second is nominal.
 _CURVE_BITS = {"bn254": 100, "bls12-381": 128}
 CURVE_SECURITY = Security(
@@ -52,8 +57,24 @@ def _key(text: str) -> str:
     return text
 
 
-def _solve(given: Params) -> Resolved:
+PARAMETERS: dict[str, Parser] = {
+    "curve": choice(*CURVES),
+    "attributes": integer(1, MAX_LEAVES),
+    "shape": choice(*SHAPES),
+    "policy": _monotone,
+    "key": _key,
+}
+
+
+def solve(given: Params) -> Resolved:
+    """A driver needs no shapes: it gets the policy, or for an AND only the number."""
     params = _DEFAULTS | given
+    if shape := params.pop("shape", None):
+        text = shaped(shape, params["attributes"])
+        if given.get("policy", text) != text:
+            raise InputError("shape= makes a policy, so give only one of the two", "shape")
+        if shape != "and":
+            params |= {"shape": shape, "policy": text}
     parsed = policy_of(params)
     params["attributes"] = count = len(parsed.names)
     if given.get("attributes", count) != count:
@@ -67,10 +88,27 @@ def _leaves(params: Params) -> int:
     return list(policy_of(params).formula.kinds()).count("attribute")
 
 
-def cpabe_traits(name: str, **own: str) -> dict[str, str]:
+def model_size(params: Params) -> int:
+    return 15_000 * (_leaves(params) + 6)
+
+
+def cpabe_traits(name: str, policy_in: str = "the ciphertext", **own: str) -> dict[str, str]:
     policies = "and, or, thresholds and comparisons of numbers; no negation"
     quantum = "broken by Shor's algorithm"
-    return abe_traits(name, policy_in="the ciphertext", policies=policies, quantum=quantum, **own)
+    return abe_traits(name, policy_in=policy_in, policies=policies, quantum=quantum, **own)
+
+
+def _metrics() -> dict[str, Metric]:
+    found = {
+        f"opening.{key}": Metric("", title, from_record=_opening(key), steady=True)
+        for key, title in (("rows", "rows used"), ("delta", "Δ"))
+    }
+    for name, group in itertools.product(_OBJECTS, ("g1", "g2", "gt")):
+        title, read = f"{name} {group.upper()}", functools.partial(_elements, name, group)
+        found[f"elements.{name}.{group}"] = Metric(
+            "", title, from_record=read, exact=True, steady=True
+        )
+    return found
 
 
 def cpabe_scheme(
@@ -79,33 +117,32 @@ def cpabe_scheme(
     model: Callable[[Iterator[dict[str, Any]]], None],
     compared: Compared,
     references: tuple[str, ...] = (),
+    **own: Any,
 ) -> Scheme:
+    """For either side of the policy. `own` overrides the descriptor's fields."""
+    usual: dict[str, Any] = {"parameters": PARAMETERS, "solve": solve, "coefficients": model_size}
     return Scheme(
         name=name,
         title=title,
-        parameters={
-            "curve": choice(*CURVES),
-            "attributes": integer(1, MAX_LEAVES),
-            "policy": _monotone,
-            "key": _key,
-        },
-        operations=("setup", "keygen", "encrypt", "decrypt"),
-        solve=_solve,
+        operations=("setup", "keygen", "encrypt", "decrypt", "decrypt_cold"),
         model=model,
-        coefficients=lambda params: 15_000 * (_leaves(params) + 6),
-        memory_bytes=lambda params: 100_000 * _leaves(params),
-        objects=("public_key", "master_key", "secret_key", "ciphertext"),
-        metrics={
-            f"opening.{key}": Metric("", title, from_record=_opening(key), steady=True)
-            for key, title in (("rows", "rows used"), ("delta", "Δ"))
-        },
+        memory_bytes=lambda params: 100_000 * params.get("uses", 1) * _leaves(params),
+        objects=_OBJECTS,
+        counted=("hash_to_g1", "g1_mul", "g2_mul", "gt_exp", "miller_loop", "final_exp"),
+        metrics=_metrics(),
         clocked=True,
         defaults=_DEFAULTS,
         security=CURVE_SECURITY,
         compared=(compared,),
+        abbreviations={"shape": "policy"},
         references=references,
         coefficient_s=5e-7,
+        **usual | own,
     )
+
+
+def _elements(name: str, group: str, record: dict[str, Any]) -> int:
+    return int(record["elements"][name][group])
 
 
 def _opening(key: str) -> Callable[[dict[str, Any]], float]:

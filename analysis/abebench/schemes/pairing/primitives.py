@@ -16,7 +16,7 @@ SCHEME = Scheme(
     operations=("pairing", "miller_loop", "final_exp", *_MULTIPLES),
     extra_operations=(
         *(f"{op}_{method}" for op in _MULTIPLES for method in ("short", "comb")),
-        *("pairing_fixed", "pairing_product8", "hash_to_g1", *_FIELD),
+        *("pairing_fixed", "pairing_product8", "hash_to_g1", "hash_to_curve", *_FIELD),
     ),
     solve=lambda given: Resolved(_DEFAULTS | given),
     model=primitives_model.check,

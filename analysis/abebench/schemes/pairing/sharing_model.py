@@ -9,11 +9,11 @@ import gmpy2
 
 from abebench import policy
 from abebench.schemes.lattice.ring_model import expect
+from abebench.schemes.pairing.shapes import shaped
 
 
 def policy_of(params: dict[str, Any]) -> policy.Policy:
-    names = (f"a{i + 1}" for i in range(params["attributes"]))
-    return policy.parse(params.get("policy") or " and ".join(names))
+    return policy.parse(params.get("policy") or shaped("and", params["attributes"]))
 
 
 class Matrix:

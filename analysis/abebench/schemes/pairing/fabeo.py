@@ -1,0 +1,32 @@
+"""FABEO, with the policy in the ciphertext. fabeo_kp.py has its other form."""
+
+from abebench.schemes.base import Compared
+from abebench.schemes.bibtex import entry
+from abebench.schemes.pairing import fabeo_model
+from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
+
+SOURCE = entry(
+    "inproceedings",
+    "riepel2022fabeo",
+    title="FABEO: Fast Attribute-Based Encryption with Optimal Security",
+    author="Doreen Riepel and Hoeteck Wee",
+    booktitle="ACM CCS",
+    year=2022,
+)
+TRAITS = {
+    "attributes": "any strings",
+    "precomputes": "tables for the fixed bases, and the lines of the secret key's points in G2",
+    "public_key": "one element, because attributes are hashed at each use",
+    "timed_policy": "its worst case for decryption, which still takes at most three pairings",
+    "notion": "adaptive CPA, but only in the generic group and random oracle models",
+    "level": "nominally, on BLS12-381",
+}
+_PURPOSE = "The fastest decryption and the smallest ciphertexts, with the policy in the ciphertext."
+
+SCHEME = cpabe_scheme(
+    "fabeo",
+    "FABEO, the ciphertext-policy ABE of Riepel and Wee",
+    fabeo_model.CiphertextPolicy.check,
+    Compared(("abe",), 24, "FABEO", traits=cpabe_traits("FABEO", purpose=_PURPOSE, **TRAITS)),
+    references=(SOURCE,),
+)

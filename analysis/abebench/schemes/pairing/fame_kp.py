@@ -1,0 +1,22 @@
+"""FAME, with the policy in the key."""
+
+from abebench.schemes.base import Compared
+from abebench.schemes.pairing import fame_model
+from abebench.schemes.pairing.fame import SOURCE, TRAITS, USES
+from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
+
+_TRAITS = cpabe_traits(
+    "FAME KP",
+    purpose="As FAME, where the authority sets the policies.",
+    policy_in="the key",
+    **TRAITS,
+)
+
+SCHEME = cpabe_scheme(
+    "fame-kp",
+    "FAME, the key-policy ABE of Agrawal and Chase",
+    fame_model.KeyPolicy.check,
+    Compared(("abe",), 23, "FAME KP", traits=_TRAITS),
+    references=(SOURCE,),
+    **USES,
+)
