@@ -85,11 +85,11 @@ tables:
 
   - name: commands
     title: The commands beside openssl enc -aes-128-ctr, which has no MAC and no policy
-    fixed: {scheme: cpabe-file, via: commands}
+    fixed: {scheme: cpabe-file}
     sweep:
-      - {bytes: 10MB}
-      - {bytes: 100MB, preset: quick}
-      - {bytes: 1GB, preset: full}
+      - {via: &both [installed, commands], bytes: 10MB}
+      - {via: *both, bytes: 100MB, preset: quick}
+      - {via: *both, bytes: 1GB, preset: full}
     figure: false
     columns:
       - {metric: time.encrypt, title: cpabe-enc, unit: ms}
@@ -99,7 +99,9 @@ tables:
       - {metric: time.decrypt, name: ratio.decrypt, title: cpabe-dec over it, over: {}, over_metric: time.openssl_enc}
       - {metric: memory.encrypt, title: memory of cpabe-enc, unit: MB}
       - {metric: memory.decrypt, title: memory of cpabe-dec, unit: MB}
-    note: The wall time of the native programs, with an AND of 6 attributes and cached files.
+    note: >-
+      Wall times, with an AND of 6 attributes and cached files. The installed commands, which users type, start
+      Python first. The others are the native programs alone. openssl has a buffer of 256 KB.
 
   - name: scheme
     title: The scheme with an AND of 6 attributes, in mcl's pairings

@@ -177,8 +177,8 @@ tables:
 
   - name: openfhe
     title: BV-PRE against OpenFHE's BGV re-encryption
-    fixed: {scheme: bv-pre, solver: paper, p: 2, hops: 1}
-    sweep:
+    fixed: &beside_openfhe {scheme: bv-pre, solver: paper, p: 2, hops: 1}
+    sweep: &openfhe_rows
       - {n: 512, r: 1, k: 17, preset: quick}
       - {n: 512, r: 4, k: 18, preset: quick}
       - {n: 1024, r: 1, k: 18, preset: quick}
@@ -199,6 +199,20 @@ tables:
     note: >-
       OpenFHE's times include one Python call. It makes its re-encryption key from the delegatee's
       public key, unlike the paper, and uses its own prime, ternary secrets and sigma = 3.19.
+
+  - name: openfhe-native
+    title: BV-PRE against an OpenFHE that was built on this machine
+    fixed: *beside_openfhe
+    sweep: *openfhe_rows
+    figure: false
+    columns:
+      - {metric: time.encrypt, title: OpenFHE's Enc, at: &native {impl: openfhe-native}}
+      - {metric: time.encrypt, name: speedup.encrypt, title: speed-up, at: *native, over: *ours}
+      - {metric: time.reencrypt, title: its ReEnc, at: *native}
+      - {metric: time.reencrypt, name: speedup.reencrypt, title: speed-up, at: *native, over: *ours}
+      - {metric: time.decrypt, title: its Dec, at: *native}
+      - {metric: time.decrypt, name: speedup.decrypt, title: speed-up, at: *native, over: *ours}
+    note: As the table before, but with no Python call. This is the fairer figure, where it is measured.
 
   - name: tfhe-ntt
     title: The transform against tfhe-ntt

@@ -194,6 +194,25 @@ tables:
     x: attributes
     columns: *encryption_columns
 
+  - name: openfhe-native
+    title: GPV signatures against an OpenFHE that was built on this machine
+    fixed: {scheme: gpv, solver: paper}
+    sweep:
+      - {n: 512, k: 24, base: [2, 8], preset: quick}
+      - {n: 1024, k: 27, base: [2, 512], preset: quick}
+    figure: false
+    columns:
+      - {metric: time.keygen, title: OpenFHE's key generation, unit: ms, at: &native {impl: openfhe-native}}
+      - {metric: time.keygen, name: speedup.keygen, title: speed-up, at: *native, over: &ours {impl: abebench}}
+      - {metric: time.sign, title: its signing, unit: ms, at: *native}
+      - {metric: time.sign, name: speedup.sign, title: speed-up, at: *native, over: *ours}
+      - {metric: time.verify, title: its verification, unit: ms, at: *native}
+      - {metric: time.verify, name: speedup.verify, title: speed-up, at: *native, over: *ours}
+    note: >-
+      OpenFHE continues PALISADE's trapdoor code, so where it is measured, this table supersedes the estimate in the
+      next. It hashes no message. Its verification has no norm check, and takes a signature that is already
+      transformed.
+
   - name: palisade-gpv
     title: GPV signatures against PALISADE, as an estimate
     published: palisade-gpv.csv

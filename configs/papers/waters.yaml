@@ -184,7 +184,7 @@ tables:
     note: The three hash to G1 by different maps.
 
   - name: scheme
-    title: The scheme with an AND of 6 attributes, in mcl's pairings and beside one written on RELIC
+    title: The scheme with an AND of 6 attributes, in mcl's pairings and beside our own port to RELIC
     fixed: {scheme: waters, preset: quick}
     sweep: {curve: *curves, operation: [setup, keygen, encrypt, decrypt]}
     figure: false

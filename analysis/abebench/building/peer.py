@@ -17,8 +17,8 @@ class Peer:
     schemes: tuple[str, ...]
     recipe: Recipe
     processors: tuple[str, ...] = ()  # As `uname -m` names them, if it does not run on all.
-    # If it chooses its own modulus and noise: the distribution of its secrets. Its security is then
-    # rated from the parameters in its records.
+    # If it chooses its own modulus and noise for the schemes in `solvers`: the distribution of its
+    # secrets. Its security is then rated from the parameters in its records.
     secret: str | None = None
     # These three are by scheme. A solver is for a peer that needs other parameters than ours.
     cross_checks: Mapping[str, CrossCheck] = field(default_factory=dict)
@@ -26,3 +26,4 @@ class Peer:
     compared: Mapping[str, Compared] = field(default_factory=dict)
     references: tuple[str, ...] = ()  # Entries for BibTeX.
     launch_s: float = 0.04  # What a launch takes beyond its samples, for `run --estimate`.
+    installed_by_user: bool = False  # Whether it needs a library that we cannot get.

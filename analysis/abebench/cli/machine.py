@@ -41,7 +41,8 @@ def build(
     wanted = list(impls or [OWN_IMPL])
     if peers:
         here = platform.machine()
-        wanted += [p.name for p in PEERS.values() if not p.processors or here in p.processors]
+        runnable = [p for p in PEERS.values() if not p.processors or here in p.processors]
+        wanted += [p.name for p in runnable if not p.installed_by_user or p.recipe.find_tool()]
     drivers = [get_driver(impl, retry_cuda=True) for impl in wanted]
     if missing := [text for each in drivers if (text := each.missing or each.cuda_failure)]:
         raise JobError("\n  ".join(missing))

@@ -26,9 +26,9 @@ class Experiment:
 
 
 def papers() -> dict[str, Path]:
-    """The experiments of a default run: the papers, and the comparison between their schemes."""
+    """The experiments of a default run: the papers, and the comparisons between the schemes."""
     paths = {path.stem: path for path in (CONFIGS / "papers").glob("*.yaml")}
-    paths["comparison"] = CONFIGS / "comparison.yaml"
+    paths |= {name: CONFIGS / f"{name}.yaml" for name in ("comparison", "baselines")}
     return {name: paths[name] for name in in_order(paths)}
 
 

@@ -177,7 +177,8 @@ class Cell:
         point = self.plan.quantity and self.plan.quantity.point
         if not point or point.scheme not in RATED:
             return None
-        if point.impl in PEERS and (secret := PEERS[point.impl].secret):
+        peer = PEERS.get(point.impl)
+        if peer and point.scheme in peer.solvers and (secret := peer.secret):
             return rate(point.scheme, self.ran_with, secret) if self.ran_with else None
         return rate(point.scheme, point.params)
 

@@ -8,6 +8,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sysconfig
 import tempfile
 import threading
 import time
@@ -125,6 +126,7 @@ def launch(
                     stdout=output,
                     stderr=errors,
                     process_group=group,
+                    env=os.environ | {"ABEBENCH_SCRIPTS": sysconfig.get_path("scripts")},
                 )
             except OSError as error:
                 raise JobError(f"cannot start {command[0]}: {error.strerror}") from None

@@ -39,6 +39,9 @@ bool same_contents(const std::string& first, const std::string& second, Ctr* cip
   return true;
 }
 
+// With its default of 8 KB, openssl enc spends much of its time in system calls.
+constexpr const char* kOpenSslBuffer = "262144";
+
 class FileBench {
  public:
   FileBench(Job& job, const char* purpose)
@@ -46,7 +49,7 @@ class FileBench {
         rng_(job.stream(purpose)),
         curve_(pairing::parse_curve(job.choice("curve", {"bls12-381", "bn254"}))),
         bytes_(job.integer("bytes", 0, int64_t{1} << 40)),
-        by_commands_(job.choice("via", {"library", "commands"}) == "commands") {
+        via_(job.choice("via", {"library", "commands", "installed"})) {
     for (int64_t i = job.integer("attributes", 1, policy::kMaxLeaves); i > 0; --i) {
       attributes_.push_back('a' + std::to_string(attributes_.size() + 1));
       policy_.append(attributes_.back()).append(i > 1 ? " and " : "");
@@ -56,7 +59,9 @@ class FileBench {
   }
 
   Json measure(WrapToolkit wrap) {
-    toolkit_ = wrap(by_commands_ ? command_toolkit(folder_, curve_, job_.backend) : library());
+    toolkit_ = wrap(via_ == "library"    ? library()
+                    : via_ == "commands" ? command_toolkit(folder_, curve_, job_.backend)
+                                         : installed_toolkit(folder_, curve_, job_.backend));
     if (job_.round == 0) check_refusals();  // Every round would find the same.
     write_file(plain_, bytes_, rng_);
     const Stopwatch watch;
@@ -123,7 +128,7 @@ class FileBench {
     report_.check("timed_outputs", decrypted && same_contents(plain_, opened_),
                   "every file must decrypt to what it was");
     if (decrypted) used.emplace("decrypt", *decrypted);
-    if (const auto openssl = by_commands_ ? run_openssl() : std::nullopt)
+    if (const auto openssl = via_ != "library" ? run_openssl() : std::nullopt)
       used.emplace("openssl_enc", *openssl);
     return used;
   }
@@ -133,8 +138,9 @@ class FileBench {
     AesBlock key;
     rng_.fill(key);
     fs::remove(theirs_);
-    const auto usage = run_program({"openssl", "enc", "-aes-128-ctr", "-K", to_hex(key), "-iv",
-                                    to_hex(AesBlock{}), "-in", plain_, "-out", theirs_});
+    const auto usage =
+        run_program({"openssl", "enc", "-aes-128-ctr", "-K", to_hex(key), "-iv", to_hex(AesBlock{}),
+                     "-in", plain_, "-out", theirs_, "-bufsize", kOpenSslBuffer});
     if (usage)
       report_.check("timed_outputs", same_contents(plain_, theirs_, openssl_ctr(key).get()),
                     "openssl enc must be AES-CTR");
@@ -154,7 +160,7 @@ class FileBench {
   Rng rng_;
   pairing::Curve curve_;
   size_t bytes_;
-  bool by_commands_;
+  std::string via_;
   std::vector<std::string> attributes_;
   std::string policy_;
   Scratch folder_;

@@ -74,12 +74,13 @@ class Library final : public Toolkit {
 
 class Commands final : public Toolkit {
  public:
-  Commands(const Scratch& folder, pairing::Curve curve, Backend backend)
-      : pub_(folder / "public"),
+  Commands(const Scratch& folder, pairing::Curve curve, Backend backend, fs::path home)
+      : home_(std::move(home)),
+        pub_(folder / "public"),
         master_(folder / "master"),
         backend_("--backend=" + std::string(name_of(backend))) {
     if (!fs::exists(home_ / "cpabe-setup"))
-      throw Unavailable("the cpabe commands are not beside the driver");
+      throw Unavailable("the cpabe commands are not in " + home_.string());
     must(
         {home_ / "cpabe-setup", "-p", pub_, "-m", master_, "--curve", std::string(name_of(curve))});
   }
@@ -107,7 +108,7 @@ class Commands final : public Toolkit {
                              fs::temp_directory_path().string() + "?");
   }
 
-  fs::path home_ = fs::read_symlink("/proc/self/exe").parent_path();
+  fs::path home_;
   std::string pub_, master_, backend_;
 };
 
@@ -129,7 +130,15 @@ std::unique_ptr<Toolkit> library_toolkit(const Scratch& folder, pairing::Curve c
 
 std::unique_ptr<Toolkit> command_toolkit(const Scratch& folder, pairing::Curve curve,
                                          Backend backend) {
-  return std::make_unique<Commands>(folder, curve, backend);
+  return std::make_unique<Commands>(folder, curve, backend,
+                                    fs::read_symlink("/proc/self/exe").parent_path());
+}
+
+std::unique_ptr<Toolkit> installed_toolkit(const Scratch& folder, pairing::Curve curve,
+                                           Backend backend) {
+  const char* home = std::getenv("ABEBENCH_SCRIPTS");
+  if (!home) throw Unavailable("the installed commands need the Python package");
+  return std::make_unique<Commands>(folder, curve, backend, home);
 }
 
 // By fork: after posix_spawn, the child's peak memory would start from this process's.

@@ -48,6 +48,9 @@ std::unique_ptr<Toolkit> library_toolkit(const Scratch& folder, pairing::Curve c
 // The commands beside this program, which seed themselves. Throws Unavailable if there are none.
 std::unique_ptr<Toolkit> command_toolkit(const Scratch& folder, pairing::Curve curve,
                                          Backend backend);
+// The entry points of the Python package, which start Python before they become those commands.
+std::unique_ptr<Toolkit> installed_toolkit(const Scratch& folder, pairing::Curve curve,
+                                           Backend backend);
 
 // Nothing unless the program exits with 0.
 std::optional<Usage> run_program(const std::vector<std::string>& words);

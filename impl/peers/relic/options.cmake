@@ -6,6 +6,10 @@ if(processor STREQUAL x86_64)
 else()
   set(ARITH gmp CACHE STRING "" FORCE)
 endif()
+# As in RELIC's preset x64-pbc-bls12-381.sh, which the crate misspells. That preset's -march=native
+# is left out, so that the driver runs on every node of a cluster.
+set(FP_QNRES ON CACHE BOOL "" FORCE)
+set(ENV{CFLAGS} "-O3 -funroll-loops -fomit-frame-pointer -finline-small-functions -fPIC")
 set(CHECK OFF CACHE BOOL "" FORCE)
 set(DOCUM OFF CACHE BOOL "" FORCE)
 # What pairings need. The binary and Edwards curves and the protocols would only slow the build.

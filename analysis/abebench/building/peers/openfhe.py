@@ -17,6 +17,12 @@ from abebench.schemes.traits import ESTIMATED, NO_QUANTUM_ATTACK, pre_traits
 # Each wheel of OpenFHE is built for one Python, whatever its tag says. By Python: the wheel,
 # and the glibc that it needs.
 OPENFHE_WHEELS = {"3.10": ("1.6.1.0.22.4", (2, 34)), "3.12": ("1.6.1.0.24.4", (2, 38))}
+# One thread, and the allocator settings that our driver gives itself.
+SETTINGS = (
+    "OMP_NUM_THREADS=1",
+    "MALLOC_TRIM_THRESHOLD_=1073741824",
+    "MALLOC_MMAP_THRESHOLD_=33554432",
+)
 
 
 def _install_openfhe(environment: Path, uv: str, version: str) -> None:
@@ -38,10 +44,7 @@ def _build_openfhe(folder: Path, uv: str) -> list[str]:
             failures.append(f"for Python {version} and glibc {major}.{minor} or newer, {error}")
     else:
         raise JobError("; ".join(failures))
-    # One thread, and the allocator settings that our driver gives itself.
-    settings = ["OMP_NUM_THREADS=1", "MALLOC_TRIM_THRESHOLD_=1073741824"]
-    settings.append("MALLOC_MMAP_THRESHOLD_=33554432")
-    return ["env", *settings, str(python), "-I", str(PEERS / "openfhe" / "driver.py")]
+    return ["env", *SETTINGS, str(python), "-I", str(PEERS / "openfhe" / "driver.py")]
 
 
 def solve_for_openfhe(given: Params) -> Resolved:

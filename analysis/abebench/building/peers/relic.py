@@ -14,7 +14,7 @@ _SOFTWARE = entry(
 
 PEER = Peer(
     name="relic",
-    title="the RELIC toolkit's pairings, with Waters' scheme written on them",
+    title="the RELIC toolkit's pairings, with our own port of Waters' scheme",
     schemes=("pairing", "waters"),
     recipe=crate("CMake, libclang and GMP"),
     references=(_SOFTWARE,),

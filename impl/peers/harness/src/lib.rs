@@ -11,6 +11,10 @@ use std::time::Instant;
 /// The number of inputs that a timed operation cycles through, as in our own driver.
 pub const INPUTS: usize = 16;
 
+/// How many operations our own driver shares its budget among, in impl/driver/pairing/.
+pub const PAIRING_OPERATIONS: usize = 20;
+pub const ABE_OPERATIONS: usize = 5;
+
 pub struct Peer {
     pub name: &'static str,
     pub library: &'static str,

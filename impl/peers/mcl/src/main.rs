@@ -1,10 +1,8 @@
 //! The driver for mcl: the pairing and its groups, timed as in impl/driver/pairing/.
 
+use abebench_harness::PAIRING_OPERATIONS;
 use abebench_harness::{json, seeded, serve, Answer, Peer, Report, Rng, Value, INPUTS};
 use mcl_rust::{CurveType, Fr, G1, G2, GT};
-
-/// How many operations impl/driver/pairing/primitives.cpp shares its budget among.
-const PAIRING_OPERATIONS: usize = 19;
 
 /// mcl writes its result to the first argument.
 fn made<T: Default>(write: impl FnOnce(&mut T)) -> T {

@@ -4,11 +4,9 @@ mod groups;
 mod waters;
 
 use abebench_harness::{serve, Answer, Peer, Report, Value, INPUTS};
+use abebench_harness::{ABE_OPERATIONS, PAIRING_OPERATIONS};
 use groups::{pair, pair_all, Comb, Gt, Scalar, G1, G2};
 use std::array::from_fn;
-
-/// How many operations impl/driver/pairing/primitives.cpp shares its budget among.
-const PAIRING_OPERATIONS: usize = 19;
 
 fn measure_pairing(job: &Value) -> Answer {
     let mut report = Report::new(job, PAIRING_OPERATIONS);
@@ -41,7 +39,7 @@ fn measure_pairing(job: &Value) -> Answer {
 
 fn measure_waters(job: &Value, attributes: usize) -> Answer {
     use waters::{decrypt, encrypt, keygen, setup};
-    let mut report = Report::new(job, 4);
+    let mut report = Report::new(job, ABE_OPERATIONS);
     let authority = setup(attributes);
     let a_p = Comb::new(&authority.a_p);
     let key = keygen(&authority, &a_p);

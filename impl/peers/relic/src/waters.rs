@@ -1,4 +1,4 @@
-//! Waters' CP-ABE for an AND of all attributes, using RELIC's tables and multi-pairing.
+//! Our own port of Waters' CP-ABE for an AND of all attributes, using RELIC's tables and multi-pairing.
 
 use crate::groups::{pair, pair_all, Comb, Gt, Scalar, G1, G2};
 

@@ -1,0 +1,120 @@
+schema: 1
+title: The usual baselines of ABE papers
+citation: >-
+  FAME (Agrawal and Chase, 2017), FABEO (Riepel and Wee, 2022), Rouselakis and Waters (2013), Waters (2011),
+  and Bethencourt, Sahai and Waters (2007), on BLS12-381 and one thread.
+settings: {model_coefficients: 300000}  # The Python models take minutes at 100 attributes.
+
+tables:
+  - name: times
+    title: Times under an AND of all the attributes
+    fixed: &curve {curve: bls12-381}
+    sweep: &usual
+      - {scheme: &all [fame, fabeo, rw13, waters, bsw, fame-kp, fabeo-kp], attributes: 10}
+      - {scheme: *all, attributes: [40, 70, 100], preset: quick}
+    x: attributes
+    pivot: scheme
+    figure: &linear {xscale: linear}
+    columns:
+      - {metric: time.keygen, title: key generation, unit: ms, best: min}
+      - {metric: time.encrypt, title: encryption, unit: ms, best: min}
+      - {metric: time.decrypt, title: decryption, unit: ms, best: min}
+      - {metric: time.decrypt_cold, title: cold decryption, unit: ms, best: min}
+    note: >-
+      Hashing the attributes is on the clock, except in waters, whose public key holds the hashes. Tables for the
+      public key and lines for the secret key are precomputed. Cold decryption reads and validates the key and
+      the ciphertext, and precomputes nothing.
+
+  - name: sizes
+    title: Bytes of keys and ciphertexts
+    fixed: *curve
+    sweep: *usual
+    x: attributes
+    pivot: scheme
+    figure: *linear
+    columns:
+      - {metric: size.secret_key, title: secret key, unit: KB, best: min}
+      - {metric: size.ciphertext, title: ciphertext, unit: KB, best: min}
+    note: With compressed points, the names of the attributes, and the text of the policy.
+
+  - name: counts
+    title: Group operations, as the running code counts them
+    fixed: *curve
+    sweep: *usual
+    figure: false
+    columns:
+      - {metric: count.keygen.hash_to_g1, title: "key: hashes"}
+      - {metric: count.keygen.g1_mul, title: "key: G1"}
+      - {metric: count.keygen.g2_mul, title: "key: G2"}
+      - {metric: count.encrypt.hash_to_g1, title: "encrypt: hashes"}
+      - {metric: count.encrypt.g1_mul, title: "encrypt: G1"}
+      - {metric: count.encrypt.g2_mul, title: "encrypt: G2"}
+      - {metric: count.encrypt.gt_exp, title: "encrypt: GT"}
+      - {metric: count.decrypt.g1_mul, title: "decrypt: G1"}
+      - {metric: count.decrypt.miller_loop, title: "decrypt: Miller loops"}
+    note: G1, G2 and GT count multiples or powers. Each decryption also has one final exponentiation.
+
+  - name: elements
+    title: Group elements in keys and ciphertexts
+    fixed: *curve
+    sweep: *usual
+    figure: false
+    columns:
+      - {metric: elements.public_key.g1, title: "public: G1"}
+      - {metric: elements.public_key.g2, title: "public: G2"}
+      - {metric: elements.public_key.gt, title: "public: GT"}
+      - {metric: elements.secret_key.g1, title: "key: G1"}
+      - {metric: elements.secret_key.g2, title: "key: G2"}
+      - {metric: elements.ciphertext.g1, title: "ciphertext: G1"}
+      - {metric: elements.ciphertext.g2, title: "ciphertext: G2"}
+    note: A ciphertext also has one element of GT.
+
+  - name: shapes
+    title: Other policies on 40 attributes
+    fixed: {<<: *curve, attributes: 40, preset: quick}
+    sweep: {scheme: *all, shape: [or, threshold, random]}
+    figure: false
+    columns:
+      - {metric: time.keygen, title: key generation, unit: ms}
+      - {metric: time.encrypt, title: encryption, unit: ms}
+      - {metric: time.decrypt, title: decryption, unit: ms}
+      - opening.rows
+    note: The threshold is a majority. The random policy is a tree of AND and OR gates.
+
+  - name: primitives
+    title: The primitives beside mcl and blst
+    fixed: {scheme: pairing, <<: *curve, preset: quick}
+    sweep: {operation: [pairing, g1_mul, g2_mul, gt_exp, hash_to_curve]}
+    figure: false
+    columns:
+      - {metric: time.OP, title: ours}
+      - {metric: time.OP, name: time.mcl, title: mcl, at: &mcl {impl: mcl}}
+      - {metric: time.OP, name: time.blst, title: blst, at: &blst {impl: blst}}
+      - {metric: time.OP, name: ratio.mcl, title: ours over mcl, over: *mcl}
+      - {metric: time.OP, name: ratio.blst, title: ours over blst, over: *blst}
+    note: >-
+      One operation at a time, so ours gains nothing from its batches. blst runs in constant time, and the other
+      two do not. It has no power in GT. The hash is that of RFC 9380.
+
+  - name: batches
+    title: FABEO at 100 attributes, with and without IFMA
+    fixed: {scheme: fabeo, <<: *curve, attributes: 100, preset: quick}
+    sweep: {backend: [avx2, avx512]}
+    figure: false
+    columns:
+      - {metric: time.keygen, title: key generation, unit: ms}
+      - {metric: time.encrypt, title: encryption, unit: ms}
+      - {metric: time.decrypt, title: decryption, unit: ms}
+
+  - name: rabe
+    title: Beside rabe, with an AND of 6 attributes
+    fixed: {curve: bn254, attributes: 6, preset: quick}
+    sweep: {scheme: [fame, fame-kp, bsw], operation: [keygen, encrypt, decrypt]}
+    figure: false
+    columns:
+      - {metric: time.OP, title: ours, unit: ms}
+      - {metric: time.OP, name: time.rabe, title: rabe, unit: ms, at: &rabe {impl: rabe}}
+      - {metric: time.OP, name: speedup, title: speed-up, at: *rabe, over: {impl: abebench}}
+    note: >-
+      rabe has another BN curve of the same size, precomputes nothing, and parses the policy on the clock. Its
+      hash to G1 is a multiple of the generator, which is not secure.
