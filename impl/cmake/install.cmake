@@ -12,7 +12,7 @@ install(FILES cmake/abebench-config.cmake ${PROJECT_BINARY_DIR}/abebench-config-
 set(inner_folders "simd|cuda|field|portable|x86|neon")
 set(inner_files "core/(simd|rounding|wide|aes_rounds)" "ring/twiddles"
   "rows/cpu/(kernels|product)" "policy/typed"
-  "pairing/(ate|curves|encoding|engine|hashing|laws|multiply|point|split|sums|wide)")
+  "pairing/(ate|curves|encoding|engine|hashing|laws|multiply|odd_multiples|point|split|sums|wide)")
 list(JOIN inner_files "|" inner_files)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} abebench/*.h)
 list(FILTER headers EXCLUDE REGEX "/(${inner_folders})/|/(${inner_files})\\.h$")

@@ -52,7 +52,7 @@ def image(work):
     )
     settings = {"PATH": os.environ["PATH"], "HOME": str(home), "TMPDIR": str(home), "BASE": "base"}
     if not os.environ.get("ABEBENCH_FRESH_IMAGE"):
-        for impl in ("abebench", "tfhe-ntt", "mcl", "relic"):
+        for impl in ("abebench", "tfhe-ntt", "mcl", "relic", "blst", "rabe"):
             programs = Path(get_driver(impl).command[0])
             for file in [
                 programs,

@@ -22,15 +22,16 @@ def test_an_image_runs_alone_with_its_peers_and_no_network(unpacked, tmp_path):
         tables:
           - {name: ntt, sweep: {scheme: ntt, impl: [abebench, tfhe-ntt]}}
           - {name: pre, sweep: {scheme: bv-pre, impl: openfhe}}
-          - {name: pairing, sweep: {scheme: pairing, curve: bls12-381, impl: [mcl, relic]}}
-          - {name: commands, sweep: {scheme: cpabe-file, via: commands}, columns: time.openssl_enc}
+          - {name: pairing, sweep: {scheme: pairing, curve: bls12-381, impl: [mcl, blst, relic]}}
+          - {name: abe, sweep: {scheme: bsw, attributes: 2, impl: rabe}}
+          - {name: commands, sweep: {scheme: cpabe-file, via: installed}, columns: time.openssl_enc}
     """
     write(tmp_path / "peers.yaml", config)
     command = ["unshare", "--net", "apptainer", "run", "--userns", "--cleanenv", unpacked]
     subprocess.run(
         [*command, "--preset", "smoke", "--config", "peers.yaml"], cwd=tmp_path, check=True
     )
-    assert [record["status"] for record in records(tmp_path)] == ["ok"] * 6
+    assert [record["status"] for record in records(tmp_path)] == ["ok"] * 8
     assert all(len(record["provenance"]["container_digest"]) > 64 for record in records(tmp_path))
     assert (tmp_path / "results/smoke/report/index.html").exists()
 

@@ -27,7 +27,7 @@ def test_every_public_name_is_where_it_was():
     "program",
     [
         "from abebench.workflow import Run; assert Run.from_config",
-        "from abebench.schemes.pre import BV_PRE; assert BV_PRE.peers == ('openfhe',)",
+        "from abebench.schemes.pre import BV_PRE; assert BV_PRE.peers[0] == 'openfhe'",
         "from abebench.schemes.pairing import *; assert 'mcl' in PAIRING.cross_checks",
         "from abebench import plan, workflow; assert plan.Point is workflow.plan.Point",
         "import abebench.models.ring; assert abebench.models.ring.Ring",

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "abebench/pairing/odd_multiples.h"
 #include "abebench/pairing/portable/words.h"
 #include "abebench/pairing/split.h"
 
@@ -80,18 +81,39 @@ std::array<SignedLimbs, Law::kDimension> split_scalar(const Limbs256& k) {
 
 constexpr size_t kNafWidth = 5, kOddMultiples = 1 << (kNafWidth - 2);
 
+// Adds a base's odd multiples to the tables, and their images for the other parts of a scalar.
+template <class Law>
+void add_tables(std::vector<typename Law::Entry>& tables,
+                const std::array<typename Law::Entry, kOddMultiples>& multiples) {
+  tables.insert(tables.end(), multiples.begin(), multiples.end());
+  for (size_t i = kOddMultiples; i < kOddMultiples * Law::kDimension; ++i)
+    tables.push_back(Law::endomorphism(tables[tables.size() - kOddMultiples]));
+}
+
 // k p, with each part of k in width-5 NAF.
 template <class Law>
 typename Law::Value multiply_split(const typename Law::Value& p, const Limbs256& k) {
+  using F = typename Law::Field;
   const auto parts = split_scalar<Law>(k);
   std::array<Naf, Law::kDimension> scalars;
   for (size_t j = 0; j < parts.size(); ++j) scalars[j] = Naf(parts[j], kNafWidth);
-
-  auto tables = Law::entries(odd_multiples<Law, kOddMultiples>(p));
-  tables.reserve(kOddMultiples * parts.size());
-  while (tables.size() < kOddMultiples * parts.size())
-    tables.push_back(Law::endomorphism(tables[tables.size() - kOddMultiples]));
-  return sum_of_multiples<Law, typename Law::Entry>(scalars, tables);
+  const auto sum_from = [&](const auto& multiples) {
+    std::vector<typename Law::Entry> tables;
+    tables.reserve(kOddMultiples * parts.size());
+    add_tables<Law>(tables, multiples);
+    return sum_of_multiples<Law, typename Law::Entry>(scalars, tables);
+  };
+  if constexpr (std::is_same_v<typename Law::Value, Jacobian<F>>) {
+    // Points with one z are affine on an isomorphic curve, so they need no inversion. That curve
+    // has the same endomorphism if z is in Fp.
+    const OddMultiples<F, kOddMultiples> multiples(p);
+    F scale = F::one();
+    if constexpr (!std::is_same_v<F, typename F::Base>) scale = conjugate(multiples.z());
+    const Jacobian<F> sum = sum_from(multiples.scaled(scale));
+    return {sum.x, sum.y, sum.z * multiples.z() * scale};
+  } else {
+    return sum_from(odd_multiples<Law, kOddMultiples>(p));
+  }
 }
 
 // Multiplies a fixed base by the comb method with eight teeth, in Hamburg's signed form. An odd k

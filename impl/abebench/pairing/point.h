@@ -72,6 +72,14 @@ struct Jacobian {
   }
 };
 
+// (x scale^2, y scale^3).
+template <class F>
+Affine<F> rescaled(const F& x, const F& y, const F& scale) {
+  const auto [scale2, partial] = square_and_product(scale, y, scale);
+  const auto [new_x, new_y] = products(x, scale2, partial, scale2);
+  return {new_x, new_y};
+}
+
 // With one inversion for all, and none if all are affine already.
 template <class F>
 std::vector<Affine<F>> to_affine(std::span<const Jacobian<F>> points) {
@@ -83,13 +91,7 @@ std::vector<Affine<F>> to_affine(std::span<const Jacobian<F>> points) {
   affine.reserve(points.size());
   for (size_t i = 0; i < points.size(); ++i) {
     const Jacobian<F>& p = points[i];
-    if (p.z == F::one()) {
-      affine.push_back({p.x, p.y});
-    } else {
-      const auto [scale2, y] = square_and_product(scales[i], p.y, scales[i]);
-      const auto [new_x, new_y] = products(p.x, scale2, y, scale2);
-      affine.push_back({new_x, new_y});
-    }
+    affine.push_back(p.z == F::one() ? Affine<F>{p.x, p.y} : rescaled(p.x, p.y, scales[i]));
   }
   return affine;
 }

@@ -30,13 +30,15 @@ template <class Law>
 std::vector<typename Law::Value> compute(const Sums<Law>& sums) {
   using Entry = typename Law::Entry;
   using Comb = SignedComb<Law>;
-  std::vector<typename Law::Value> multiples, results;
+  using F = typename Law::Field;
+  std::vector<OddMultiples<F, kOddMultiples>> multiples;
+  std::vector<F> scales;
   for (const Multiple<Law>& term : sums.terms) {
-    if (term.point)
-      std::ranges::copy(odd_multiples<Law, kOddMultiples>(*term.point), back_inserter(multiples));
+    if (term.point) scales.push_back(multiples.emplace_back(*term.point).z());
   }
-  const std::vector<Entry> entries = Law::entries(multiples);
-  auto next = entries.begin();
+  invert_all<F>(scales);
+  std::vector<typename Law::Value> results;
+  size_t next = 0;
   for (size_t index = 0; index < sums.size(); ++index) {
     std::vector<Naf> scalars;
     std::vector<Entry> tables;
@@ -50,10 +52,8 @@ std::vector<typename Law::Value> compute(const Sums<Law>& sums) {
       }
       for (const SignedLimbs& part : split_scalar<Law>(k))
         length = std::max(length, scalars.emplace_back(part, kNafWidth).size);
-      tables.insert(tables.end(), next, next + kOddMultiples);
-      next += kOddMultiples;
-      while (tables.size() < kOddMultiples * scalars.size())
-        tables.push_back(Law::endomorphism(tables[tables.size() - kOddMultiples]));
+      add_tables<Law>(tables, multiples[next].scaled(scales[next]));
+      ++next;
     }
     Accumulator<Law> total;
     for (size_t i = length; i-- > 0;) {

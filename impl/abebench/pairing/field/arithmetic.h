@@ -33,7 +33,7 @@ struct Arithmetic {
   }
 
   [[gnu::always_inline]] static Value add_lazy(const Value& a, const Value& b) {
-    Value t = a;
+    Value t = copied(a);
     Words::add(t, b);
     return t;
   }
@@ -45,7 +45,7 @@ struct Arithmetic {
   }
 
   [[gnu::always_inline]] static Value subtract(const Value& a, const Value& b) {
-    Value t = a;
+    Value t = copied(a);
     Words::subtract(t, b);
     Words::reduce_from_below(t, kP);
     return t;
@@ -61,23 +61,23 @@ struct Arithmetic {
 
   [[gnu::always_inline]] static Double add(const Double& a, const Double& b) {
     Double t;
-    t.low = a.low;
+    t.low = copied(a.low);
     const bool carry = Words::add(t.low, b.low);
-    Value high = a.high;
+    Value high = copied(a.high);
     Words::add(high, b.high, carry);
     Words::reduce_from_above(high, kP);
-    t.high = high;
+    t.high = copied(high);
     return t;
   }
 
   // For a difference that is known not to be negative.
   [[gnu::always_inline]] static Double subtract_exact(const Double& a, const Double& b) {
     Double t;
-    t.low = a.low;
+    t.low = copied(a.low);
     const bool borrow = Words::subtract(t.low, b.low);
-    Value high = a.high;
+    Value high = copied(a.high);
     Words::subtract(high, b.high, borrow);
-    t.high = high;
+    t.high = copied(high);
     return t;
   }
 
@@ -89,6 +89,13 @@ struct Arithmetic {
 
   [[gnu::noinline]] static Value multiply(const Value& a, const Value& b) {
     return below_p(Products::multiply(a, b, kP, kInverse));
+  }
+
+  // a^(2^count). The values between stay below 2p, since 4p < R, and in registers.
+  [[gnu::noinline]] static Value square(const Value& a, size_t count) {
+    Value t = copied(a);
+    while (count-- > 0) t = Products::multiply(t, t, kP, kInverse);
+    return below_p(t);
   }
 
   [[gnu::noinline]] static Double multiply_wide(const Value& a, const Value& b) {

@@ -65,22 +65,39 @@ template <class F>
            thrice_plus_twice(b1, a.c1.c2)}};
 }
 
+// The lowest set bit above which all set bits are at most three places apart.
+constexpr int dense_from(uint64_t exponent) {
+  int bit = std::bit_width(exponent) - 1;
+  for (int below = bit - 1; below > 0 && bit - below <= 3; --below) {
+    if (exponent >> below & 1) bit = below;
+  }
+  return bit;
+}
+
 // a^kExponent, for an exponent above 1 with few bits set. It squares in compressed form, and then
-// expands the powers at the set bits with one shared inversion.
+// expands the powers at the set bits with one shared inversion. Where those bits are dense, whole
+// squares cost less than expanding does.
 template <uint64_t kExponent, class F>
 Fp12<F> cyclotomic_power(const Fp12<F>& a) {
-  constexpr size_t kCount = std::popcount(kExponent >> 1);
+  constexpr int kDense = dense_from(kExponent);
+  constexpr uint64_t kSparse = kExponent >> 1 & ((uint64_t{1} << kDense) - 1);
+  constexpr size_t kCount = std::popcount(kSparse);
   std::array<Compressed<F>, kCount> powers;
   std::array<F, kCount> denominators;
   Compressed<F> power = Compressed<F>::of(a);
-  for (uint64_t rest = kExponent >> 1, i = 0; rest != 0; rest >>= 1) {
+  for (uint64_t rest = kSparse, i = 0; rest != 0; rest >>= 1) {
     power = square(power);
     if (rest & 1) powers[i++] = power;
   }
   for (size_t i = 0; i < kCount; ++i) denominators[i] = powers[i].denominator();
   invert_all<F>(denominators);
-  Fp12<F> product = powers[0].expand(denominators[0]);
-  for (size_t i = 1; i < kCount; ++i) product = product * powers[i].expand(denominators[i]);
+  Fp12<F> whole = powers[0].expand(denominators[0]), product = whole;
+  for (size_t i = 1; i < kCount; ++i)
+    product = product * (whole = powers[i].expand(denominators[i]));
+  for (uint64_t rest = kExponent >> kDense >> 1; rest != 0; rest >>= 1) {
+    whole = cyclotomic_square(whole);
+    if (rest & 1) product = product * whole;
+  }
   return kExponent & 1 ? product * a : product;
 }
 

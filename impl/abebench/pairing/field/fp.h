@@ -3,11 +3,19 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 #include <vector>
 
 #include "abebench/pairing/field/arithmetic.h"
 
 namespace abebench::pairing {
+
+// x^(2^count).
+template <class F>
+F square(F x, size_t count) {
+  while (count-- > 0) x = square(x);
+  return x;
+}
 
 // x^exponent, by a sliding window of five bits.
 template <class F>
@@ -17,14 +25,14 @@ F power(const F& x, std::span<const Word> exponent) {
   const F step = square(x);
   for (size_t i = 1; i < odd_powers.size(); ++i) odd_powers[i] = odd_powers[i - 1] * step;
   F result = F::one();
-  for (size_t left = bit_length(exponent); left > 0;) {
+  size_t done = bit_length(exponent);
+  for (size_t left = done; left > 0;) {
     size_t width = bits_at(exponent, left - 1, 1) ? std::min(left, kWidth) : 1;
     while (width > 1 && !bits_at(exponent, left - width, 1)) --width;
-    for (size_t i = 0; i < width; ++i) result = square(result);
     if (const Word digit = bits_at(exponent, left -= width, width))
-      result = result * odd_powers[digit / 2];
+      result = square(result, std::exchange(done, left) - left) * odd_powers[digit / 2];
   }
-  return result;
+  return square(result, done);
 }
 
 // Inverts every value in place with a single inversion (Montgomery's trick). Zeros stay zero.
@@ -110,6 +118,7 @@ struct Fp {
   [[gnu::always_inline]] friend Fp half(const Fp& a) { return {A::half(a.value)}; }
   friend Fp operator*(const Fp& a, const Fp& b) { return {A::multiply(a.value, b.value)}; }
   friend Fp square(const Fp& a) { return a * a; }
+  friend Fp square(const Fp& a, size_t count) { return {A::square(a.value, count)}; }
   friend Fp inverse(const Fp& a) { return {A::invert(a.value)}; }
 
   // Two independent results: a b and c d; a^2 and c d; a^2 and c^2.

@@ -63,6 +63,15 @@ constexpr size_t bit_length(std::span<const Word> value) {
   return value.empty() ? 0 : (value.size() - 1) * kWordBits + std::bit_width(value.back());
 }
 
+// Word by word. A plain copy takes vector loads, which stall on words that were just stored.
+template <size_t N>
+[[gnu::always_inline]] inline Limbs<N> copied(const Limbs<N>& value) {
+  Limbs<N> copy;
+#pragma GCC unroll 12
+  for (size_t i = 0; i < N; ++i) copy[i] = value[i];
+  return copy;
+}
+
 template <size_t N>
 constexpr Limbs<N> halved(Limbs<N> value) {
 #pragma GCC unroll 12
