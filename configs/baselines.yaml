@@ -11,7 +11,8 @@ tables:
     fixed: &curve {curve: bls12-381}
     sweep: &usual
       - {scheme: &all [fame, fabeo, rw13, waters, bsw, fame-kp, fabeo-kp], attributes: 10}
-      - {scheme: *all, attributes: [40, 70, 100], preset: quick}
+      - {scheme: *all, attributes: [50, 100], preset: quick}
+      - {scheme: *all, attributes: [20, 30, 40, 60, 70, 80, 90], preset: full}
     x: attributes
     pivot: scheme
     figure: &linear {xscale: linear}
@@ -70,8 +71,8 @@ tables:
     note: A ciphertext also has one element of GT.
 
   - name: shapes
-    title: Other policies on 40 attributes
-    fixed: {<<: *curve, attributes: 40, preset: quick}
+    title: Other policies on 20 attributes
+    fixed: {<<: *curve, attributes: 20, preset: quick}
     sweep: {scheme: *all, shape: [or, threshold, random]}
     figure: false
     columns:

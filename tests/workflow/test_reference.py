@@ -16,6 +16,7 @@ from abebench.paths import ROOT
 from abebench.reporting.results import load_run
 
 TABLES = "paper-tables/reference"
+EXPERIMENTS = [name for name in papers() if name != "baselines"]  # As docs/performance.md says.
 
 
 def files(folder):
@@ -41,7 +42,7 @@ def test_the_committed_tables_follow_from_the_records(rebuilt):
 def test_it_is_a_full_run_that_passed_and_is_small():
     folder = ROOT / "results/reference"
     plans = [json.loads(path.read_bytes()) for path in folder.glob("plans/*.json")]
-    assert {plan["id"]: plan["preset"] for plan in plans} == dict.fromkeys(papers(), "full")
+    assert {plan["id"]: plan["preset"] for plan in plans} == dict.fromkeys(EXPERIMENTS, "full")
     kept = [ROOT / TABLES, *(folder / name for name in ("plans", "records", "figures", "report"))]
     assert sum(path.stat().st_size for each in kept for path in files(each).values()) < 15 * 10**6
 
@@ -57,7 +58,7 @@ def test_a_run_that_is_not_there_is_named(tmp_path):
 
 @pytest.mark.full
 @needs("pdflatex", "pdffonts")
-@pytest.mark.parametrize("experiment", papers())
+@pytest.mark.parametrize("experiment", EXPERIMENTS)
 def test_the_tables_and_figures_go_into_a_two_column_article(rebuilt, tmp_path, experiment):
     folder = shutil.copytree(rebuilt / TABLES / experiment, tmp_path / "t")
     compile_latex(folder / "all-tables.tex", fitting=True)

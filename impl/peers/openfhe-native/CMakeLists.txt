@@ -13,6 +13,8 @@ target_compile_definitions(${PROJECT_NAME} PRIVATE LIBRARY="OpenFHE ${BASE_OPENF
   FLAGS="NATIVE_SIZE=${OpenFHE_NATIVE_SIZE} WITH_NATIVEOPT=${OpenFHE_NATIVEOPT}")
 if(OpenFHE_SHARED)
   target_link_libraries(${PROJECT_NAME} PRIVATE ${OpenFHE_SHARED_LIBRARIES})
+  # Unlike a RUNPATH, an RPATH also finds the libraries that those need.
+  target_link_options(${PROJECT_NAME} PRIVATE LINKER:--disable-new-dtags)
 else()
   target_link_libraries(${PROJECT_NAME} PRIVATE ${OpenFHE_STATIC_LIBRARIES})
 endif()
