@@ -12,10 +12,8 @@ tables:
     sweep: &usual
       - {scheme: &all [fame, fabeo, rw13, waters, bsw, fame-kp, fabeo-kp], attributes: 10}
       - {scheme: *all, attributes: [50, 100], preset: quick}
-      - {scheme: *all, attributes: [20, 30, 40, 60, 70, 80, 90], preset: full}
     x: attributes
     pivot: scheme
-    figure: &linear {xscale: linear}
     columns:
       - {metric: time.keygen, title: key generation, unit: ms, best: min}
       - {metric: time.encrypt, title: encryption, unit: ms, best: min}
@@ -32,7 +30,6 @@ tables:
     sweep: *usual
     x: attributes
     pivot: scheme
-    figure: *linear
     columns:
       - {metric: size.secret_key, title: secret key, unit: KB, best: min}
       - {metric: size.ciphertext, title: ciphertext, unit: KB, best: min}
@@ -72,7 +69,7 @@ tables:
 
   - name: shapes
     title: Other policies on 20 attributes
-    fixed: {<<: *curve, attributes: 20, preset: quick}
+    fixed: {<<: *curve, attributes: 20, preset: full}
     sweep: {scheme: *all, shape: [or, threshold, random]}
     figure: false
     columns:
@@ -110,7 +107,7 @@ tables:
   - name: rabe
     title: Beside rabe, with an AND of 6 attributes
     fixed: {curve: bn254, attributes: 6, preset: quick}
-    sweep: {scheme: [fame, fame-kp, bsw], operation: [keygen, encrypt, decrypt]}
+    sweep: {scheme: [fame, bsw], operation: [keygen, encrypt, decrypt]}
     figure: false
     columns:
       - {metric: time.OP, title: ours, unit: ms}

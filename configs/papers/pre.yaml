@@ -212,7 +212,7 @@ tables:
       - {metric: time.reencrypt, name: speedup.reencrypt, title: speed-up, at: *native, over: *ours}
       - {metric: time.decrypt, title: its Dec, at: *native}
       - {metric: time.decrypt, name: speedup.decrypt, title: speed-up, at: *native, over: *ours}
-    note: As the table before, but with no Python call. This is the fairer figure, where it is measured.
+    note: As the table before, but with no Python call. Of the two speed-ups, quote the smaller.
 
   - name: tfhe-ntt
     title: The transform against tfhe-ntt
