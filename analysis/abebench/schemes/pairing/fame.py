@@ -63,7 +63,7 @@ def _solve(given: Params) -> Resolved:
 USES: dict[str, Any] = {
     "parameters": PARAMETERS | {"uses": integer(1, _MOST_USES)},
     "solve": _solve,
-    "coefficients": lambda params: 4 * params["uses"] * model_size(params),
+    "coefficients": lambda params: 2 * params["uses"] * model_size(params),
     "seconds": lambda params: 0.005 * params["uses"] * params["attributes"],
 }
 _PURPOSE = "Adaptive security from a standard assumption, and a constant number of pairings."
