@@ -12,7 +12,7 @@ def test_each_scheme_has_times_and_bytes_at_128_bits(run):
     cells = [cell for cell in run.cells("abe") if cell["status"] == "measured"]
     on_pairings = {"waters", "bsw", "fame", "fame-kp", "fabeo", "fabeo-kp", "rw13"}
     assert {cell["scheme"] for cell in cells} == {*on_pairings, "lattice-cpabe", "kpabe"}
-    assert len(cells) == 9 * 2 * 6
+    assert len(cells) == 9 * 2 * 8
     assert all(float(c["security_bits"]) >= 128 and not c["security_caveat"] for c in cells)
     assert {cell["scope"] for cell in cells if cell["scheme"] == "kpabe"} == {"whole"}
 

@@ -26,7 +26,7 @@ def test_a_row_that_does_not_decrypt_is_a_finding(run):
         ("2", "36", "40")
     }
     decrypts, failures, trials, *_ = run.cells("first-row")
-    assert decrypts["status"] == "differs" and failures["reproduced"] == trials["reproduced"]
+    assert decrypts["reproduced"] == "0" and failures["reproduced"] == trials["reproduced"]
 
 
 def test_the_cpu_stands_apart_from_the_gpu_and_the_noise_is_labelled(run):

@@ -129,7 +129,7 @@ def test_tables_share_one_measurement_and_a_later_call_adds_only_what_is_new(tmp
 def test_a_noisy_run_says_so_in_the_terminal_and_atop_the_report(tmp_path):
     assert "too noisy to trust: 33%" in run(tmp_path, 32).stderr
     page = (tmp_path / "results/quick/report/index.html").read_text()
-    assert page.index("too noisy to trust") < page.index("<nav>")
+    assert page.index("too noisy to trust") < page.index('id="verdicts"')
     assert "undisturbed core" in page and "Frequency governor" in page
     disturbed = cells(tmp_path, "second")[2]
     assert (disturbed["status"], disturbed["discarded"]) == ("measured", "1.0")
