@@ -3,26 +3,20 @@
 This module imports little, because its start-up adds to every call.
 """
 
-import contextlib
-import json
 import os
 import signal
 import sys
 from pathlib import Path
 from typing import NoReturn
 
-from abebench.building.sources import sources
+from abebench.building.sources import current_stamp
 from abebench.errors import JobError
-from abebench.files import digest
-from abebench.paths import build_dir
 
 
 def _program(name: str) -> Path:
-    with contextlib.suppress(OSError, ValueError):
-        stamp = json.loads((build_dir() / "abebench" / "driver.json").read_bytes())
-        program = Path(stamp["command"][0]).with_name(name)
-        if stamp["sources"].startswith(digest(sources("abebench"))) and program.exists():
-            return program
+    command = current_stamp("abebench")
+    if command and (program := Path(command[0]).with_name(name)).exists():
+        return program
     from abebench.building.build import get_driver
 
     return Path(get_driver("abebench").command[0]).with_name(name)

@@ -1,6 +1,4 @@
 // Reads jobs as JSON lines on stdin and answers each on stdout.
-#include <malloc.h>
-
 #include <iostream>
 
 #include "driver/protocol.h"
@@ -13,15 +11,11 @@ int main(int argc, char**) {
               << "\nThe job {\"schema\":1,\"task\":\"describe\"} lists the schemes.\n";
     return 2;
   }
-#ifdef __GLIBC__
-  // Keep freed memory, or a loop of large operations would time the kernel's page faults.
-  mallopt(M_TRIM_THRESHOLD, 1 << 30);
-  mallopt(M_MMAP_THRESHOLD, 1 << 25);
-#endif
+  abebench::driver::keep_freed_memory();
   for (std::string line; std::getline(std::cin, line);) {
     if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
     abebench::driver::answer(line, [](const Json& reply) {
-      std::cout << reply.dump(-1, ' ', false, Json::error_handler_t::replace) << std::endl;
+      std::cout << abebench::driver::to_line(reply) << std::endl;
     });
   }
   return std::cout ? 0 : 1;

@@ -1,5 +1,7 @@
 #include "driver/protocol.h"
 
+#include <malloc.h>
+
 #include <new>
 
 #include "abebench/core/error.h"
@@ -33,12 +35,13 @@ Json describe() {
 
 // Fills in `record` as it goes, so that an error still says which job it belongs to. Returns false
 // if the answer has been emitted as vectors.
-bool run(const Json& request, Json& record, const Emit& emit) {
+bool run(const Json& request, Json& record, const Emit& emit, const Guest* guest) {
   require(request.is_object(), "a job must be a JSON object");
   require(request.value("schema", 0) == kSchema, "this driver reads jobs with schema 1");
   const std::string task = request.value("task", "");
   if (task == "describe") {
     record.update(describe());
+    if (guest) record["schemes"] = guest->schemes;
     return true;
   }
   if (task == "check-device") {
@@ -54,7 +57,8 @@ bool run(const Json& request, Json& record, const Emit& emit) {
   Job job(request);
   record.update({{"params", job.params()}, {"seed", to_json(job.seed)}, {"round", job.round}});
   const auto scheme = schemes().find(name);
-  if (scheme == schemes().end()) throw InvalidArgument("unknown scheme '" + name + "'");
+  require(!guest || task == "measure", "this driver has no vectors");
+  if (!guest && scheme == schemes().end()) throw InvalidArgument("unknown scheme '" + name + "'");
   if (task == "vectors" && request.value("digest", false)) {
     Digest digest{};
     scheme->second.vectors(job, [&](const Json& line) {
@@ -71,7 +75,7 @@ bool run(const Json& request, Json& record, const Emit& emit) {
   record.update({{"sizes", Json::object()}, {"threads", 1}});
   const Work work = job.threads > 1 ? Work::threads : Work::one_thread;
   const Waiting waiting(job.wait, job.backend == Backend::cuda ? Work::device : work);
-  record.update(scheme->second.measure(job));
+  record.update(guest ? guest->measure(job) : scheme->second.measure(job));
   record["waited_s"] = waiting.waited_s();
   record.update({{"params", job.params()}, {"backend", name_of(job.backend)}});
   if (job.device) record["provenance"] = device_provenance();
@@ -81,11 +85,11 @@ bool run(const Json& request, Json& record, const Emit& emit) {
 
 }  // namespace
 
-void answer(const std::string& line, const Emit& emit) {
-  Json record = {{"schema", kSchema}, {"impl", "abebench"}};
+void answer(const std::string& line, const Emit& emit, const Guest* guest) {
+  Json record = {{"schema", kSchema}, {"impl", guest ? guest->impl : "abebench"}};
   if (is_emulated()) record["emulated"] = true;
   try {
-    if (!run(Json::parse(line), record, emit)) return;
+    if (!run(Json::parse(line), record, emit, guest)) return;
   } catch (const Unavailable& error) {
     record.update({{"status", "skipped"}, {"reason", error.what()}});
   } catch (const std::bad_alloc&) {
@@ -96,6 +100,17 @@ void answer(const std::string& line, const Emit& emit) {
   record["peak_rss_bytes"] = peak_rss_bytes();
   record["provenance"].update(provenance());
   emit(record);
+}
+
+std::string to_line(const Json& reply) {
+  return reply.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  mallopt(M_MMAP_THRESHOLD, 1 << 25);
+#endif
 }
 
 }  // namespace abebench::driver

@@ -9,6 +9,7 @@ from support import point, write
 
 from abebench import __version__
 from abebench.building.peers import PEERS
+from abebench.building.sources import PYTHON_IMPL
 from abebench.config.experiment import load_experiment
 from abebench.errors import InputError
 from abebench.paths import CONFIGS, IMPL, PACKAGE, ROOT
@@ -19,8 +20,8 @@ LISTS = ("schemes/__init__.py", "driver/registry.cpp", "driver/first_release.cpp
 
 
 def general_files():
-    """All but the folders of the families, the peers and `compat`."""
-    own = [PACKAGE / "compat", PACKAGE / "building/peers"]
+    """All but the folders of the families, the peers, `crypto` and `compat`."""
+    own = [PACKAGE / "compat", PACKAGE / "crypto", PACKAGE / "building/peers"]
     own += [path for path in (PACKAGE / "schemes").glob("*/") if path.name != "lattice"]
     files = [path for suffix in ("py", "html", "sh") for path in PACKAGE.rglob(f"*.{suffix}")]
     files = [path for path in files if not set(own) & set(path.parents)]
@@ -32,7 +33,8 @@ def general_files():
 
 def names_in(text):
     """`pairing` is also a word, and a layer of the library, so it counts only in quotes."""
-    names = [name.replace("-", "[-_]") for name in (*SCHEMES, *PEERS) if name != "pairing"]
+    named = {*SCHEMES, *PEERS} - {"pairing", PYTHON_IMPL}  # The second is built from our sources.
+    names = [name.replace("-", "[-_]") for name in sorted(named)]
     pattern = rf"(?<![a-z])(?:{'|'.join(names)})(?![a-z])|[\"']pairing[\"']"
     return re.findall(pattern, text, re.IGNORECASE)
 
@@ -54,7 +56,6 @@ def test_a_descriptor_alone_joins_a_comparison(monkeypatch):
     waters = SCHEMES["waters"]
     entry = dataclasses.replace(waters.compared[0], place=15, label="new", traits={"scheme": "New"})
     monkeypatch.setitem(SCHEMES, "new", dataclasses.replace(waters, name="new", compared=(entry,)))
-    monkeypatch.setattr("abebench.workflow.points.RATED", ["new", *SCHEMES])
     table = load_experiment(CONFIGS / "comparison.yaml", "smoke").plan.tables[0]
     assert list(dict.fromkeys(row.keys["label"] for row in table.rows))[:3] == [
         "Waters",

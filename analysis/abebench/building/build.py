@@ -32,7 +32,7 @@ class Driver(BaseModel):
 def state(impl: str) -> str:
     """What a build depends on."""
     if impl != OWN_IMPL or not native.cuda_options():
-        return digest(sources(impl))
+        return digest(sources(impl)) + RECIPES[impl].variant
     chosen = [os.environ.get(name, "") for name in ("CUDACXX", "CUDAARCHS")]
     return digest(sources(impl)) + "+cuda" + (f" {' '.join(chosen)} " if any(chosen) else "")
 

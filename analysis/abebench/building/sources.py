@@ -1,6 +1,9 @@
 """The sources of each implementation, and what every build does with them."""
 
+import contextlib
+import json
 import os
+import re
 import subprocess
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -8,11 +11,12 @@ from pathlib import Path
 from typing import Any
 
 from abebench.errors import JobError
-from abebench.files import write_if_changed
-from abebench.paths import IMPL
+from abebench.files import digest, write_if_changed
+from abebench.paths import IMPL, build_dir
 from abebench.running.children import guarded_group
 
 PEERS = IMPL / "peers"
+PYTHON_IMPL = "python-api"  # Our sources, with those of impl/python.
 _SUFFIXES = {".h", ".cpp", ".cu", ".cuh", ".txt", ".cmake", ".sh", ".rs", ".toml", ".lock", ".py"}
 
 
@@ -23,6 +27,7 @@ class Recipe:
     # From the build folder and the tool, to the command that launches the driver.
     build: Callable[[Path, str], list[str]]
     cpu_seconds: float = 75  # Of the build, for `run --estimate`.
+    variant: str = ""  # What it depends on beside the sources.
 
 
 def sources(impl: str) -> list[Path]:
@@ -31,8 +36,20 @@ def sources(impl: str) -> list[Path]:
         shared = ["harness"] if (PEERS / impl / "Cargo.toml").exists() else []
         files = [file for name in (impl, *shared) for file in (PEERS / name).rglob("*")]
     else:
-        files = [file for file in IMPL.rglob("*") if PEERS not in file.parents]
+        apart = [PEERS] if impl == PYTHON_IMPL else [PEERS, IMPL / "python"]
+        tops = [top for top in IMPL.iterdir() if top not in apart]
+        files = [file for top in tops for file in (top, *top.rglob("*"))]
     return sorted(file for file in files if file.suffix in _SUFFIXES)
+
+
+def current_stamp(impl: str, variant: str = "") -> list[str] | None:
+    """The command of a build that is up to date, without the slow imports of get_driver()."""
+    with contextlib.suppress(OSError, ValueError):
+        stamp = json.loads((build_dir() / impl / "driver.json").read_bytes())
+        command: list[str] = stamp["command"]
+        if stamp["sources"].startswith(digest(sources(impl)) + variant):
+            return command if Path(command[-1]).exists() else None
+    return None
 
 
 def mirror(folder: Path) -> Path:
@@ -61,5 +78,6 @@ def run(folder: Path, command: Sequence[str | Path], **environment: str) -> None
         )
     if status != 0:
         lines = [line.strip() for line in log.read_text(errors="replace").splitlines()]
-        cause = next((line for line in lines if "error" in line.lower()), f"exit status {status}")
+        errors = (line for line in lines if re.search(r"error(?!\.\w)", line.lower()))
+        cause = next(errors, f"exit status {status}")
         raise JobError(f"{Path(command[0]).name} failed: {cause[:200]} (see {log})")

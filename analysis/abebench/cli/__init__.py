@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from abebench import __version__
-from abebench.cli import bundles, machine, points, runs
+from abebench.cli import audit, bundles, machine, points, runs
 from abebench.errors import InputError, JobError
 from abebench.running.host import require_linux
 
@@ -20,6 +20,7 @@ _COMMANDS: dict[str, Callable[..., None]] = {
     "report": runs.report,
     "compare": runs.compare,
     "measure": points.measure,
+    "audit": audit.audit,
     "vectors": points.vectors,
     "params": points.params,
     "security": points.security,

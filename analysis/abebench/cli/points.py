@@ -69,7 +69,7 @@ def _settings(point: Point, seed: str | None) -> Settings:
 def measure(
     scheme: SchemeName,
     assignments: Assignments = None,
-    impl: Annotated[str, typer.Option(metavar="NAME", help="Ours, or a peer.")] = OWN_IMPL,
+    impl: Annotated[str | None, typer.Option(metavar="NAME", help="Ours, or a peer.")] = None,
     backend: Backend = None,
     threads: Annotated[str, typer.Option(metavar="N")] = "1",
     seed: Seed = None,

@@ -16,7 +16,7 @@ from abebench.reporting.noise import DOCTOR, assess_noise
 from abebench.reporting.opening import missing_hardware
 from abebench.reporting.results import Results, describe, outcome
 from abebench.reporting.text import number
-from abebench.schemes import SCHEMES
+from abebench.schemes import SCHEMES, get_scheme
 from abebench.schemes.base import Record
 from abebench.security.estimator import COST_MODELS
 from abebench.workflow.estimate import RunEstimate
@@ -34,7 +34,7 @@ def print_rows(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) ->
 
 
 def _print_times(record: Record) -> None:
-    scheme, rows = SCHEMES[record["scheme"]], []
+    scheme, rows = get_scheme(record["scheme"]), []
     for op in filter(record["ops"].get, scheme.operations + scheme.extra_operations):
         times = record["ops"][op]
         value, low, high, unfiltered = (

@@ -16,7 +16,6 @@ from abebench.notation import parse_number
 from abebench.schemes import get_scheme
 from abebench.schemes.base import Metric
 from abebench.schemes.metrics import get_metric
-from abebench.security.levels import RATED
 from abebench.workflow.plan import (
     CellPlan,
     Column,
@@ -46,6 +45,9 @@ class Context:
     warnings: dict[str, str] = field(default_factory=dict)  # With the first place of each.
     rows: int = 0
 
+    def point(self, given: Values) -> Point:
+        return make_point(given, self.drivers, self.source.path.parent)
+
     @contextmanager
     def located(self, *places: tuple[Location, Mapping[str, object]]) -> Iterator[None]:
         """Points an error at its key in the last of the mappings to have it, or at the first."""
@@ -74,8 +76,10 @@ def _overridden(given: Values, over: Values) -> Values:
     """Another scheme keeps only the keys that it has."""
     if over.get("scheme", given["scheme"]) != given["scheme"]:
         kept = (*get_scheme(over["scheme"]).parameters, *POINT_KEYS)
-        kept += ("security",) if over["scheme"] in RATED else ()
+        kept += ("security",) if get_scheme(over["scheme"]).security else ()
         given = {key: value for key, value in given.items() if key in kept}
+        if get_scheme(given["scheme"]).impl or get_scheme(over["scheme"]).impl:
+            given.pop("impl", None)
     return {**given, **over}
 
 
@@ -120,9 +124,7 @@ class TablePlanner:
             raise InputError(unknown("preset", preset, PRESETS), "preset")
         try:
             points = [
-                make_point(
-                    {k: v for k, v in g.items() if k not in ROW_ONLY_KEYS}, self.context.drivers
-                )
+                self.context.point({k: v for k, v in g.items() if k not in ROW_ONLY_KEYS})
                 for g in ([given] if over is None else [given, _overridden(given, over)])
             ]
         except NoSolutionError:
@@ -161,9 +163,7 @@ class TablePlanner:
             with self.context.located((where, row), self._fixed_place()):
                 if "scheme" not in given or get_scheme(given["scheme"]).foreign:
                     # Raises for a name that is missing or misspelt, and says what to write.
-                    make_point(
-                        {k: given[k] for k in POINT_KEYS if k in given}, self.context.drivers
-                    )
+                    self.context.point({k: given[k] for k in POINT_KEYS if k in given})
             for operation in get_scheme(given["scheme"]).operations:
                 found.setdefault(operation, given)
         return found

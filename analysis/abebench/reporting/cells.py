@@ -14,7 +14,7 @@ from abebench.running.statistics import Estimate, estimate_median, estimate_rati
 from abebench.schemes import get_scheme
 from abebench.schemes.base import Metric, Params, Rating, Record
 from abebench.schemes.metrics import get_metric
-from abebench.security.levels import RATED, rate
+from abebench.security.levels import rate
 from abebench.workflow.plan import OWN_IMPL, CellPlan, Column, Point, Quantity
 
 STATUSES = ("match", "differs", "measured", "cited", "not measured", "failed")
@@ -175,7 +175,7 @@ class Cell:
     @functools.cached_property
     def rating(self) -> Rating | None:
         point = self.plan.quantity and self.plan.quantity.point
-        if not point or point.scheme not in RATED:
+        if not point or not get_scheme(point.scheme).security:
             return None
         peer = PEERS.get(point.impl)
         if peer and point.scheme in peer.solvers and (secret := peer.secret):

@@ -8,6 +8,7 @@ import resource
 import shutil
 import signal
 import subprocess
+import sys
 import sysconfig
 import tempfile
 import threading
@@ -28,6 +29,7 @@ _WATCH_EVERY_S, _CHECK_EVERY_S = 0.02, 0.25
 _LOGGED_LINES = 20
 
 log = logging.getLogger("abebench")
+_OUR_PYTHON = {"ABEBENCH_SCRIPTS": sysconfig.get_path("scripts"), "ABEBENCH_PYTHON": sys.executable}
 
 
 def _kill_tree(process: subprocess.Popen[bytes]) -> None:
@@ -126,7 +128,7 @@ def launch(
                     stdout=output,
                     stderr=errors,
                     process_group=group,
-                    env=os.environ | {"ABEBENCH_SCRIPTS": sysconfig.get_path("scripts")},
+                    env=os.environ | _OUR_PYTHON,
                 )
             except OSError as error:
                 raise JobError(f"cannot start {command[0]}: {error.strerror}") from None

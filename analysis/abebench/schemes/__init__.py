@@ -5,6 +5,7 @@ from importlib import import_module
 from abebench.compat import old_names
 from abebench.schemes.base import Scheme
 from abebench.schemes.foreign import foreign_scheme
+from abebench.schemes.pairing.own_class import class_scheme, split_name
 
 # The module of each descriptor, which it calls SCHEME.
 _DESCRIPTORS = (
@@ -32,8 +33,8 @@ __getattr__ = old_names(__name__)
 
 
 def get_scheme(name: str) -> Scheme:
-    """Any other name is taken for a user's own scheme. make_point() refuses it without a driver."""
-    return SCHEMES.get(name) or foreign_scheme(name)
+    """Any other name is a user's class, or else a scheme that only a user's driver knows."""
+    return SCHEMES.get(name) or (class_scheme if split_name(name) else foreign_scheme)(name)
 
 
 def marked(assignment: str) -> str:

@@ -193,3 +193,4 @@ class Scheme:
     # In place of `seconds` and `memory_bytes`, on a GPU. The memory is the host's.
     device_seconds: Callable[[Params], float] | None = None
     device_memory_bytes: Callable[[Params], int] | None = None
+    impl: str | None = None  # The only one that has it, if that is not ours.

@@ -23,7 +23,7 @@ def foreign_params(given: Mapping[str, str]) -> Params:
     return {key: _value(text) for key, text in given.items()}
 
 
-def _no_model(_: Iterator[dict[str, Any]]) -> None:
+def no_model(_: Iterator[dict[str, Any]]) -> None:
     raise InputError("there is no model of a user's own scheme")
 
 
@@ -35,7 +35,7 @@ def foreign_scheme(name: str) -> Scheme:
         parameters={},
         operations=(),
         solve=Resolved,
-        model=_no_model,
+        model=no_model,
         coefficients=lambda _: 0,
         memory_bytes=lambda _: 0,
         foreign=True,

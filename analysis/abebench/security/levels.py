@@ -4,16 +4,16 @@ import contextlib
 from collections.abc import Callable
 
 from abebench.errors import InputError, NoSolutionError
-from abebench.schemes import SCHEMES
+from abebench.schemes import SCHEMES, get_scheme
 from abebench.schemes.base import Params, Rating, Resolved, Scheme
 from abebench.schemes.lattice import moduli
 
-RATED = tuple(name for name, scheme in SCHEMES.items() if scheme.security)
+RATED = tuple(name for name, scheme in SCHEMES.items() if scheme.security)  # Of our own.
 
 
 def rate(scheme: str, params: Params, secret: str = "gaussian") -> Rating:
-    """In: one of RATED, with all its parameters."""
-    security = SCHEMES[scheme].security
+    """In: a scheme that has a rating, with all its parameters."""
+    security = get_scheme(scheme).security
     assert security
     return security.rate(params, secret)
 

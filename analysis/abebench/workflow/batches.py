@@ -18,7 +18,7 @@ class Batch(BaseModel):
 def _sameness(point: Point, group: Group) -> tuple[object, ...]:
     """A config that names a seed, trials or a driver of its own must get just that."""
     command = tuple(group.commands.get(point.impl, ()))
-    return point.key, command, group.settings.seed, group.settings.trials
+    return point.key, point.file, command, group.settings.seed, group.settings.trials
 
 
 def _thoroughness(group: Group) -> tuple[float, int]:

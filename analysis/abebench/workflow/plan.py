@@ -32,6 +32,7 @@ class Point(BaseModel):
     compared: bool = False  # Whether its vectors must equal those of our portable code.
     warnings: list[str] = []
     notes: list[str] = []
+    file: str | None = None  # Where the scheme is, if it is a user's class.
 
     @property
     def key(self) -> str:
@@ -51,12 +52,13 @@ class Point(BaseModel):
             marked(f"{key}={value}") for key, value in shown.items() if spoken(f"{key}={value}")
         ]
         words += [f"threads={self.threads}"] if self.threads > 1 else []
-        impl = [f"impl={self.impl}"] if self.impl != OWN_IMPL else []
+        impl = [f"impl={self.impl}"] if self.impl != OWN_IMPL and not self.file else []
         backend = [f"backend={self.backend}"] if self.backend else []
         return " ".join([self.scheme, *words, *impl, *backend])
 
     def job(self, task: str, seed: int | str, **fields: Any) -> dict[str, Any]:
         given = self.model_dump(include={"scheme", "params", "backend", "threads"})
+        given |= {"file": self.file} if self.file else {}
         return {"schema": SCHEMA, "task": task, **given, "seed": seed, "round": 0, **fields}
 
 
@@ -83,7 +85,12 @@ class Group(BaseModel):
     settings: Settings
     points: list[Point]
     commands: dict[str, list[str]] = {}  # Of the user's own drivers.
-    reads: dict[str, str] = {}  # For each of those, a digest of the files that it may read.
+    reads: dict[str, str] = {}  # For each of those and each class, a digest of what it may read.
+
+    @property
+    def own_programs(self) -> dict[str, list[str]]:
+        """The commands of the user's drivers, and the file of each of the user's classes."""
+        return self.commands | {p.scheme: [p.file] for p in self.points if p.file}
 
     @property
     def impls(self) -> set[str]:

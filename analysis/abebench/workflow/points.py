@@ -2,13 +2,15 @@
 
 import functools
 from collections.abc import Collection, Mapping
+from pathlib import Path
 
 from abebench.errors import InputError, unknown
 from abebench.schemes import SCHEMES, get_scheme
 from abebench.schemes.base import Resolved, Scheme, integer, parse_values
 from abebench.schemes.foreign import foreign_params
 from abebench.schemes.lattice.moduli import coefficient_bytes
-from abebench.security.levels import RATED, solve_for_level
+from abebench.schemes.pairing.own_class import split_name
+from abebench.security.levels import solve_for_level
 from abebench.workflow.plan import BACKENDS, EMULATED, OWN_IMPL, Point, Settings
 
 POINT_KEYS = ("scheme", "impl", "backend", "threads")
@@ -19,7 +21,7 @@ def _resolve(scheme: Scheme, items: tuple[tuple[str, str], ...], impl: str) -> R
     """Checks the given parameters and solves for the others. Every cell of a row asks again."""
     given = dict(items)
     solve = scheme.peer_solvers.get(impl, scheme.solve)
-    level = {"security": integer(1, 256)} if scheme.name in RATED else {}
+    level = {"security": integer(1, 256)} if scheme.security else {}
     try:
         values = parse_values({**scheme.parameters, **level}, given)
         bits = values.pop("security", None)
@@ -30,15 +32,31 @@ def _resolve(scheme: Scheme, items: tuple[tuple[str, str], ...], impl: str) -> R
     return resolved
 
 
-def make_point(given: Mapping[str, str], drivers: Collection[str] = ()) -> Point:
-    """`given` has the scheme's parameters and any of POINT_KEYS. Raises InputError."""
+def _class_file(name: str, folder: Path) -> str | None:
+    if not (parts := split_name(name)):
+        return None
+    if not (file := (folder / Path(parts[0]).expanduser()).absolute()).is_file():
+        raise InputError(f"{name}: there is no file {file}", "scheme")
+    return str(file)
+
+
+def make_point(
+    given: Mapping[str, str], drivers: Collection[str] = (), folder: Path = Path()
+) -> Point:
+    """`given` has the scheme's parameters and any of POINT_KEYS. Raises InputError.
+
+    A class's file is looked for in `folder`.
+    """
     if "scheme" not in given:
         raise InputError(f"no scheme is given; add 'scheme', with one of {', '.join(SCHEMES)}")
     scheme = get_scheme(given["scheme"])
-    impl, backend = given.get("impl", OWN_IMPL), given.get("backend")
+    impl, backend = given.get("impl", scheme.impl or OWN_IMPL), given.get("backend")
     if scheme.foreign and impl not in drivers:
+        if ".py" in scheme.name:
+            raise InputError(f"a class is named FILE.py:CLASS, not '{scheme.name}'", "scheme")
         raise InputError(unknown("scheme", scheme.name, SCHEMES), "scheme")
-    if impl not in (known := (OWN_IMPL, *scheme.peers, *EMULATED, *drivers)):
+    known = [scheme.impl] if scheme.impl else [OWN_IMPL, *scheme.peers, *EMULATED, *drivers]
+    if impl not in known:
         raise InputError(f"{scheme.name}: {unknown('implementation', impl, known)}", "impl")
     if backend is not None and backend not in BACKENDS:
         raise InputError(unknown("back end", backend, BACKENDS), "backend")
@@ -64,6 +82,7 @@ def make_point(given: Mapping[str, str], drivers: Collection[str] = ()) -> Point
         compared=impl in (*EMULATED, *scheme.cross_checks),
         warnings=warnings,
         notes=resolved.notes,
+        file=_class_file(scheme.name, folder),
     )
 
 

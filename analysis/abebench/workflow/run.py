@@ -191,7 +191,7 @@ class Run:
         known: dict[tuple[object, ...], str] = {}
         for name, group in (item for b in self.batches.values() for item in b.groups.items()):
             home = (self.experiments[name.split("/")[0]].path or ROOT).parent
-            for impl, command in group.commands.items():
+            for impl, command in group.own_programs.items():
                 if (key := (home, *command)) not in known:
                     known[key] = digest_of_reads(command, home, ignored)
                 group.reads[impl] = known[key]

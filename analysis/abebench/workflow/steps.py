@@ -56,7 +56,7 @@ def _enter_container(files: RunFiles, batches: Iterable[Batch]) -> None:
     """Returns only if the step is to run where it is."""
     chosen = json.loads(Path(files.container).read_bytes())
     if chosen and not is_inside():
-        commands = [c for b in batches for g in b.groups.values() for c in g.commands.values()]
+        commands = [c for b in batches for g in b.groups.values() for c in g.own_programs.values()]
         Container(**chosen).enter(sys.argv[1:], [file for c in commands for file in scripts_of(c)])
 
 

@@ -22,10 +22,17 @@ Authority setup(const Groups& groups, const Attributes& universe, Rng& rng) {
   Authority made{{a * groups.p(), groups.pair(alphaP, groups.q()), {}}, {alphaP}};
   Normaliser points;
   points.add(made.pub.aP, made.master.alphaP);
-  for (const std::string& x : universe)
-    points.add(made.pub.H.emplace(x, groups.hash_to_g1("abebench waters", x)).first->second);
   points.run(groups);
+  admit(groups, made.pub, universe);
   return made;
+}
+
+void admit(const Groups& groups, PublicKey& pub, const Attributes& names) {
+  Normaliser points;
+  for (const std::string& x : names)
+    if (!pub.H.contains(x))
+      points.add(pub.H.emplace(x, groups.hash_to_g1("abebench waters", x)).first->second);
+  points.run(groups);
 }
 
 bool is_consistent(const Groups& groups, const Authority& authority) {

@@ -77,6 +77,8 @@ inline constexpr auto kAndGates = AccessStructure::AndGates::sum;
 AccessStructure access_structure(std::string policy);
 
 Authority setup(const Groups& groups, const Attributes& universe, Rng& rng);
+// Adds to the universe. Anyone can, because each H_x is a hash of the name.
+void admit(const Groups& groups, PublicKey& pub, const Attributes& names);
 bool is_consistent(const Groups& groups, const Authority& authority);
 // These two throw InvalidArgument for an attribute outside the universe.
 SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attributes& held,

@@ -16,6 +16,7 @@ struct Waters : Subject {
 
   static constexpr auto access_structure = waters::access_structure;
   static constexpr auto setup = waters::setup;
+  static constexpr auto admit = waters::admit;
   static constexpr auto is_consistent = waters::is_consistent;
   static constexpr auto keygen = waters::keygen;
   static constexpr auto encrypt = waters::encrypt;

@@ -115,7 +115,7 @@ def cpabe_scheme(
     name: str,
     title: str,
     model: Callable[[Iterator[dict[str, Any]]], None],
-    compared: Compared,
+    compared: Compared | None,
     references: tuple[str, ...] = (),
     **own: Any,
 ) -> Scheme:
@@ -133,7 +133,7 @@ def cpabe_scheme(
         clocked=True,
         defaults=_DEFAULTS,
         security=CURVE_SECURITY,
-        compared=(compared,),
+        compared=(compared,) if compared else (),
         abbreviations={"shape": "policy"},
         references=references,
         coefficient_s=5e-7,

@@ -1,0 +1,69 @@
+"""Looks for attacks on a class that need only the group operations. docs/python.md has the method."""
+
+import contextlib
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from abebench.crypto.audit.cases import Case, all_cases, collusion
+from abebench.crypto.audit.search import Attack, Refusal, find_attack
+from abebench.crypto.audit.view import WatchedGroup, observe
+from abebench.crypto.classes import System, describe, find_class
+from abebench.errors import InputError
+
+__all__ = ["Attack", "Case", "Finding", "collusion", "examine", "find_attack"]
+
+
+@dataclass(frozen=True)
+class Finding:
+    case: Case
+    attack: Attack | None = None  # It has worked on the real curve.
+    refusal: str = ""  # What the class raised.
+
+
+@contextlib.contextmanager
+def _running(name: str) -> Iterator[None]:
+    try:
+        with contextlib.redirect_stdout(io.StringIO()):
+            yield
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{name} failed: {describe(error)}") from None
+
+
+def _require_round_trip(name: str, scheme_class: Any, curve: str) -> None:
+    """A scheme that nobody can decrypt would pass."""
+    for logs, place in ((False, curve), (True, "the audit's group of logarithms")):
+        group = WatchedGroup(curve, logs)
+        if not System(scheme_class(group)).round_trip(group, ["a", "b"], "a and b"):
+            raise InputError(f"{name} does not decrypt `a and b` with a and b on {place}")
+
+
+def _try(scheme_class: Any, curve: str, case: Case) -> Finding:
+    try:
+        attack = find_attack(scheme_class, curve, case)
+    except Refusal as refusal:
+        return Finding(case, refusal=describe(refusal.__cause__ or refusal))
+    if not attack:
+        return Finding(case)
+    case = attack.case
+    if not attack.recovers(observe(scheme_class, curve, case.target, case.keys, logs=False)):
+        raise InputError(
+            f"with {case}, an attack works on logarithms but not on {curve}, so the class acts "
+            "differently on the two; it must use only the group that it is given"
+        )
+    return Finding(case, attack)
+
+
+def examine(name: str, curve: str = "bls12-381") -> Iterator[Finding]:
+    """One for each case. `name` is FILE.py:CLASS or a baseline. Raises InputError if it fails."""
+    with _running(name):
+        scheme_class = find_class(name)
+        _require_round_trip(name, scheme_class, curve)
+        cases = list(all_cases(scheme_class, curve))
+    for case in cases:
+        with _running(name):
+            finding = _try(scheme_class, curve, case)
+        yield finding

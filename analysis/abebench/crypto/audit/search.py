@@ -1,0 +1,131 @@
+"""Finds the message as a product of pairings, by linear algebra on the logarithms of many runs.
+
+Each run is one equation, and each product that the attacker can form is one unknown. A solution
+that holds in more runs than there are unknowns is an identity, but for a negligible chance.
+"""
+
+import itertools
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from flint import fmpz_mod_ctx, fmpz_mod_mat
+
+from abebench.crypto.audit.cases import Case
+from abebench.crypto.audit.view import View, observe
+from abebench.crypto.pairing import G1, G2, GT, ZR, pair
+from abebench.errors import InputError
+
+_SPARE_RUNS = 4
+MOST_PRODUCTS = 3000
+
+
+class Refusal(Exception):  # noqa: N818
+    """The class would not make an optional case's objects. The cause is the class's exception."""
+
+
+class Product(NamedTuple):
+    """An element of GT or a pairing, perhaps raised to an exponent that the attacker sees."""
+
+    bases: tuple[str, ...]
+    exponent: str | None
+
+
+@dataclass(frozen=True)
+class Attack:
+    case: Case
+    powers: dict[Product, Fraction]
+
+    def lines(self) -> Iterator[str]:
+        """The factors, as Python."""
+        for (bases, exponent), power in self.powers.items():
+            base = f"pair({', '.join(bases)})" if bases[1:] else bases[0]
+            number = str(power.numerator)
+            if power.denominator > 1:
+                number = f"group.init(ZR, {number}) / {power.denominator}"
+            factors = [number] * (power != 1) + [exponent] * (exponent is not None)
+            text = " * ".join(map(str, factors))
+            yield f"{base} ** ({text})" if " " in text else f"{base} ** {text}" if text else base
+
+    def recovers(self, view: View) -> bool:
+        total = view.group.init(GT)
+        for (bases, exponent), power in self.powers.items():
+            values: list[Any] = [view.seen[name] for name in bases]
+            scale: Any = view.seen[exponent] if exponent else 1
+            base = pair(*values) if values[1:] else values[0]
+            total *= base ** (view.group.init(ZR, power.numerator) / power.denominator * scale)
+        return total == view.message
+
+
+def _small_fraction(value: int, order: int) -> Fraction:
+    """A short fraction that is congruent to `value`, where there is one."""
+    (r0, r1), (t0, t1) = (order, value), (0, 1)
+    while r1 > 2**32:
+        quotient = r0 // r1
+        (r0, r1), (t0, t1) = (r1, r0 - quotient * r1), (t1, t0 - quotient * t1)
+    return Fraction(r1, t1) if abs(t1) < 2**32 else Fraction(value)
+
+
+def _products(first: View, second: View) -> list[Product]:
+    """Those nearest to the ciphertext come first, so that an attack is written with them."""
+    names: dict[type, list[str]] = {kind: [] for kind in (ZR, G1, G2, GT)}
+    known = set()
+    for name, element in first.seen.items():
+        if name in second.seen and (type(element), bytes(element)) not in known:
+            known.add((type(element), bytes(element)))
+            names[type(element)].append(name)
+    varying = [name for name in names[ZR] if first.seen[name] != second.seen[name]]
+    bases = [(name,) for name in names[GT]] + sorted(
+        itertools.product(names[G1], names[G2]),
+        key=lambda both: (sum(x.startswith("group.") for x in both), both[0][:2] == both[1][:2]),
+    )
+    return [Product(both, exponent) for exponent in [None, *varying] for both in bases]
+
+
+def _equation(view: View, products: list[Product]) -> list[int]:
+    logs = {name: int.from_bytes(bytes(element), "big") for name, element in view.seen.items()}
+    row = [
+        math.prod(logs[name] for name in bases) * (logs[exponent] if exponent else 1)
+        for bases, exponent in products
+    ]
+    return [*row, int.from_bytes(bytes(view.message), "big")]
+
+
+def _solve(scheme_class: Any, curve: str, case: Case) -> Attack | None:
+    def run() -> View:
+        return observe(scheme_class, curve, case.target, case.keys)
+
+    try:
+        first = run()
+    except Exception as error:
+        if case.optional:
+            raise Refusal from error
+        raise
+    products, order = _products(first, run()), first.group.order()
+    if len(products) > MOST_PRODUCTS:
+        raise InputError(
+            f"with {case}, the attacker can form {len(products)} products, "
+            f"and the audit's limit is {MOST_PRODUCTS}"
+        )
+    rows = [_equation(run(), products) for _ in range(len(products) + _SPARE_RUNS)]
+    reduced, rank = fmpz_mod_mat(rows, fmpz_mod_ctx(order)).rref()
+    powers, pivot = {}, 0
+    for row in range(rank):
+        while not int(reduced[row, pivot]):
+            pivot += 1
+        if pivot == len(products):
+            return None  # The message is independent of them all.
+        if power := int(reduced[row, len(products)]):
+            powers[products[pivot]] = _small_fraction(power, order)
+    return Attack(case, powers)
+
+
+def find_attack(scheme_class: Any, curve: str, case: Case) -> Attack | None:
+    """An attack with the fewest of the case's keys. Raises Refusal, or what the class raises."""
+    if not (pooled := _solve(scheme_class, curve, case)):
+        return None
+    fewer = (keys for n in range(len(case.keys)) for keys in itertools.combinations(case.keys, n))
+    attacks = (_solve(scheme_class, curve, replace(case, keys=keys)) for keys in fewer)
+    return next(filter(None, attacks), pooled)

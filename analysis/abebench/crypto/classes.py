@@ -1,0 +1,113 @@
+"""A scheme that is written as a Python class: finding it, calling it, and naming its elements."""
+
+import sys
+import traceback
+from collections.abc import Iterable, Iterator
+from importlib import import_module
+from importlib.machinery import SourceFileLoader
+from importlib.util import module_from_spec, spec_from_loader
+from pathlib import Path
+from typing import Any
+
+from abebench.crypto.pairing import GT, Element, PairingGroup
+from abebench.errors import InputError, unknown
+from abebench.paths import PACKAGE
+from abebench.schemes.pairing.own_class import BASELINES, split_name
+
+_METHODS = ("setup", "keygen", "encrypt", "decrypt")
+_MOST_DEPTH = 100
+
+
+def describe(error: BaseException) -> str:
+    """An exception from a user's code in one line, with the last place in that code."""
+    text = f"{type(error).__name__}: {str(error).partition(chr(10))[0]}".removesuffix(": ")
+    if isinstance(error, SyntaxError):
+        return f"{Path(error.filename or '').name}:{error.lineno}: {error.msg}"
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [
+        frame
+        for frame in frames
+        if not frame.filename.startswith(("<", str(PACKAGE), sys.base_prefix + "/lib"))
+        and "site-packages" not in frame.filename
+    ]
+    return f"{Path(theirs[-1].filename).name}:{theirs[-1].lineno}: {text}" if theirs else text
+
+
+class _Source(SourceFileLoader):
+    """It keeps no bytecode, which would hide an edit made within the same second."""
+
+    def get_code(self, fullname: str) -> Any:
+        from abebench.files import read_text
+
+        return compile(read_text(Path(self.path)), self.path, "exec")
+
+
+def find_class(name: str, file: Path | None = None) -> Any:
+    """`name` is FILE.py:CLASS, or one of our baselines. Raises InputError."""
+    if name in BASELINES:
+        module_name, class_name = BASELINES[name]
+        return getattr(import_module(f"abebench.crypto.baselines.{module_name}"), class_name)
+    if not (parts := split_name(name)):
+        raise InputError(f"{unknown('scheme', name, BASELINES)}; your own is named FILE.py:CLASS")
+    file = file or Path(parts[0]).resolve()
+    loader = _Source(f"users_{file.stem}", str(file))
+    spec = spec_from_loader(loader.name, loader)
+    assert spec
+    module = sys.modules[loader.name] = module_from_spec(spec)
+    sys.path.append(str(file.parent))  # For the modules beside it.
+    try:
+        loader.exec_module(module)
+    except InputError:
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{parts[0]} cannot be imported: {describe(error)}") from None
+    classes = {key: value for key, value in vars(module).items() if isinstance(value, type)}
+    if parts[1] not in classes:
+        schemes = [key for key, value in classes.items() if hasattr(value, "encrypt")]
+        cause = unknown("class", parts[1], schemes) if schemes else f"there is no class {parts[1]}"
+        raise InputError(f"{parts[0]}: {cause}")
+    found = classes[parts[1]]
+    if missing := [method for method in _METHODS if not callable(getattr(found, method, None))]:
+        raise InputError(f"{name} has no method {missing[0]}(); it needs {', '.join(_METHODS)}")
+    return found
+
+
+def is_key_policy(scheme_class: Any) -> bool:
+    return bool(getattr(scheme_class, "key_policy", False))
+
+
+class System:
+    """One authority of a class. It hides whether the policy goes in the key or the ciphertext."""
+
+    def __init__(self, instance: Any) -> None:
+        self.instance = instance
+        self._key_policy = is_key_policy(instance)
+        made = instance.setup()
+        if not (isinstance(made, tuple | list) and len(made) == 2):
+            raise TypeError("setup() must return the public key and the master key")
+        self.pk, self.msk = made
+
+    def keygen(self, attributes: Iterable[str], policy: str) -> Any:
+        label = policy if self._key_policy else list(attributes)
+        return self.instance.keygen(self.pk, self.msk, label)
+
+    def encrypt(self, m: GT, attributes: Iterable[str], policy: str) -> Any:
+        return self.instance.encrypt(self.pk, m, list(attributes) if self._key_policy else policy)
+
+    def opens(self, sk: Any, ciphertext: Any, m: GT) -> bool:
+        return bool(m == self.instance.decrypt(self.pk, sk, ciphertext))
+
+    def round_trip(self, group: PairingGroup, attributes: list[str], policy: str) -> bool:
+        m = group.random(GT)
+        return self.opens(self.keygen(attributes, policy), self.encrypt(m, attributes, policy), m)
+
+
+def elements(value: object, name: str = "", depth: int = 0) -> Iterator[tuple[str, Element]]:
+    """Each element within an object, with the expression that reaches it."""
+    if isinstance(value, Element):
+        yield name, value
+    elif depth > _MOST_DEPTH:
+        raise ValueError(f"an object contains itself, or is nested more than {_MOST_DEPTH} deep")
+    elif isinstance(value, dict | list | tuple | set | frozenset):
+        for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from elements(inner, f"{name}[{key!r}]", depth + 1)

@@ -1,0 +1,47 @@
+"""The driver of the implementation `python-api`: it answers jobs for schemes that are classes."""
+
+import contextlib
+import functools
+import gc
+import json
+import os
+import sys
+from pathlib import Path
+
+from abebench.building.sources import PYTHON_IMPL
+from abebench.crypto import _native
+from abebench.crypto.classes import describe, find_class
+from abebench.crypto.measuring import measure
+from abebench.errors import InputError
+from abebench.schemes.pairing.own_class import BASELINES
+
+
+def _measure(line: str, bench: _native.Bench) -> str | None:
+    """Why it could not finish, if so."""
+    job = json.loads(line)
+    try:
+        found = find_class(job["scheme"], Path(job["file"]) if "file" in job else None)
+        if "uses" in job["params"]:
+            found = type(found.__name__, (found,), {"uses": job["params"]["uses"]})
+        gc.freeze()  # Or a collection would walk all the imported modules, on the clock.
+        measure(bench, found)
+    except InputError as error:
+        return str(error)
+    except (Exception, SystemExit) as error:
+        return describe(error)
+    return None
+
+
+def main() -> None:
+    sys.dont_write_bytecode = True  # The user's folder stays as it is.
+    with Path(os.devnull).open("w") as nowhere:
+        for line in filter(str.strip, sys.stdin):
+            with contextlib.redirect_stdout(nowhere):  # A class may print.
+                reply = _native.answer(
+                    line, PYTHON_IMPL, list(BASELINES), functools.partial(_measure, line)
+                )
+            print(reply, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,151 @@
+"""Checks, counts, sizes and times a class, as our driver does a scheme on pairings."""
+
+import json
+import time
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
+
+from abebench.crypto._native import Bench
+from abebench.crypto.audit import collusion, find_attack
+from abebench.crypto.classes import System, elements
+from abebench.crypto.pairing import GT, ZR, PairingGroup, Policy
+
+_OPERATIONS = 5
+
+
+def _is_refused(system: System, sk: Any, ciphertext: Any, m: GT) -> bool:
+    try:
+        return not system.opens(sk, ciphertext, m)
+    except Exception:  # Raising is a way to refuse.
+        return True
+
+
+def _check(bench: Bench, group: PairingGroup, system: System) -> None:
+    held, policy = sorted(bench.held), bench.policy
+    for _ in range(max(bench.trials, 2)):
+        opened = system.round_trip(group, held, policy)
+        bench.check("round_trip", opened, "a satisfying key must decrypt")
+        too_few, missing = bench.almost_satisfying()
+        few, m = sorted(too_few) or [f"not {missing}"], group.random(GT)
+        refused = _is_refused(system, system.keygen(few, policy), system.encrypt(m, few, policy), m)
+        bench.check("policy_test", refused, "a key that fails the policy must be refused")
+
+
+def _check_algebra(bench: Bench, scheme_class: Any, curve: str) -> None:
+    """The audit's first case. decrypt() may refuse a key that would nonetheless open."""
+    attack = find_attack(scheme_class, curve, collusion(scheme_class))
+    advice = "`abebench audit` shows how"
+    pooled = attack is not None and len(attack.case.keys) > 1
+    bench.check(
+        "unsatisfied_policy", pooled or not attack, f"a key that fails the policy opens; {advice}"
+    )
+    bench.check(
+        "pooled_keys", not attack, f"keys that each fail the policy open together; {advice}"
+    )
+
+
+def _report_objects(bench: Bench, group: PairingGroup, system: System) -> None:
+    held, m = sorted(bench.held), group.random(GT)
+    objects = {
+        "public_key": system.pk,
+        "master_key": system.msk,
+        "secret_key": system.keygen(held, bench.policy),
+        "ciphertext": system.encrypt(m, held, bench.policy),
+    }
+    stored = {name: group.serialize(value) for name, value in objects.items()}
+    pk, msk, _, ciphertext = map(group.deserialize, stored.values())
+    elsewhere = System(type(system.instance)(group))  # Nothing may be hidden in the instance.
+    elsewhere.pk, elsewhere.msk = pk, msk
+    bench.check(
+        "serialisation",
+        elsewhere.opens(elsewhere.keygen(held, bench.policy), ciphertext, m),
+        "keys and ciphertexts must work in another instance, once they are stored and read",
+    )
+    bench.add("sizes", json.dumps({name: len(data) for name, data in stored.items()}))
+    found = {}
+    for name, value in objects.items():
+        kinds = Counter(type(element).__name__.lower() for _, element in elements(value))
+        found[name] = {kind: kinds[kind] for kind in ("g1", "g2", "gt")}
+    bench.add("elements", json.dumps(found))
+
+
+def _report_counts(bench: Bench, scheme_class: Any) -> None:
+    group, counts = PairingGroup(bench.counting_engine()), {}
+
+    def counted(op: str, run: Callable[[], Any]) -> Any:
+        bench.take_counts()
+        result = run()
+        counts[op] = json.loads(bench.take_counts())
+        return result
+
+    held, m, instance = sorted(bench.held), group.random(GT), scheme_class(group)
+    system = counted("setup", lambda: System(instance))
+    sk = counted("keygen", lambda: system.keygen(held, bench.policy))
+    ciphertext = counted("encrypt", lambda: system.encrypt(m, held, bench.policy))
+    stored = group.serialize(sk), group.serialize(ciphertext)
+    opened = counted("decrypt", lambda: system.opens(sk, ciphertext, m)) and counted(
+        "decrypt_cold",
+        lambda: system.opens(*map(group.deserialize, stored), m=m),  # type: ignore[misc]
+    )
+    bench.check("round_trip", opened, "a satisfying key must decrypt")
+    bench.add("counts", json.dumps(counts))
+
+
+def _time(bench: Bench, group: PairingGroup, system: System) -> None:
+    held, policy, instance = sorted(bench.held), bench.policy, system.instance
+    messages = group.random(GT, 2)
+    sk = system.keygen(held, policy)
+    ciphertexts = [system.encrypt(m, held, policy) for m in messages]
+    stored_key, stored = group.serialize(sk), [group.serialize(c) for c in ciphertexts]
+
+    def timed(op: str, run: Callable[[int], Any], is_right: Callable[[int, Any], bool]) -> None:
+        bench.time(
+            op, bench.budget_s / _OPERATIONS, lambda i: i % 2, run, lambda i, x: is_right(i % 2, x)
+        )
+
+    def decrypt_cold(i: int) -> Any:
+        return instance.decrypt(
+            system.pk, group.deserialize(stored_key), group.deserialize(stored[i])
+        )
+
+    timed("setup", lambda _: System(instance), lambda _, new: new.round_trip(group, ["a"], "a"))
+    timed(
+        "keygen",
+        lambda _: system.keygen(held, policy),
+        lambda i, key: system.opens(key, ciphertexts[i], messages[i]),
+    )
+    timed(
+        "encrypt",
+        lambda i: system.encrypt(messages[i], held, policy),
+        lambda i, c: system.opens(sk, c, messages[i]),
+    )
+    timed(
+        "decrypt",
+        lambda i: instance.decrypt(system.pk, sk, ciphertexts[i]),
+        lambda i, m: bool(messages[i] == m),
+    )
+    timed("decrypt_cold", decrypt_cold, lambda i, m: bool(messages[i] == m))
+
+
+def measure(bench: Bench, scheme_class: Any) -> None:
+    """What the class does when it is made counts as precomputation."""
+    group = PairingGroup(bench.engine())
+    started = time.perf_counter_ns()
+    instance = scheme_class(group)
+    took = time.perf_counter_ns() - started
+    system = System(instance)
+    kept = {id(x): x for _, x in elements([getattr(instance, "__dict__", {}), system.pk])}
+    tables = sum(x.table_bytes for x in kept.values() if not isinstance(x, ZR))
+    bench.add("precomputed", json.dumps({"ns": took, "bytes": tables}))
+    rows = Policy(group, bench.policy).open(bench.held) or {}
+    bench.add("opening", json.dumps({"rows": len(rows), "delta": 1}))
+
+    _check(bench, group, system)
+    if bench.passed:
+        _report_objects(bench, group, system)
+    if bench.passed and bench.round == 0:
+        _report_counts(bench, scheme_class)
+        _check_algebra(bench, scheme_class, group.curve)
+    if bench.passed:
+        _time(bench, group, system)

@@ -1,0 +1,225 @@
+"""Pairing groups in the notation of Charm, and policies as matrices. docs/python.md is the guide."""
+
+import builtins
+import functools
+from collections.abc import Iterable, Sequence
+from typing import Any, TypeVar, overload
+
+import msgpack
+
+from abebench.crypto import _native
+from abebench.crypto._native import G1, G2, GT, ZR, Engine, FormatError, pair
+from abebench.crypto.authorities import listed
+
+__all__ = ["G1", "G2", "GT", "ZR", "Element", "PairingGroup", "Policy", "pair"]
+
+Element = ZR | G1 | G2 | GT
+_E = TypeVar("_E", ZR, G1, G2, GT)
+_M = TypeVar("_M", G1, G2, GT)
+_STORED = "python elements"
+# The extension types of the stored form, by number. The last three stand first in a list.
+_TYPES: tuple[Any, ...] = (ZR, G1, G2, GT, int, "policy", tuple, set, frozenset)
+
+
+class PairingGroup:
+    """G1, G2 and GT of a curve, and their exponents ZR. A seed makes the randomness repeat."""
+
+    def __init__(self, curve: str | Engine = "bls12-381", *, seed: int | str | None = None) -> None:
+        if isinstance(curve, str):
+            curve = Engine(curve.lower(), None if seed is None else str(seed).encode())
+        self._engine = curve
+        self.curve = curve.curve
+
+    def __repr__(self) -> str:
+        return f"PairingGroup({self.curve!r})"
+
+    def order(self) -> int:
+        return self._engine.order
+
+    @functools.cached_property
+    def _gt(self) -> GT:
+        return pair(self._engine.p, self._engine.q)
+
+    def generator(self, type: builtins.type[_M]) -> _M:
+        """The curve's standard one. That of GT is the pairing of the other two."""
+        if type not in (G1, G2, GT):
+            raise TypeError("the type must be G1, G2 or GT")
+        found: Any = self._gt if type is GT else self._engine.p if type is G1 else self._engine.q
+        return found  # type: ignore[no-any-return]
+
+    @overload
+    def random(self) -> ZR: ...
+    @overload
+    def random(self, type: builtins.type[_E]) -> _E: ...
+    @overload
+    def random(self, type: builtins.type[_E], count: int) -> Any: ...
+    def random(self, type: Any = ZR, count: int = 1) -> Any:
+        """Never zero or the identity. With a count other than 1, a tuple."""
+        if count != 1:
+            return tuple(self.random(type) for _ in range(count))
+        exponent = self._engine.random()
+        return exponent if type is ZR else self.generator(type) ** exponent
+
+    def init(self, type: builtins.type[_E], value: int | None = None) -> _E:
+        """An integer in ZR, by default 0, or a group's identity."""
+        if type is ZR:
+            return self._engine.scalar(value or 0)  # type: ignore[return-value]
+        if value not in (None, 0, 1):
+            raise ValueError("init() makes only the identity of a group; use generator() ** n")
+        return self._engine.identity(type)
+
+    @overload
+    def hash(self, value: object, *, dst: str | bytes | None = None) -> ZR: ...
+    @overload
+    def hash(
+        self, value: object, type: builtins.type[_E], *, dst: str | bytes | None = None
+    ) -> _E: ...
+    def hash(self, value: object, type: Any = ZR, *, dst: str | bytes | None = None) -> Any:
+        """By RFC 9380, to ZR, G1 or G2. Text is hashed as UTF-8, and `dst` is the domain tag.
+
+        Anything that serialize() takes can be hashed, and different tuples hash apart.
+        """
+        if type not in (ZR, G1, G2):
+            raise TypeError("a hash goes to ZR, G1 or G2")
+        if isinstance(value, str):
+            message = value.encode()
+        else:
+            message = value if isinstance(value, bytes) else self._pack([value])
+        tag = f"abebench {type.__name__}" if dst is None else dst
+        return self._hash(type, tag.encode() if isinstance(tag, str) else tag, message, value)
+
+    def _hash(self, type: Any, tag: bytes, message: bytes, value: object) -> Any:
+        return self._engine.hash(type, tag, message)
+
+    def pair_prod(self, left: Iterable[Any], right: Iterable[Any]) -> GT:
+        """The product of the pairings of left[i] and right[i], with one final exponentiation."""
+        first, second = list(left), list(right)
+        if first and isinstance(first[0], G2):
+            first, second = second, first
+        return _native.pair_prod(first, second)
+
+    def ismember(self, value: object) -> bool:
+        """An element is validated when it is read, so this only asks whose it is."""
+        return isinstance(value, Element) and value.curve == self.curve
+
+    def decode(self, type: builtins.type[_E], encoded: bytes) -> _E:
+        """The inverse of bytes(). Raises ValueError unless the element is in the group."""
+        return self._engine.decode(type, bytes(encoded))
+
+    def serialize(self, value: object) -> bytes:
+        """An element, or any nesting of dicts, lists, tuples and sets of them and of plain data."""
+        return _native.wrap(_STORED, self.curve, self._pack(value))
+
+    def deserialize(self, stored: bytes) -> Any:
+        """Raises FormatError for damaged bytes, and for an element that is not in its group."""
+        payload = _native.unwrap(_STORED, self.curve, bytes(stored))
+        try:
+            return msgpack.unpackb(
+                payload, ext_hook=self._extension, list_hook=_collection, strict_map_key=False
+            )
+        except (ValueError, TypeError, IndexError) as error:
+            raise FormatError(f"these bytes are not elements of {self.curve}: {error}") from None
+
+    def _pack(self, value: object) -> bytes:
+        return bytes(msgpack.packb(value, default=self._plainer, strict_types=True))
+
+    def _plainer(self, value: object) -> object:
+        """Of a value that MessagePack has no type for."""
+        if isinstance(value, Element):
+            if value.curve != self.curve:
+                raise ValueError(f"an element of {value.curve} is not in {self.curve}")
+            return msgpack.ExtType(_TYPES.index(type(value)), bytes(value))
+        if isinstance(value, Policy):
+            return msgpack.ExtType(_TYPES.index("policy"), str(value).encode())
+        if isinstance(value, int):
+            encoded = value.to_bytes(value.bit_length() // 8 + 1, "big", signed=True)
+            return msgpack.ExtType(_TYPES.index(int), encoded)
+        if isinstance(value, tuple):
+            return [msgpack.ExtType(_TYPES.index(tuple), b""), *value]
+        if isinstance(value, set | frozenset):
+            marker = msgpack.ExtType(
+                _TYPES.index(set if isinstance(value, set) else frozenset), b""
+            )
+            return [marker, *sorted(value, key=self._pack)]
+        if isinstance(value, dict | list):
+            return dict(value) if isinstance(value, dict) else list(value)
+        raise TypeError(
+            f"a {type(value).__name__} cannot be stored; use dicts, lists and tuples of elements, "
+            "policies, text and numbers"
+        )
+
+    def _extension(self, code: int, data: bytes) -> object:
+        kind = _TYPES[code]
+        if kind in (ZR, G1, G2, GT):
+            return self._engine.decode(kind, data)
+        if kind is int:
+            return int.from_bytes(data, "big", signed=True)
+        return Policy(self, data.decode()) if kind == "policy" else kind
+
+
+def _collection(values: list[Any]) -> Any:
+    return values[0](values[1:]) if values and isinstance(values[0], type) else values
+
+
+def _unpickle(curve: str, type: builtins.type[_E], encoded: bytes) -> _E:
+    return PairingGroup(curve).decode(type, encoded)
+
+
+def expand_attributes(attributes: Iterable[str]) -> set[str]:
+    """The names that a key holds: `level = 3` stands for several, and any other for itself."""
+    names = set(listed(attributes))
+    for text in [name for name in names if "=" in name]:
+        try:
+            expanded = _native.parse_attributes([text])
+        except ValueError:
+            continue  # It is one of those that a number expands to.
+        names = names - {text} | expanded
+    return names
+
+
+class Policy:
+    """A policy as a matrix for linear secret sharing, with a row for each use of an attribute."""
+
+    def __init__(self, group: PairingGroup, text: "str | Policy") -> None:
+        if not isinstance(text, str | Policy):
+            raise TypeError(f"a policy is a string, not {type(text).__name__}")
+        self._group, self._text = group, str(text)
+        self._structure = _native.Structure(self._text)
+        self.attributes: Sequence[str] = self._structure.attributes
+
+    def __str__(self) -> str:
+        return self._text
+
+    def __repr__(self) -> str:
+        return f"Policy({self._group!r}, {self._text!r})"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Policy) and self._text == other._text
+
+    def __hash__(self) -> int:
+        return hash(self._text)
+
+    def __deepcopy__(self, _: object) -> "Policy":
+        return self
+
+    @functools.cached_property
+    def uses(self) -> Sequence[int]:
+        """For each row: 1 if it is the first with its attribute, 2 if the second, and so on."""
+        return self._structure.uses
+
+    @property
+    def columns(self) -> int:
+        return self._structure.columns
+
+    @functools.cached_property
+    def matrix(self) -> Sequence[dict[int, ZR]]:
+        """For each row, its entries that are not zero, by column. Column 0 is the secret's."""
+        return self._structure.rows(self._group._engine)
+
+    def share(self, secret: ZR | int) -> list[ZR]:
+        """A share for each row, with fresh randomness."""
+        return self._structure.share(self._group._engine, self._group.init(ZR) + secret)
+
+    def open(self, attributes: Iterable[str]) -> dict[int, ZR] | None:
+        """The fewest rows whose shares, with these weights, sum to the secret. None if none do."""
+        return self._structure.open(self._group._engine, expand_attributes(attributes))

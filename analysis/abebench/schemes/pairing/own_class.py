@@ -1,0 +1,33 @@
+"""The descriptor of a user's scheme that is a Python class, named FILE.py:CLASS."""
+
+import functools
+import re
+from dataclasses import replace
+
+from abebench.building.sources import PYTHON_IMPL
+from abebench.schemes.base import Scheme
+from abebench.schemes.foreign import no_model
+from abebench.schemes.pairing.family import cpabe_scheme
+
+# Ours in the same form: the module of abebench.crypto.baselines, and the class.
+BASELINES = {
+    "waters": ("waters", "Waters"),
+    "bsw": ("bsw", "Bsw"),
+    "fame": ("fame", "Fame"),
+    "fame-kp": ("fame", "FameKp"),
+    "fabeo": ("fabeo", "Fabeo"),
+    "fabeo-kp": ("fabeo", "FabeoKp"),
+    "rw13": ("rw13", "Rw13"),
+}
+
+
+def split_name(name: str) -> tuple[str, str] | None:
+    """The file and the class."""
+    found = re.fullmatch(r"(.+\.py):(\w+)", name)
+    return (found[1], found[2]) if found else None
+
+
+@functools.cache
+def class_scheme(name: str) -> Scheme:
+    made = cpabe_scheme(name, "a user's own class", no_model, None)
+    return replace(made, impl=PYTHON_IMPL, peers=(), cross_checks={}, peer_solvers={})

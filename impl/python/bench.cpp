@@ -1,0 +1,85 @@
+// The driver's protocol, clocks and reports, for a scheme that is written in Python.
+#include "driver/pairing/abe_system.h"
+#include "driver/pairing/primitives.h"
+#include "driver/protocol.h"
+#include "engine.h"
+
+namespace abebench::python {
+namespace {
+
+using driver::Json;
+
+class Bench {
+ public:
+  explicit Bench(driver::Job& job)
+      : job(job), choices(job), groups_(driver::groups_for(job)), rng_(job.stream("policy")) {}
+
+  Engine engine() const { return {groups_, job.stream("measure")}; }
+  Engine counting_engine() const { return {counting(), job.stream("counts")}; }
+  std::string take_counts() const { return driver::counts_to_json(counting().take()).dump(); }
+  auto almost_satisfying() { return choices.almost_satisfying(rng_); }
+
+  void time(const std::string& op, double budget_s, const nb::callable& prepare,
+            const nb::callable& run, const nb::callable& is_right) {
+    report.time(
+        op, budget_s, [&](size_t i) { return prepare(i); },
+        [&](const nb::object& input) { return run(input); },
+        [&](size_t i, const nb::object& output) { return bool(nb::bool_(is_right(i, output))); });
+  }
+
+  driver::Job& job;
+  driver::CpabeChoices choices;
+  driver::Report report;
+
+ private:
+  // They are never freed, because Python may keep their elements.
+  pairing::CountingGroups& counting() const {
+    static auto& all = *new std::map<const Groups*, pairing::CountingGroups>;
+    return all.try_emplace(&groups_, groups_).first->second;
+  }
+
+  const Groups& groups_;
+  Rng rng_;
+};
+
+// measure(bench) returns why it could not finish, or None. The bench ends with the call.
+std::string answer(const std::string& line, const std::string& impl,
+                   const std::vector<std::string>& schemes, const nb::callable& measure) {
+  const driver::Guest guest{impl, schemes, [&](driver::Job& job) {
+                              Bench bench(job);
+                              const nb::object failure =
+                                  measure(nb::cast(&bench, nb::rv_policy::reference));
+                              if (!failure.is_none())
+                                throw std::runtime_error(nb::cast<std::string>(failure));
+                              driver::report_clock(bench.report);
+                              return bench.report.finish();
+                            }};
+  std::string reply;
+  driver::keep_freed_memory();
+  driver::answer(line, [&](const Json& record) { reply = driver::to_line(record); }, &guest);
+  return reply;
+}
+
+}  // namespace
+
+void bind_bench(nb::module_& module) {
+  module.def("answer", &answer);
+  nb::class_<Bench>(module, "Bench")
+      .def_prop_ro("round", [](const Bench& b) { return b.job.round; })
+      .def_prop_ro("trials", [](const Bench& b) { return b.job.trials; })
+      .def_prop_ro("budget_s", [](const Bench& b) { return b.job.budget_s; })
+      .def_prop_ro("policy", [](const Bench& b) { return b.choices.text; })
+      .def_prop_ro("held", [](const Bench& b) { return b.choices.held; })
+      .def_prop_ro("passed", [](const Bench& b) { return b.report.passed(); })
+      .def("engine", &Bench::engine)
+      .def("counting_engine", &Bench::counting_engine)
+      .def("take_counts", &Bench::take_counts)
+      .def("almost_satisfying", &Bench::almost_satisfying)
+      .def("check", [](Bench& b, const std::string& name, bool passed,
+                       const std::string& detail) { b.report.check(name, passed, detail); })
+      .def("add", [](Bench& b, const char* field,
+                     std::string_view json) { b.report[field] = Json::parse(json); })
+      .def("time", &Bench::time);
+}
+
+}  // namespace abebench::python

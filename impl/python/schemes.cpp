@@ -1,0 +1,64 @@
+#include "schemes.h"
+
+namespace abebench::python {
+namespace {
+
+Factories all_factories() {
+  Factories all;
+  for (auto family : {pairing_schemes, proxy_schemes, trapdoor_schemes, circuit_schemes})
+    all.merge(family());
+  return all;
+}
+
+// From a job of the driver protocol, so that a name and its parameters mean what they do there.
+nb::object open_scheme(std::string_view line) {
+  const auto request = driver::Json::parse(line);
+  driver::Job job(request);
+  std::unique_ptr<Bound> bound = all_factories().at(request["scheme"])(job);
+  const auto owned = nb::rv_policy::take_ownership;
+  Bound* released = bound.release();
+  if (auto* own = dynamic_cast<AuthorityScheme*>(released)) return nb::cast(own, owned);
+  if (auto* own = dynamic_cast<ProxyScheme*>(released)) return nb::cast(own, owned);
+  return nb::cast(dynamic_cast<SignatureScheme*>(released), owned);
+}
+
+}  // namespace
+
+void bind_schemes(nb::module_& module) {
+  module.def("open_scheme", &open_scheme);
+  module.def("scheme_names", [] {
+    std::vector<std::string> names;
+    for (const auto& [name, factory] : all_factories()) names.push_back(name);
+    return names;
+  });
+  nb::enum_<Role>(module, "Role")
+      .value("public_key", Role::public_key)
+      .value("master_key", Role::master_key)
+      .value("secret_key", Role::secret_key)
+      .value("delegation", Role::delegation)
+      .value("reencryption_key", Role::reencryption_key)
+      .value("ciphertext", Role::ciphertext)
+      .value("signature", Role::signature);
+  nb::class_<Label>(module, "Label")
+      .def(nb::init<std::string, std::vector<std::string>, std::vector<int>>(),
+           nb::arg("text") = "", nb::arg("names") = nb::tuple(), nb::arg("signs") = nb::tuple());
+  nb::class_<Bound>(module, "Bound").def_prop_ro("form", &Bound::form).def("check", &Bound::check);
+  nb::class_<AuthorityScheme, Bound>(module, "AuthorityScheme")
+      .def("setup", &AuthorityScheme::setup)
+      .def("keygen", &AuthorityScheme::keygen)
+      .def("encapsulate", &AuthorityScheme::encapsulate)
+      .def("decapsulate", &AuthorityScheme::decapsulate);
+  nb::class_<ProxyScheme, Bound>(module, "ProxyScheme")
+      .def("keygen", &ProxyScheme::keygen)
+      .def("preprocess", &ProxyScheme::preprocess)
+      .def("rekeygen", &ProxyScheme::rekeygen)
+      .def("encapsulate", &ProxyScheme::encapsulate)
+      .def("reencrypt", &ProxyScheme::reencrypt)
+      .def("decapsulate", &ProxyScheme::decapsulate);
+  nb::class_<SignatureScheme, Bound>(module, "SignatureScheme")
+      .def("keygen", &SignatureScheme::keygen)
+      .def("sign", &SignatureScheme::sign)
+      .def("verify", &SignatureScheme::verify);
+}
+
+}  // namespace abebench::python
