@@ -79,6 +79,16 @@ tables:
       - opening.rows
     note: The threshold is a majority. The random policy is a tree of AND and OR gates.
 
+  - name: binding
+    title: The primitives from Python
+    fixed: {scheme: pairing, <<: *curve, preset: quick}
+    sweep: {operation: [pairing, g1_mul, g2_mul, gt_exp]}
+    figure: false
+    columns:
+      - {metric: time.OP, title: C++}
+      - {metric: time.OP, name: time.python, title: Python, at: &python {impl: python-api}}
+      - {metric: time.OP, name: ratio.python, title: Python over C++, at: *python, over: {impl: abebench}}
+
   - name: primitives
     title: The primitives beside mcl and blst
     fixed: {scheme: pairing, <<: *curve, preset: quick}

@@ -30,6 +30,23 @@ tables:
       KP-ABE's key generation and decryption include evaluating the circuit, which its paper times apart.
       A lattice ciphertext carries n bits, and a pairing one carries one key.
 
+  - name: in-python
+    title: The schemes on pairings, written in Python
+    fixed: {security: 128, attributes: 32, impl: python-api, preset: quick}
+    sweep: {scheme: [fabeo, fame, rw13, waters, bsw]}
+    figure: false
+    columns:
+      - {metric: time.keygen, title: key generation, unit: ms}
+      - {metric: time.encrypt, title: encryption, unit: ms}
+      - {metric: time.decrypt, title: decryption, unit: ms}
+      - {metric: time.keygen, name: ratio.keygen, title: key generation over C++, over: &cpp {impl: abebench}}
+      - {metric: time.encrypt, name: ratio.encrypt, title: encryption over C++, over: *cpp}
+      - {metric: time.decrypt, name: ratio.decrypt, title: decryption over C++, over: *cpp}
+    note: >-
+      These are plain classes on abebench.crypto.pairing, so they are the ones to set beside an author's own class.
+      The C++ batches its hashes and multiples, and precomputes for the public and the secret key. Its Waters
+      keeps the hashes of the attributes in the public key.
+
   - name: lattice-parameters
     title: The lattice parameters behind it
     compares: lattice-abe

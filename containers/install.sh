@@ -27,12 +27,12 @@ pip --python $home/scratch/venv/bin/python install --quiet py-rattler==0.30.0
 conda_install $home/python3.10 'python==3.10.22'
 PATH=$PATH:$home/python3.10/bin
 if ! abebench build --peers 2>/dev/null; then
-  tools=$(packages build peers)
+  tools=$(packages headers build peers)
   apt_install $tools
   conda_install $home/scratch/rust 'rust==1.95.0'
   PATH=$PATH:$home/scratch/rust/bin abebench build --peers
   apt-get purge -y -qq --autoremove $tools >/dev/null
-  find $home/build/*/target $home/build/abebench/cmake -type f ! -name 'abebench-*' ! -name 'cpabe-*' -delete
+  find $home/build/*/target $home/build/*/cmake -type f ! -name 'abebench-*' ! -name 'cpabe-*' ! -name '_native.*.so' -delete
   rm -rf $home/build/*/target/release/deps
 fi
 

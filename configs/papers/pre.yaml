@@ -146,7 +146,10 @@ tables:
     fixed: {solver: paper, p: 2, r: 1, hops: 1}
     sweep: [{scheme: bv-pre, n: [512, 1024]}, {scheme: ntru-pre, n: [1024, 16384]}]
     figure: false
-    columns: [params.k, {metric: formula.most_hops, title: most hops}]
+    columns:
+      - params.k
+      - {metric: formula.hops_at_q, title: hops at this k}
+      - {metric: formula.most_hops, title: hops at any secure k}
 
   - name: hundred-bits
     title: Today's estimate for the paper's least ring, and at the widest moduli that its rule allows
@@ -174,6 +177,46 @@ tables:
     note: >-
       The margin is log2 of q/2 over the largest noise coefficient of any trial. The bound on the
       failure rate has 95% confidence, and is all that trials can show.
+
+  - name: broker
+    title: Publish/subscribe on two threads, by subscribers and payload
+    fixed: &broker {scheme: pubsub, security: 128, r: auto, threads: 2}
+    sweep:
+      - {bytes: 1 KB, subscribers: [1, 10]}
+      - {bytes: 1 KB, subscribers: [100, 1000, 10000], preset: quick}
+      - {bytes: 1 MB, subscribers: [1, 10, 100], preset: quick}
+      - {bytes: 1 MB, subscribers: [1000, 10000], preset: full}
+    x: subscribers
+    columns: &broker_columns
+      - {metric: deliveries, title: deliveries}
+      - {metric: time.latency_p50, title: median latency, unit: ms}
+      - {metric: time.latency_p99, title: 99th percentile, unit: ms}
+      - {metric: size.delivery, title: a delivery, unit: KB}
+      - {metric: size.subscriber, title: a subscriber's key at the broker, unit: KB}
+    note: >-
+      The workload of the paper's Figure 1 and Section 9, with BV-PRE and no network. A latency runs from the
+      publisher's call until the subscriber has the payload. All the deliveries share one copy of the payload.
+
+  - name: broker-hops
+    title: Publish/subscribe through several brokers, with every capsule serialised
+    fixed: {<<: *broker, subscribers: 1000, delivers: bytes, preset: quick}
+    sweep: [{hops: [1, 5]}, {hops: 20, preset: full}]
+    figure: false
+    columns: *broker_columns
+
+  - name: broker-speed
+    title: A delivery against one re-encryption, and on two threads
+    fixed: {scheme: pubsub, security: 128, r: auto, subscribers: 1000, preset: quick}
+    sweep: {delivers: [objects, bytes]}
+    figure: false
+    columns:
+      - {metric: time.deliver, title: a delivery}
+      - {metric: time.deliver, name: ratio.primitive, title: over one re-encryption,
+         over: {scheme: bv-pre}, over_metric: time.reencrypt}
+      - {metric: time.deliver, name: speedup.threads, title: speed-up on two threads, over: {threads: 2}}
+    note: >-
+      The broker splits a capsule into digits once for all its subscribers, which one re-encryption does each time.
+      Only the second row includes serialising the capsule, which a re-encryption does not.
 
   - name: openfhe
     title: BV-PRE against OpenFHE's BGV re-encryption

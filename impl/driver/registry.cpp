@@ -11,6 +11,7 @@ static std::map<std::string, Scheme> find_schemes() {
   SCHEME("ntt", ntt_tasks);
   SCHEME("bv-pre", bv_pre_tasks);
   SCHEME("ntru-pre", ntru_pre_tasks);
+  SCHEME("pubsub", pubsub_tasks);
   SCHEME("gpv", gpv_tasks);
   SCHEME("ibe", ibe_tasks);
   SCHEME("lattice-cpabe", lattice_cpabe_tasks);

@@ -12,12 +12,13 @@ using driver::Json;
 class Bench {
  public:
   explicit Bench(driver::Job& job)
-      : job(job), choices(job), groups_(driver::groups_for(job)), rng_(job.stream("policy")) {}
+      : job(job), groups_(driver::groups_for(job)), rng_(job.stream("policy")) {}
 
   Engine engine() const { return {groups_, job.stream("measure")}; }
   Engine counting_engine() const { return {counting(), job.stream("counts")}; }
   std::string take_counts() const { return driver::counts_to_json(counting().take()).dump(); }
-  auto almost_satisfying() { return choices.almost_satisfying(rng_); }
+  const driver::CpabeChoices& choices() { return choices_ ? *choices_ : choices_.emplace(job); }
+  auto almost_satisfying() { return choices().almost_satisfying(rng_); }
 
   void time(const std::string& op, double budget_s, const nb::callable& prepare,
             const nb::callable& run, const nb::callable& is_right) {
@@ -28,7 +29,6 @@ class Bench {
   }
 
   driver::Job& job;
-  driver::CpabeChoices choices;
   driver::Report report;
 
  private:
@@ -40,6 +40,7 @@ class Bench {
 
   const Groups& groups_;
   Rng rng_;
+  std::optional<driver::CpabeChoices> choices_;
 };
 
 // measure(bench) returns why it could not finish, or None. The bench ends with the call.
@@ -68,8 +69,8 @@ void bind_bench(nb::module_& module) {
       .def_prop_ro("round", [](const Bench& b) { return b.job.round; })
       .def_prop_ro("trials", [](const Bench& b) { return b.job.trials; })
       .def_prop_ro("budget_s", [](const Bench& b) { return b.job.budget_s; })
-      .def_prop_ro("policy", [](const Bench& b) { return b.choices.text; })
-      .def_prop_ro("held", [](const Bench& b) { return b.choices.held; })
+      .def_prop_ro("policy", [](Bench& b) { return b.choices().text; })
+      .def_prop_ro("held", [](Bench& b) { return b.choices().held; })
       .def_prop_ro("passed", [](const Bench& b) { return b.report.passed(); })
       .def("engine", &Bench::engine)
       .def("counting_engine", &Bench::counting_engine)

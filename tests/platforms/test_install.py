@@ -60,10 +60,14 @@ def test_an_installed_package_works_in_any_folder(driver, repository, tmp_path, 
         abebench run --preset smoke -- --dry-run
         abebench run --preset smoke --config mine.yaml
         abebench compare reference reference
+        abebench audit fabesa.py:Fabesa
+        python -c 'from abebench.crypto import scheme; scheme("fabeo").setup()'
         cpabe-setup && cpabe-keygen pub_key master_key a && echo text > 'a file'
         cpabe-enc pub_key 'a file' a && cpabe-dec -o opened pub_key priv_key 'a file.cpabe'
     """
     folder.mkdir()
+    shutil.copy(ROOT / "examples/fabesa.py", folder)
+    assert (packages / "abebench/crypto/_native.pyi").exists()
     write(folder / "mine.yaml", "tables: [{name: t, sweep: {scheme: gpv, n: [64, 128]}}]")
     settings = {
         "PATH": f"{home / 'bin'}:{os.environ['PATH']}",

@@ -113,9 +113,10 @@ def params(scheme: SchemeName, assignments: Assignments = None, as_json: AsJson 
         remarks = {"formulas": derived, "warnings": point.warnings, "notes": point.notes}
         print(json.dumps({"scheme": scheme, **point.params, **remarks}))
         return
-    rows = [
-        (name, f"{round(value, 5):.12g} {formulas[name].unit}") for name, value in derived.items()
-    ]
+    rows = []
+    for name, value in derived.items():
+        unit, meaning = formulas[name].unit, formulas[name].meaning
+        rows.append((name, f"{round(value, 5):.12g} {unit or (meaning and f'({meaning})')}"))
     terminal.print_rows([*point.params.items(), *rows, *(("note", note) for note in point.notes)])
 
 

@@ -12,6 +12,7 @@ from abebench.building.sources import PYTHON_IMPL
 from abebench.crypto import _native
 from abebench.crypto.classes import describe, find_class
 from abebench.crypto.measuring import measure
+from abebench.crypto.primitives import measure_primitives
 from abebench.errors import InputError
 from abebench.schemes.pairing.own_class import BASELINES
 
@@ -19,6 +20,9 @@ from abebench.schemes.pairing.own_class import BASELINES
 def _measure(line: str, bench: _native.Bench) -> str | None:
     """Why it could not finish, if so."""
     job = json.loads(line)
+    if job["scheme"] == "pairing":
+        measure_primitives(bench)
+        return None
     try:
         found = find_class(job["scheme"], Path(job["file"]) if "file" in job else None)
         if "uses" in job["params"]:
@@ -38,7 +42,7 @@ def main() -> None:
         for line in filter(str.strip, sys.stdin):
             with contextlib.redirect_stdout(nowhere):  # A class may print.
                 reply = _native.answer(
-                    line, PYTHON_IMPL, list(BASELINES), functools.partial(_measure, line)
+                    line, PYTHON_IMPL, [*BASELINES, "pairing"], functools.partial(_measure, line)
                 )
             print(reply, flush=True)
 

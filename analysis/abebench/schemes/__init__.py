@@ -12,6 +12,7 @@ _DESCRIPTORS = (
     "pre.ntt",
     "pre.bv",
     "pre.ntru",
+    "pre.pubsub",
     "trapdoor.gpv",
     "trapdoor.ibe",
     "trapdoor.cpabe",

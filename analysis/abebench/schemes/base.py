@@ -31,6 +31,7 @@ class Resolved:
 class Formula:
     unit: str
     compute: Callable[[Params], float]
+    meaning: str = ""  # Where the name alone could mislead.
 
 
 # Each unit as a multiple of the first of its family, which is the one that metrics are read in.

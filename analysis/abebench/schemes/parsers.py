@@ -38,6 +38,10 @@ def choice(*names: str) -> Callable[[str], str]:
     return parse
 
 
+def or_auto(parse: Parser) -> Parser:
+    return lambda text: text if text == "auto" else parse(text)
+
+
 def parse_values(parsers: Mapping[str, Parser], given: Mapping[str, str]) -> dict[str, Any]:
     values = {}
     for key, text in given.items():

@@ -37,9 +37,10 @@ def solve_for_level(
         last = bool(found)
         with contextlib.suppress(InputError):
             for candidate in scheme.security.variations(given | {key: choice}, solve):
-                resolved = solve(candidate)
+                if (resolved := solve(candidate)).warnings:
+                    continue
                 rating = scheme.security.rate(resolved.params, "gaussian")
-                if rating.bits >= level and not rating.caveat and not resolved.warnings:
+                if rating.bits >= level and not rating.caveat:
                     found.append(resolved)
         if last:
             break

@@ -1,6 +1,8 @@
 """From what a user writes to a point that is safe to run."""
 
 import functools
+import os
+import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
@@ -32,6 +34,10 @@ def _resolve(scheme: Scheme, items: tuple[tuple[str, str], ...], impl: str) -> R
     return resolved
 
 
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
 def _class_file(name: str, folder: Path) -> str | None:
     if not (parts := split_name(name)):
         return None
@@ -61,7 +67,8 @@ def make_point(
     if backend is not None and backend not in BACKENDS:
         raise InputError(unknown("back end", backend, BACKENDS), "backend")
     try:
-        threads = integer(1, 1024)(given.get("threads", "1"))
+        asked = given.get("threads", "1")
+        threads = _cores() if asked == "all" else integer(1, 1024)(asked)
     except InputError as error:
         raise InputError(f"threads: {error}", "threads") from None
 

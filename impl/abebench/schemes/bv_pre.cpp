@@ -45,9 +45,16 @@ ReKey rekeygen(const Params& params, const SecretKey& delegator, DelegationSecre
 }
 
 // Switch the key under c1, one base-2^r digit at a time.
+Decomposed decompose(const Params& params, const Ciphertext& c) {
+  return {params.ring().decompose(c.c1, params.window()), c.c0};
+}
+
+Ciphertext switch_key(const ReKey& key, const Decomposed& c) {
+  return {dot(c.digits, key.gamma) + c.c0, dot(c.digits, key.beta)};
+}
+
 Ciphertext reencrypt(const Params& params, const ReKey& key, const Ciphertext& c) {
-  const auto digits = params.ring().decompose(c.c1, params.window());
-  return {dot(digits, key.gamma) + c.c0, dot(digits, key.beta)};
+  return switch_key(key, decompose(params, c));
 }
 
 }  // namespace abebench::bv_pre

@@ -59,8 +59,14 @@ ReKey rekeygen(const Params& params, const SecretKey& delegator, const PublicKey
   return key;
 }
 
+Decomposed decompose(const Params& params, const Ciphertext& c) {
+  return {params.ring().decompose(c.c, params.window())};
+}
+
+Ciphertext switch_key(const ReKey& key, const Decomposed& c) { return {dot(c.digits, key.gamma)}; }
+
 Ciphertext reencrypt(const Params& params, const ReKey& key, const Ciphertext& c) {
-  return {dot(params.ring().decompose(c.c, params.window()), key.gamma)};
+  return switch_key(key, decompose(params, c));
 }
 
 }  // namespace abebench::ntru_pre

@@ -49,12 +49,19 @@ struct Ciphertext {
   bool operator==(const Ciphertext&) const = default;
 };
 
+struct Decomposed {
+  std::vector<Poly> digits;
+};
+
 // Throws InvalidArgument if q is so small against n that hardly any f is invertible.
 KeyPair keygen(const Params& params, Rng& rng);
 ReKey rekeygen(const Params& params, const SecretKey& delegator, const PublicKey& delegatee,
                Rng& rng);
 Ciphertext encrypt(const Params& params, const PublicKey& key, const Message& m, Rng& rng);
 Ciphertext reencrypt(const Params& params, const ReKey& key, const Ciphertext& c);
+// The two halves of reencrypt. The first needs no key, so a broker does it once for all its keys.
+Decomposed decompose(const Params& params, const Ciphertext& c);
+Ciphertext switch_key(const ReKey& key, const Decomposed& c);
 Message decrypt(const Params& params, const SecretKey& key, const Ciphertext& c);
 // The message plus p times the noise. Decryption is right while this stays below q / 2.
 Poly phase(const SecretKey& key, const Ciphertext& c);

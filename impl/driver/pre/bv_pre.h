@@ -15,6 +15,8 @@ struct BvPre : Subject {
   static constexpr auto keygen = bv_pre::keygen;
   static constexpr auto encrypt = bv_pre::encrypt;
   static constexpr auto reencrypt = bv_pre::reencrypt;
+  static constexpr auto decompose = bv_pre::decompose;
+  static constexpr auto switch_key = bv_pre::switch_key;
   static constexpr auto decrypt = bv_pre::decrypt;
 
   static Params params(Job&, std::shared_ptr<const Ring> ring, PreParams::Literal literal) {

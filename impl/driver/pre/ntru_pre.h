@@ -15,6 +15,8 @@ struct NtruPre : Subject {
   static constexpr auto keygen = ntru_pre::keygen;
   static constexpr auto encrypt = ntru_pre::encrypt;
   static constexpr auto reencrypt = ntru_pre::reencrypt;
+  static constexpr auto decompose = ntru_pre::decompose;
+  static constexpr auto switch_key = ntru_pre::switch_key;
   static constexpr auto decrypt = ntru_pre::decrypt;
 
   static Params params(Job& job, std::shared_ptr<const Ring> ring, PreParams::Literal literal) {

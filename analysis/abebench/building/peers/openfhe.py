@@ -11,7 +11,7 @@ from abebench.errors import JobError
 from abebench.schemes.base import Compared, Params, Resolved
 from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice import moduli
-from abebench.schemes.pre.solver import solve
+from abebench.schemes.pre.solver import fastest_window, solve
 from abebench.schemes.traits import ESTIMATED, NO_QUANTUM_ATTACK, pre_traits
 
 # Each wheel of OpenFHE is built for one Python, whatever its tag says. By Python: the wheel,
@@ -49,6 +49,8 @@ def _build_openfhe(folder: Path, uv: str) -> list[str]:
 
 def solve_for_openfhe(given: Params) -> Resolved:
     """Widens a solved modulus for OpenFHE, whose re-encryption keys carry an encryption's noise."""
+    if given.get("r") == "auto":
+        return fastest_window(solve_for_openfhe, given)
     resolved = solve(False, given)
     if moduli.given_bits(given):
         return resolved

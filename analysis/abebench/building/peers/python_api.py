@@ -24,9 +24,12 @@ def _build(folder: Path, _: str) -> list[str]:
 
     from abebench.building.build import get_driver
 
+    tree = build_dir() / OWN_IMPL / "cmake"
+    if (tree / "abebench-driver").exists() and not (tree / "abebench.cmake").exists():
+        (tree.parent / "driver.json").unlink(missing_ok=True)  # Only its programs were kept.
     get_driver(OWN_IMPL)
     options = [
-        f"-DABEBENCH_TREE={build_dir() / OWN_IMPL / 'cmake'}",
+        f"-DABEBENCH_TREE={tree}",
         f"-DPython_EXECUTABLE={sys.executable}",
         f"-Dnanobind_DIR={nanobind.cmake_dir()}",
     ]
@@ -39,7 +42,7 @@ def _build(folder: Path, _: str) -> list[str]:
 PEER = Peer(
     name=PYTHON_IMPL,
     title="the same schemes, written in Python with abebench.crypto.pairing",
-    schemes=tuple(BASELINES),
+    schemes=(*BASELINES, "pairing"),
     recipe=Recipe(
         _find_headers,
         "CMake, and Python's headers (on Debian, python3-dev)",

@@ -30,6 +30,7 @@ from abebench.schemes.kpabe.solver import (
 )
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.security import LWE_FORMULAS, rate_ring, ring_security, wider_bases
+from abebench.schemes.parsers import or_auto
 from abebench.schemes.traits import lattice_abe_traits
 from abebench.schemes.trapdoor.bounds import C0
 from abebench.schemes.trapdoor.family import BASE, TRAPDOOR_PARAMETERS
@@ -172,7 +173,7 @@ SCHEME = Scheme(
     title="Key-policy ABE for circuits",
     parameters={
         **TRAPDOOR_PARAMETERS,
-        "base": lambda text: text if text == "auto" else TRAPDOOR_PARAMETERS["base"](text),
+        "base": or_auto(TRAPDOOR_PARAMETERS["base"]),
         "sigma": real(2, 17),
         "attributes": integer(1, MAX_ATTRIBUTES),
         "policy": _policy,

@@ -2,15 +2,24 @@
 
 import functools
 import math
+from dataclasses import replace
 
 from abebench.schemes.base import Compared, Formula, Params, Scheme, Security, choice, integer, real
 from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice.moduli import RING_PARAMETERS, SPOKEN, UNNAMED
 from abebench.schemes.lattice.noise import Noise
 from abebench.schemes.lattice.security import LWE_FORMULAS, root_hermite
+from abebench.schemes.parsers import or_auto
 from abebench.schemes.pre import model, noise
 from abebench.schemes.pre.bounds import READINGS
-from abebench.schemes.pre.solver import DEFAULTS, MAX_HOPS, MAX_KEY_SIGMA, Solver, solve
+from abebench.schemes.pre.solver import (
+    DEFAULTS,
+    MAX_HOPS,
+    MAX_KEY_SIGMA,
+    Solver,
+    each_window,
+    solve,
+)
 
 _PAPER = entry(
     "misc",
@@ -41,7 +50,12 @@ def _formulas(ntru: bool, elements: int) -> dict[str, Formula]:
 
     return {
         "least_k": Formula("bits", lambda p: solver(p).least_bits() or math.inf),
-        "most_hops": Formula("", lambda p: solver(p).most_hops()),
+        "hops_at_q": Formula(
+            "", lambda p: Solver.of(ntru, p).hops_within(int(p["q"])), "the most with this modulus"
+        ),
+        "most_hops": Formula(
+            "", lambda p: solver(p).most_hops(), "the most with any secure modulus at this n"
+        ),
         "delta": Formula("", lambda p: root_hermite(p["n"], int(p["q"]), p["sigma"])),
         "margin_bits": Formula("bits", lambda p: _noise(ntru, p).margin_bits()),
         "expansion": Formula("", lambda p: elements * p["k"] / math.log2(p["p"])),
@@ -58,7 +72,7 @@ def pre_scheme(name: str, title: str, ntru: bool, security: Security, compared: 
         title=title,
         parameters={
             **RING_PARAMETERS,
-            "r": integer(1, 300),
+            "r": or_auto(integer(1, 300)),
             "p": integer(2, 2**32),
             "hops": integer(1, MAX_HOPS[ntru]),
             "sigma": real(1, 2**20),
@@ -76,7 +90,7 @@ def pre_scheme(name: str, title: str, ntru: bool, security: Security, compared: 
         plaintext_bits=lambda p: p["n"] * math.log2(p["p"]),
         assess=lambda record: _noise(ntru, record["params"]).assess(record),
         defaults=DEFAULTS,
-        security=security,
+        security=replace(security, variations=lambda given, _: each_window(given)),
         compared=(compared,),
         unnamed=UNNAMED,
         spoken=SPOKEN,

@@ -1,10 +1,13 @@
 """Chooses n and q by the noise model, or by the re-encryption paper's bounds."""
 
+import bisect
+import contextlib
+import functools
 import math
 from dataclasses import dataclass, replace
 
 from abebench.errors import InputError, NoSolutionError
-from abebench.schemes.base import Params, Resolved
+from abebench.schemes.base import Params, Resolved, Solve
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, root_hermite
 from abebench.schemes.pre import bounds, noise
@@ -14,6 +17,7 @@ from abebench.schemes.pre.noise import Setting
 DEFAULTS: Params = {"r": 1, "p": 2, "hops": 1, "sigma": 4.0, "solver": "default"}
 MAX_HOPS = {False: 1000, True: 4}  # By Setting.ntru. NTRU decrypts after two at most.
 MAX_KEY_SIGMA = 2.0**48
+_AUTO_WINDOWS = range(1, 61)
 
 
 @dataclass(frozen=True)
@@ -67,6 +71,11 @@ class Solver:
                 return hops - 1
         return hops
 
+    def hops_within(self, q: int) -> int:
+        """How many hops this modulus allows."""
+        every = range(1, MAX_HOPS[self.setting.ntru] + 1)
+        return bisect.bisect(every, False, key=lambda h: not self.changed(hops=h).is_correct(q))
+
     def describe(self) -> str:
         s = self.setting
         return (f"n={s.n}, " if s.n else "") + f"r={s.r}, p={s.p}, hops={s.hops}"
@@ -107,7 +116,34 @@ def _choose_modulus(solver: Solver, given: Params, notes: list[str]) -> moduli.P
     return primes
 
 
+def each_window(given: Params) -> list[Params]:
+    """What r=auto chooses among."""
+    return [given | {"r": r} for r in _AUTO_WINDOWS] if given.get("r") == "auto" else [given]
+
+
+def _work(resolved: Resolved) -> tuple[int, int]:
+    """The bytes that a re-encryption transforms and multiplies, and then k, for a tie."""
+    n, k, r = (resolved.params[key] for key in "nkr")
+    return n * (math.ceil(k / r) + 2) * moduli.coefficient_bytes(resolved.params), k
+
+
+def _decrypts(params: Params) -> bool:
+    return Solver.of("sigma_k" in params, params).is_correct(int(params["q"]))
+
+
+def fastest_window(solve_at: Solve, given: Params) -> Resolved:
+    """Of those that decrypt, and are secure if any is. It reads no clock, so machines agree."""
+    found = [solve_at(given | {"r": 1})]
+    for candidate in each_window(given)[1:]:
+        with contextlib.suppress(InputError):
+            found.append(solve_at(candidate))
+    decrypting = filter(lambda each: _decrypts(each.params), found)
+    return min(decrypting, key=lambda each: (len(each.warnings), _work(each)), default=found[0])
+
+
 def solve(ntru: bool, given: Params) -> Resolved:
+    if given.get("r") == "auto":
+        return fastest_window(functools.partial(solve, ntru), given)
     chosen = {key: given.get(key, default) for key, default in DEFAULTS.items()}
     solver = Solver.of(ntru, given | chosen | {"modulus": moduli.modulus_kind(given)})
     if "n" not in given:

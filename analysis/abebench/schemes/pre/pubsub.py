@@ -1,0 +1,85 @@
+"""Publish/subscribe through a broker that re-encrypts: Section 9 of the re-encryption paper."""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+from abebench.errors import InputError
+from abebench.schemes.base import Metric, Params, Rating, Record, Resolved, Scheme, choice, integer
+from abebench.schemes.lattice.moduli import coefficient_bytes
+from abebench.schemes.lattice.security import ring_security
+from abebench.schemes.pre import bv, ntru
+from abebench.schemes.pre.solver import each_window
+from abebench.schemes.toolkit.family import size_from
+
+_PRE = {scheme.name: scheme for scheme in (bv.SCHEME, ntru.SCHEME)}
+_DEFAULTS: Params = {"pre": "bv-pre", "subscribers": 100, "bytes": 1024, "delivers": "objects"}
+_MOST_BYTES = 2**30
+
+
+def _solve(given: Params) -> Resolved:
+    own = {key: given.get(key, default) for key, default in _DEFAULTS.items()}
+    scheme, rest = _PRE[own["pre"]], {key: given[key] for key in given if key not in own}
+    if own["bytes"] > _MOST_BYTES:
+        raise InputError("a payload may have up to 1 GB", "bytes")
+    for key in rest.keys() - scheme.parameters.keys():
+        raise InputError(f"{scheme.name} has no parameter '{key}'", key)
+    resolved = scheme.solve({"r": "auto"} | rest)
+    resolved.params |= own
+    return resolved
+
+
+def _model(lines: Iterator[dict[str, Any]]) -> None:
+    """The vectors are those of the scheme of re-encryption."""
+    first = next(lines)
+    _PRE[first["params"]["pre"]].model(itertools.chain([first], lines))
+
+
+def _kept_coefficients(params: Params) -> int:
+    """Each subscriber's keys and two of its capsules."""
+    return int(params["subscribers"] * params["n"] * (2 * -(-params["k"] // params["r"]) + 5))
+
+
+def _rate(record: Record) -> list[float]:
+    return [1e9 / ns for ns in record["ops"]["deliver"]["launches_ns"]]
+
+
+def _assess(record: Record) -> None:
+    assess = _PRE[record["params"]["pre"]].assess
+    assert assess
+    assess(record)
+
+
+def _security(params: Params, secret: str) -> Rating:
+    security = _PRE[params["pre"]].security
+    assert security
+    return security.rate(params, secret)
+
+
+SCHEME = Scheme(
+    name="pubsub",
+    title="publish/subscribe: a broker re-encrypts each message's key for every subscriber",
+    parameters={
+        "pre": choice(*_PRE),
+        "subscribers": integer(1, 100_000),
+        "bytes": size_from(1),
+        "delivers": choice("objects", "bytes"),
+        **ntru.SCHEME.parameters,
+        **bv.SCHEME.parameters,
+    },
+    operations=("publish", "deliver", "receive", "latency_p50", "latency_p99"),
+    objects=("delivery", "sent", "subscriber"),
+    solve=_solve,
+    model=_model,
+    coefficients=lambda params: _PRE[params["pre"]].coefficients(params),
+    memory_bytes=lambda p: _kept_coefficients(p) * coefficient_bytes(p) + 4 * p["bytes"] + 2**26,
+    seconds=lambda params: 1.2e-8 * _kept_coefficients(params) + 2e-8 * params["bytes"],
+    threaded=True,
+    metrics={"deliveries": Metric("1/s", "deliveries", per_launch=_rate, operation="deliver")},
+    assess=_assess,
+    defaults=_DEFAULTS,
+    security=ring_security(_security, lambda given, _: each_window({"r": "auto"} | given)),
+    unnamed=bv.SCHEME.unnamed,
+    references=bv.SCHEME.references,
+    coefficient_s=bv.SCHEME.coefficient_s,
+)

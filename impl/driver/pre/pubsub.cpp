@@ -1,0 +1,47 @@
+#include "driver/pre/pubsub.h"
+
+#include <bit>
+
+#include "driver/pre/bv_pre.h"
+#include "driver/pre/ntru_pre.h"
+
+namespace abebench::driver {
+namespace {
+
+constexpr std::array<std::byte, 12> kNonce{};
+
+// For the cipher, and for the tag.
+std::array<AesBlock, 2> keys_from(const Message& secret) {
+  return std::bit_cast<std::array<AesBlock, 2>>(
+      sha256({std::as_bytes(std::span(secret.data(), secret.size()))}));
+}
+
+bool is_ntru(Job& job) { return job.choice("pre", {"bv-pre", "ntru-pre"}) == "ntru-pre"; }
+
+}  // namespace
+
+SealedPayload::SealedPayload(const Message& secret, std::span<const std::byte> payload)
+    : body(payload.size()) {
+  const auto [cipher_key, tag_key] = keys_from(secret);
+  openssl_ctr(cipher_key)->apply({}, payload, body);
+  tag = Gmac(tag_key).tag(kNonce, body);
+}
+
+std::optional<Bytes> SealedPayload::open(const Message& secret) const {
+  const auto [cipher_key, tag_key] = keys_from(secret);
+  if (!same_tag(tag, Gmac(tag_key).tag(kNonce, body))) return std::nullopt;
+  Bytes payload(body.size());
+  openssl_ctr(cipher_key)->apply({}, body, payload);
+  return payload;
+}
+
+Scheme pubsub_tasks() {
+  return {[](Job& job) {
+            return is_ntru(job) ? measure_pubsub<NtruPre>(job) : measure_pubsub<BvPre>(job);
+          },
+          [](Job& job, const Emit& emit) {
+            is_ntru(job) ? pre_vectors<NtruPre>(job, emit) : pre_vectors<BvPre>(job, emit);
+          }};
+}
+
+}  // namespace abebench::driver
