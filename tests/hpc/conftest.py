@@ -52,8 +52,8 @@ def image(work):
     )
     settings = {"PATH": os.environ["PATH"], "HOME": str(home), "TMPDIR": str(home), "BASE": "base"}
     if not os.environ.get("ABEBENCH_FRESH_IMAGE"):
-        for impl in ("abebench", "tfhe-ntt", "mcl", "relic", "blst", "rabe"):
-            programs = Path(get_driver(impl).command[0])
+        for impl in ("abebench", "tfhe-ntt", "mcl", "relic", "blst", "rabe", "python-api"):
+            programs = Path(get_driver(impl).command[-1])
             for file in [
                 programs,
                 *programs.parent.glob("cpabe-*"),

@@ -1,6 +1,8 @@
 """abebench.crypto.scheme(): every scheme on bytes, with objects that are stored and loaded."""
 
 import functools
+import hashlib
+import itertools
 import json
 import random
 import subprocess
@@ -118,7 +120,7 @@ def test_a_ciphertext_makes_as_many_hops_as_were_asked_for(name):
     s = quietly(name, hops=2, r=8)
     users = [s.keygen() for _ in range(3)]
     sealed = s.encrypt(users[0][0], b"news")
-    for (_, sk), (pk, next_sk) in zip(users, users[1:], strict=False):
+    for (_, sk), (pk, next_sk) in itertools.pairwise(users):
         rk = s.rekeygen(sk, next_sk if name == "bv-pre" else pk)
         sealed = s.load(bytes(s.reencrypt(rk, sealed)))
         assert s.decrypt(next_sk, sealed) == b"news"
@@ -170,13 +172,11 @@ def test_damage_is_found_on_loading(name, dice):
         opener(name).load(damaged(stored, dice))
 
 
-def envelope_of(stored):
-    """The kind, the parameters and the payload, as docs/formats.md has them."""
-    texts, at = [], 9
-    for _ in range(2):
-        texts.append(stored[at + 1 : at + 1 + stored[at]].decode())
-        at += 1 + stored[at]
-    return *texts, _native.unwrap(*texts, stored)
+def resealed(stored, dice):
+    """A damaged payload under a right checksum, in the envelope of docs/formats.md."""
+    payload_at = 6 + stored[5] + 8
+    data = stored[:payload_at] + damaged(stored[payload_at:-8], dice)
+    return data + hashlib.shake_256(b"abebench checksum\0" + data).digest(8)
 
 
 @pytest.mark.parametrize("name", ALL)
@@ -186,15 +186,13 @@ def test_damage_under_a_right_checksum_raises_or_changes_nothing(name):
         found = dict(objects(name))
         key = dice.choice(list(found))
         if dice.random() < 0.7:
-            kind, params, payload = envelope_of(found[key].native)
-            inner = _native.wrap(kind, params, damaged(payload, dice))
-            stored = bytes(replace(found[key], native=inner))
+            stored = bytes(replace(found[key], native=resealed(found[key].native, dice)))
         else:
-            kind, params, payload = envelope_of(bytes(found[key]))
-            stored = _native.wrap(kind, params, damaged(payload, dice))
+            stored = resealed(bytes(found[key]), dice)
         try:
             assert use(name, s, found | {key: s.load(stored)}) in (b"text", None)
-        except (ValueError, TypeError):
+        except (ValueError, TypeError) as error:
+            assert "checksum" not in str(error)
             raised += 1
     assert raised > 30
 
@@ -209,7 +207,7 @@ def test_damage_under_a_right_checksum_raises_or_changes_nothing(name):
         (lambda s, o: s.encrypt(o["pk"], b"", "a and"), ValueError, "expected"),
         (lambda s, o: s.encrypt(o["msk"], b"", "a"), TypeError, "but got <fabeo master key>"),
         (lambda s, o: s.decrypt(o["pk"], o["sk"], bytes(o["c"])), TypeError, "with load"),
-        (lambda s, o: scheme("fabeo").load(bytes(o["sk"])), FormatError, "bls12-381"),
+        (lambda s, o: scheme("fabeo").load(bytes(o["sk"])), FormatError, "other parameters"),
         (lambda s, o: scheme("bsw").load(bytes(o["sk"])), FormatError, "fabeo"),
         (lambda s, o: s.decrypt(o["pk"], o["sk"], replace(o["c"], body=b"")), FormatError, "short"),
     ],
@@ -242,7 +240,14 @@ def test_insecure_parameters_warn():
 
 
 def test_the_stubs_describe_the_module():
-    command = [sys.executable, "-m", "mypy", "--strict", "--follow-imports=silent", "-c"]
+    command = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--strict",
+        "--follow-imports=silent",
+        "--config-file=",
+    ]
     program = (
         "from abebench.crypto import scheme\n"
         "from abebench.crypto.pairing import PairingGroup, G1, G2, pair\n"
@@ -250,5 +255,5 @@ def test_the_stubs_describe_the_module():
         "reveal_type(pair(g ** (1 / group.random()), group.generator(G2)))\n"
         "g * group.generator(G2)\n"
     )
-    printed = subprocess.run([*command, program], capture_output=True, text=True).stdout
+    printed = subprocess.run([*command, "-c", program], capture_output=True, text=True).stdout
     assert '_native.GT"' in printed and "5: error" in printed and "Found 1 error" in printed

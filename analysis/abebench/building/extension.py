@@ -1,4 +1,4 @@
-"""Where the native module of abebench.crypto is. This imports little, because every use waits for it."""
+"""Where the native module of abebench.crypto is. It imports little: every use waits for it."""
 
 import sys
 import sysconfig

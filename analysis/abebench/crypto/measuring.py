@@ -86,7 +86,7 @@ def _report_counts(bench: Bench, scheme_class: Any) -> None:
     stored = group.serialize(sk), group.serialize(ciphertext)
     opened = counted("decrypt", lambda: system.opens(sk, ciphertext, m)) and counted(
         "decrypt_cold",
-        lambda: system.opens(*map(group.deserialize, stored), m=m),  # type: ignore[misc]
+        lambda: system.opens(*map(group.deserialize, stored), m=m),
     )
     bench.check("round_trip", opened, "a satisfying key must decrypt")
     bench.add("counts", json.dumps(counts))

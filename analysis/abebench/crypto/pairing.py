@@ -1,4 +1,4 @@
-"""Pairing groups in the notation of Charm, and policies as matrices. docs/python.md is the guide."""
+"""Pairing groups in Charm's notation, and policies as matrices. docs/python.md is the guide."""
 
 import builtins
 import functools
@@ -63,7 +63,7 @@ class PairingGroup:
     def init(self, type: builtins.type[_E], value: int | None = None) -> _E:
         """An integer in ZR, by default 0, or a group's identity."""
         if type is ZR:
-            return self._engine.scalar(value or 0)  # type: ignore[return-value]
+            return self._engine.scalar(value or 0)
         if value not in (None, 0, 1):
             raise ValueError("init() makes only the identity of a group; use generator() ** n")
         return self._engine.identity(type)

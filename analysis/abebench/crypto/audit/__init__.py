@@ -1,4 +1,4 @@
-"""Looks for attacks on a class that need only the group operations. docs/python.md has the method."""
+"""Looks for attacks that need only the group operations. docs/python.md has the method."""
 
 import contextlib
 import io

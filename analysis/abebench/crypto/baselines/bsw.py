@@ -7,7 +7,7 @@ from abebench.crypto.pairing import G1, GT, ZR, Policy
 class Bsw(Baseline):
     def setup(self) -> tuple[Fields, Fields]:
         alpha, beta = self.group.random(ZR, 2)
-        return {"h": self.Q**beta, "Y": self.gt_power(alpha)}, {"alpha": alpha, "beta": beta}
+        return {"h": self.P**beta, "Y": self.gt_power(alpha)}, {"alpha": alpha, "beta": beta}
 
     def keygen(self, pk: Fields, msk: Fields, attributes: list[str]) -> Fields:
         r = self.group.random(ZR)
@@ -15,7 +15,7 @@ class Bsw(Baseline):
         for x in attributes:
             r_x = self.group.random(ZR)
             parts[x] = (rP * self.group.hash(x, G1) ** r_x, self.Q**r_x)
-        return {"D": self.P ** ((msk["alpha"] + r) / msk["beta"]), "parts": parts}
+        return {"D": self.Q ** ((msk["alpha"] + r) / msk["beta"]), "parts": parts}
 
     def encrypt(self, pk: Fields, m: GT, text: str) -> Fields:
         policy, s = Policy(self.group, text), self.group.random(ZR)
@@ -28,7 +28,7 @@ class Bsw(Baseline):
     def decrypt(self, pk: Fields, sk: Fields, ct: Fields) -> GT | None:
         if (w := ct["policy"].open(sk["parts"])) is None:
             return None
-        pairs = [(~sk["D"], ct["C"])]
+        pairs = [(~ct["C"], sk["D"])]
         for i in w:
             (C, C_x), (D, D_x) = ct["rows"][i], sk["parts"][ct["policy"].attributes[i]]
             pairs += [(D ** w[i], C), (C_x ** -w[i], D_x)]

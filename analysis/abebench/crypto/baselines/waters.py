@@ -1,4 +1,4 @@
-"""Waters's scheme. Attributes are hashed at each use, where the C++ keeps them in the public key."""
+"""Waters's scheme. Attributes are hashed at each use; the C++ keeps them in the public key."""
 
 from abebench.crypto.baselines.base import Baseline, Fields
 from abebench.crypto.pairing import G1, GT, ZR, Policy
