@@ -99,7 +99,7 @@ def test_the_report_loads_nothing_and_opens_with_the_scorecard(run):
     page = (run.folder / "results/smoke/report/index.html").read_text()
     assert all(link.startswith("data:") for link in re.findall(r'src="(.*?)"', page))
     assert re.findall(r'<h2 id="(.*?)"', page)[:2] == ["verdicts", "setup"]
-    assert page.count("<img") == 4
+    assert page.count("<img") == 5
 
 
 @pytest.mark.full

@@ -18,9 +18,9 @@ _MOST_BYTES = 2**30
 
 
 def _solve(given: Params) -> Resolved:
-    own = {key: given.get(key, default) for key, default in _DEFAULTS.items()}
-    scheme, rest = _PRE[str(own["pre"])], {key: given[key] for key in given if key not in own}
-    if int(own["bytes"]) > _MOST_BYTES:
+    own = _DEFAULTS | {key: given[key] for key in _DEFAULTS if key in given}
+    scheme, rest = _PRE[own["pre"]], {key: given[key] for key in given if key not in own}
+    if own["bytes"] > _MOST_BYTES:
         raise InputError("a payload may have up to 1 GB", "bytes")
     for key in rest.keys() - scheme.parameters.keys():
         raise InputError(f"{scheme.name} has no parameter '{key}'", key)
