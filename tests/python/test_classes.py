@@ -79,7 +79,7 @@ def test_a_class_reads_the_same_however_it_was_saved(tmp_path, encoding):
 
 def test_measure_takes_a_class():
     name = f"{FIXTURES}/broken_schemes.py:SharedRandomness"
-    assert "`abebench audit` shows how" in abebench("measure", name, status=1).stderr
+    assert "`abebench audit` prints" in abebench("measure", name, status=1).stderr
     assert "there is no file" in abebench("measure", "absent.py:Mine", status=2).stderr
     assert "FILE.py:CLASS" in abebench("measure", "mine.py", status=2).stderr
 

@@ -15,8 +15,8 @@ TUTORIAL = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def blocks(language):
-    return re.findall(rf"```{language}\n(.*?)```", TUTORIAL, re.DOTALL)
+def blocks(language, page=TUTORIAL):
+    return re.findall(rf"```{language}\n(.*?)```", page, re.DOTALL)
 
 
 def words(text):
@@ -29,7 +29,9 @@ def words(text):
 def followed(driver, tmp_path_factory):
     """The reader's folder, and what each command is shown to print beside what it printed."""
     folder, outputs = tmp_path_factory.mktemp("tutorial"), []
-    write(folder / "keygen.yaml", blocks("yaml")[0])
+    files = zip(["keygen.yaml", "fabesa.yaml", "fabesa.py"], blocks("yaml") + blocks("python"), strict=True)
+    for name, text in files:
+        write(folder / name, text)
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"
     options = {"cwd": folder, "env": os.environ | {"PATH": path}, "shell": True, "text": True}
     for step in "".join(blocks("console")).split("$ ")[1:]:
@@ -41,7 +43,7 @@ def followed(driver, tmp_path_factory):
 @pytest.mark.full
 def test_each_command_prints_what_the_tutorial_shows(followed):
     _, outputs = followed
-    assert len(outputs) == 8
+    assert len(outputs) == 12
     for shown, printed in outputs:
         assert set(words(shown)) <= set(words(printed))
         assert all(line in printed for line in shown.splitlines() if " cells: " in line)
@@ -56,6 +58,17 @@ def test_the_tutorials_paper_compiles(followed):
     compile_latex(main)
     compile_latex(main, fitting=True)
     assert "undefined" not in main.with_suffix(".log").read_text(errors="replace")
+
+
+def test_the_tutorials_class_is_the_example():
+    assert blocks("python") == [(ROOT / "examples/fabesa.py").read_text(encoding="utf-8")]
+
+
+def test_the_python_guides_programs_run():
+    programs = blocks("python", (ROOT / "docs/python.md").read_text(encoding="utf-8"))
+    assert len(programs) == 2
+    for program in programs:
+        subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def anchors(page):

@@ -16,7 +16,7 @@ _OURS = (
 _USERS = ("#000000", "#CC3311", "#7744CC", "#775500", "#0099BB")
 _MARKERS = "os^DvPX"
 _DASHES: tuple[Any, ...] = ("-", "--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))
-_HATCHES = ("", "////", "....", "xxxx", "\\\\\\\\", "----", "oo")
+_HATCHES = ("", "////", "||||", "xxxx", "\\\\\\\\", "----", "oo")
 
 RC_PARAMS: dict[Any, Any] = {
     "text.parse_math": False,
