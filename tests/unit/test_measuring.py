@@ -11,6 +11,7 @@ from abebench.building.build import Driver
 from abebench.config.experiment import load_experiment, papers, table_groups
 from abebench.errors import JobError
 from abebench.running import measure
+from abebench.running.measurement import Measurement
 from abebench.running.records import read_answer
 from abebench.workflow.batches import share_points, split
 from abebench.workflow.plan import Group
@@ -33,6 +34,15 @@ def measured(folder, busy, monkeypatch, patience_s=1e6):
     drivers = {"mock": Driver(command=phased(folder, busy))}
     (record,) = measure.measure_group(Group(settings=settings, points=points), drivers, {}, str)
     return record
+
+
+@pytest.mark.parametrize(("impl", "count"), [("abebench", 4), ("python-api", 11)])
+def test_pythons_start_does_not_cost_a_class_its_launches(impl, count):
+    settings = SETTINGS.model_copy(update={"rounds": 11, "budget_s": 0.036, "point_s": 3})
+    measurement = Measurement(point("fabeo", impl=impl), settings, Driver(command=[]), {}, "")
+    while measurement.needs_round(len(measurement.launches)):
+        measurement.launches.append({"status": "ok", "checks": {}, "launch_s": 0.9})
+    assert len(measurement.launches) == count
 
 
 def test_a_disturbed_round_is_launched_again_and_counts_once(tmp_path, monkeypatch):

@@ -29,7 +29,9 @@ def words(text):
 def followed(driver, tmp_path_factory):
     """The reader's folder, and what each command is shown to print beside what it printed."""
     folder, outputs = tmp_path_factory.mktemp("tutorial"), []
-    files = zip(["keygen.yaml", "fabesa.yaml", "fabesa.py"], blocks("yaml") + blocks("python"), strict=True)
+    files = zip(
+        ["keygen.yaml", "fabesa.yaml", "fabesa.py"], blocks("yaml") + blocks("python"), strict=True
+    )
     for name, text in files:
         write(folder / name, text)
     path = f"{Path(sys.executable).parent}:{os.environ['PATH']}"

@@ -17,6 +17,7 @@ from abebench.running.children import guarded_group
 
 PEERS = IMPL / "peers"
 PYTHON_IMPL = "python-api"  # Our sources, with those of impl/python.
+PYTHON_START_S = 0.8  # Of its driver, mostly for the imports.
 _SUFFIXES = {".h", ".cpp", ".cu", ".cuh", ".txt", ".cmake", ".sh", ".rs", ".toml", ".lock", ".py"}
 
 

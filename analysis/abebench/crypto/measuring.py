@@ -37,8 +37,16 @@ def _check_algebra(bench: Bench, scheme_class: Any, curve: str) -> None:
     attack = find_attack(scheme_class, curve, collusion(scheme_class))
     advice = "`abebench audit` prints any attack"
     pooled = attack is not None and len(attack.case.keys) > 1
-    bench.check("unsatisfied_policy", pooled or not attack, f"a key that fails the policy must not open it; {advice}")
-    bench.check("pooled_keys", not attack, f"keys that each fail the policy must not open it together; {advice}")
+    bench.check(
+        "unsatisfied_policy",
+        pooled or not attack,
+        f"a key that fails the policy must not open it; {advice}",
+    )
+    bench.check(
+        "pooled_keys",
+        not attack,
+        f"keys that each fail the policy must not open it together; {advice}",
+    )
 
 
 def _report_objects(bench: Bench, group: PairingGroup, system: System) -> None:

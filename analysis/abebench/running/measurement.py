@@ -18,7 +18,7 @@ from abebench.running.records import is_sound, merge, read_answer, unanswered
 from abebench.running.verify import limits
 from abebench.schemes.base import Record
 from abebench.workflow.plan import EMULATED, Point, Settings
-from abebench.workflow.points import megabytes
+from abebench.workflow.points import megabytes, uncounted_seconds
 
 _MOST_REPEATS = 4  # Of one round. A point that is never quiet must not use up everyone's time.
 
@@ -60,7 +60,8 @@ class Measurement:
     def needs_round(self, index: int) -> bool:
         """A point stops once its checks have had their time: after three launches, or one."""
         settings = self.settings
-        spent = [launch.get("launch_s", 0) - settings.budget_s for launch in self.launches]
+        allowed = settings.budget_s + uncounted_seconds(self.point)
+        spent = [launch.get("launch_s", 0) - allowed for launch in self.launches]
         enough = sum(spent) > settings.point_s and (len(spent) >= 3 or spent[0] > settings.slow_s)
         enough |= self.point.impl in EMULATED and bool(spent)
         is_next = index == len(self.launches) == len(self.rounds) and index < settings.rounds

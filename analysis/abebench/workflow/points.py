@@ -6,6 +6,7 @@ import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
+from abebench.building.sources import PYTHON_IMPL, PYTHON_START_S
 from abebench.errors import InputError, unknown
 from abebench.schemes import SCHEMES, get_scheme
 from abebench.schemes.base import Resolved, Scheme, integer, parse_values
@@ -108,6 +109,11 @@ def launch_seconds(point: Point) -> float:
     scheme = get_scheme(point.scheme)
     estimate = scheme.device_seconds if point.backend == "cuda" else None
     return (estimate or scheme.seconds)(point.params)
+
+
+def uncounted_seconds(point: Point) -> float:
+    """Of a launch, against `point_s`. Python's start would leave a class too few launches."""
+    return PYTHON_START_S if point.impl == PYTHON_IMPL else 0
 
 
 def expected_launches(point: Point, settings: Settings) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from abebench.building import extension, native
 from abebench.building.peer import Peer
-from abebench.building.sources import PYTHON_IMPL, Recipe, mirror
+from abebench.building.sources import PYTHON_IMPL, PYTHON_START_S, Recipe, mirror
 from abebench.paths import build_dir
 from abebench.schemes.pairing.own_class import BASELINES
 from abebench.workflow.plan import OWN_IMPL
@@ -49,5 +49,5 @@ PEER = Peer(
         _build,
         variant=extension.variant(),
     ),
-    launch_s=0.8,
+    launch_s=PYTHON_START_S,
 )
