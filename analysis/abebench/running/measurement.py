@@ -8,6 +8,7 @@ from typing import Any
 import psutil
 
 from abebench.building.build import Driver
+from abebench.building.sources import PYTHON_IMPL
 from abebench.errors import JobError
 from abebench.running.cores import Watch
 from abebench.running.host import has_gpu
@@ -62,6 +63,8 @@ class Measurement:
         settings = self.settings
         allowed = settings.budget_s + uncounted_seconds(self.point)
         spent = [launch.get("launch_s", 0) - allowed for launch in self.launches]
+        if self.point.impl == PYTHON_IMPL:
+            spent = spent[1:]  # The first has the audit, which says nothing of the others' cost.
         enough = sum(spent) > settings.point_s and (len(spent) >= 3 or spent[0] > settings.slow_s)
         enough |= self.point.impl in EMULATED and bool(spent)
         is_next = index == len(self.launches) == len(self.rounds) and index < settings.rounds
