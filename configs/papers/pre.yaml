@@ -195,7 +195,8 @@ tables:
       - {metric: size.subscriber, title: a subscriber's key at the broker, unit: KB}
     note: >-
       The workload of the paper's Figure 1 and Section 9, with BV-PRE and no network. A latency runs from the
-      publisher's call until the subscriber has the payload. All the deliveries share one copy of the payload.
+      publisher's call until the subscriber has the payload. All the deliveries share one copy of the payload. Each
+      percentile is timed on messages of its own, so where the two are close, either may be the larger.
 
   - name: broker-hops
     title: Publish/subscribe through several brokers, with every capsule serialised
