@@ -38,10 +38,17 @@ def measured(folder, busy, monkeypatch, patience_s=1e6):
 
 @pytest.mark.parametrize(
     ("impl", "first_s", "later_s", "count"),
-    [("abebench", 0.9, 0.9, 4), ("abebench", 9, 0.9, 1), ("python-api", 9, 0.9, 11), ("python-api", 9, 9, 2)],
+    [
+        ("abebench", 0.9, 0.9, 4),
+        ("abebench", 9, 0.9, 1),
+        ("python-api", 9, 0.9, 11),
+        ("python-api", 9, 9, 2),
+    ],
 )
 def test_pythons_start_and_the_audit_cost_a_class_no_launches(impl, first_s, later_s, count):
-    settings = SETTINGS.model_copy(update={"rounds": 11, "budget_s": 0.036, "point_s": 3, "slow_s": 4})
+    settings = SETTINGS.model_copy(
+        update={"rounds": 11, "budget_s": 0.036, "point_s": 3, "slow_s": 4}
+    )
     measurement = Measurement(point("fabeo", impl=impl), settings, Driver(command=[]), {}, "")
     while measurement.needs_round(len(measurement.launches)):
         seconds = later_s if measurement.launches else first_s
