@@ -149,8 +149,8 @@ def quiet_rounds(launches: Sequence[Record], floors: Floors) -> list[set[int]]:
 
 
 def _tidy(ns: float) -> float:
-    """Without the digits that would only make a record longer."""
-    return round(ns, 1 if ns > 1000 else 3)
+    """To at least four digits, and without those that would only make a record longer."""
+    return round(ns) if ns >= 1000 else float(f"{ns:.4g}")
 
 
 def _time(values: list[float], samples: Iterable[Sequence[float]]) -> dict[str, Any]:
