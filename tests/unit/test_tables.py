@@ -1,7 +1,10 @@
 """Tables and figures for a paper: pivots, best values, widths, and text that stays text."""
 
+import io
 import re
+from xml.etree import ElementTree
 
+import matplotlib as mpl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -13,6 +16,8 @@ from abebench.reporting.latex import to_latex
 from abebench.reporting.layout import Entry, Layout, lay_out, spans
 from abebench.reporting.markdown import to_markdown
 from abebench.reporting.parts import split
+from abebench.reporting.styles import RC_PARAMS
+from abebench.reporting.svg import compact
 from abebench.reporting.tables import to_csv
 from abebench.reporting.text import latex
 
@@ -110,6 +115,29 @@ def test_a_figure_has_its_printed_size_and_scales_and_reads_in_grey(tmp_path):
     assert (
         alone.axes[0].containers[0].lines[0].get_color() == second.get_color() != first.get_color()
     )
+
+
+def test_a_compact_svg_keeps_every_shape_style_and_text(tmp_path):
+    whole = io.BytesIO()
+    with mpl.rc_context(RC_PARAMS):
+        figure = make_figure(table_of(tmp_path, PIVOTED))
+        figure.suptitle("1.23456789  <&> é")
+        figure.savefig(whole, format="svg")
+    small = compact(whole.getvalue())
+    styles = dict(re.findall(r"\.(s\d+)\{(.*?)\}", small.decode()))
+
+    def drawn(svg):
+        found = [
+            e for e in ElementTree.fromstring(svg).iter() if re.search("}(path|use|text)$", e.tag)
+        ]
+        places = " ".join(e.get(name, "") for e in found for name in "dxy")
+        looks = [(e.tag, e.text, e.get("style") or styles.get(e.get("class"))) for e in found]
+        return looks, [float(number) for number in re.findall(r"-?\d[\d.e-]*", places)]
+
+    (looks, places), (small_looks, small_places) = drawn(whole.getvalue()), drawn(small)
+    assert small_looks == looks and "1.23456789  <&> é" in [text for _, text, _ in looks]
+    assert small_places == pytest.approx(places, abs=0.01)
+    assert len(small) < 0.6 * len(whole.getvalue())
 
 
 @pytest.mark.full

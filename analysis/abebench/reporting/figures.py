@@ -1,5 +1,6 @@
 """A figure for each table, at its printed size: a panel for each metric, against one swept key."""
 
+import io
 import math
 import textwrap
 import warnings
@@ -22,11 +23,13 @@ from abebench.reporting.latex import figure_float, label_of
 from abebench.reporting.layout import assignments, key_title
 from abebench.reporting.results import Results, Table
 from abebench.reporting.styles import RC_PARAMS, Look, colour_of
+from abebench.reporting.svg import compact
 from abebench.reporting.text import fit_labels
 from abebench.running.statistics import Estimate
 from abebench.workflow.plan import FigurePlan, Scale
 
 _MAX_LEGEND = 24
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
 _CHARACTERS_PER_IN = 15
 # In inches: a column and the whole text of a two-column paper, and the least that a panel needs.
 _COLUMN_IN, _PAGE_IN, _PANEL_IN = 3.15, 6.45, 1.5
@@ -61,7 +64,7 @@ def _choose_x(table: Table) -> str | None:
 
 
 def _panels(table: Table, x: str) -> Panels:
-    """By title and unit. A table with times shows those and its sizes; any other, every metric."""
+    """By title and unit. A table with times shows those, rates and sizes; any other, all."""
     rows = table.plan.rows
     own = [row for row in rows if any(cell.quantity for cell in row.cells)]
     # A key that follows from x tells no two series apart.
@@ -76,7 +79,11 @@ def _panels(table: Table, x: str) -> Panels:
         if cell.estimate and cell.plan.quantity and x in row.keys
     ]
     if any(metric.startswith("time.") for _, _, metric, _ in found):
-        found = [entry for entry in found if entry[2].startswith(("time.", "size."))]
+        found = [
+            (row, cell, metric, estimate)
+            for row, cell, metric, estimate in found
+            if metric.startswith(("time.", "size.")) or cell.column.unit == "1/s"
+        ]
     panels: Panels = defaultdict(lambda: defaultdict(list))
     for row, cell, _, estimate in found:
         label = assignments({k: row.keys[k] for k in others if k in row.keys} | cell.column.across)
@@ -237,7 +244,9 @@ def write_figures(results: Results, folder: Path) -> None:
         for table in results.tables:
             if figure := make_figure(table):
                 name, label = table.plan.name, label_of(results, table, "fig")
-                figure.savefig(folder / f"{name}.svg", metadata={"Date": None})
+                svg = io.BytesIO()
+                figure.savefig(svg, format="svg", metadata=_NO_METADATA)
+                write_atomically(folder / f"{name}.svg", compact(svg.getvalue()))
                 figure.set_layout_engine("none")  # It is laid out, which is the slow part.
                 figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
                 text = figure_float(table.heading, f"{name}.pdf", label, figure.get_figwidth())
