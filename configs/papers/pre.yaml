@@ -256,7 +256,9 @@ tables:
       - {metric: time.reencrypt, name: speedup.reencrypt, title: speed-up, at: *native, over: *ours}
       - {metric: time.decrypt, title: its Dec, at: *native}
       - {metric: time.decrypt, name: speedup.decrypt, title: speed-up, at: *native, over: *ours}
-    note: As the table before, but with no Python call. Of the two speed-ups, quote the smaller.
+    note: >-
+      As the table before, but with no Python call. Of the two speed-ups, quote the smaller. The security level is that of
+      the wider modulus at which OpenFHE ran.
 
   - name: tfhe-ntt
     title: The transform against tfhe-ntt

@@ -11,8 +11,16 @@ using namespace lbcrypto;
 using Context = CryptoContext<DCRTPoly>;
 using Sealed = Ciphertext<DCRTPoly>;
 
+// At our k, OpenFHE 1.5 decrypts about one re-encryption in a thousand wrongly. One more bit in
+// each digit widens q far more than the noise. Its time depends on the number of digits, which
+// stays.
+Json with_wider_digits(Json params) {
+  const int k = params["k"], r = params["r"], wider = (k + r - 1) / r * (r + 1);
+  if (wider <= MAX_MODULUS_SIZE) params.update({{"k", wider}, {"r", r + 1}});
+  return params;
+}
+
 Context make_context(const Json& params) {
-  const int k = params["k"], r = params["r"];
   CCParams<CryptoContextBGVRNS> settings;
   settings.SetSecurityLevel(HEStd_NotSet);
   settings.SetKeySwitchTechnique(BV);
@@ -20,9 +28,8 @@ Context make_context(const Json& params) {
   settings.SetPREMode(INDCPA);
   settings.SetMultiplicativeDepth(0);
   settings.SetRingDim(params["n"]);
-  // Up to two bits more, where that adds no digit, since its delegation is noisier.
-  settings.SetFirstModSize(std::min(k + std::min((r - k % r) % r, 2), MAX_MODULUS_SIZE));
-  settings.SetDigitSize(r);
+  settings.SetFirstModSize(params["k"]);
+  settings.SetDigitSize(params["r"]);
   settings.SetPlaintextModulus(params["p"]);
   const Context context = GenCryptoContext(settings);
   for (const auto feature : {PKE, KEYSWITCH, LEVELEDSHE, PRE}) context->Enable(feature);
@@ -68,7 +75,7 @@ struct Chain {
 }  // namespace
 
 Json measure_reencryption(const Json& job) {
-  const Json& params = job["params"];
+  const Json params = with_wider_digits(job["params"]);
   if (params["k"] > MAX_MODULUS_SIZE)
     return skipped("this OpenFHE has primes of up to " + std::to_string(MAX_MODULUS_SIZE) +
                    " bits");
@@ -78,6 +85,8 @@ Json measure_reencryption(const Json& job) {
   report["params"] = params;
   report["params"].update({{"k", GetMSB(q)}, {"sigma", 3.19}});
   report["params"]["q"] = q >> 53 ? Json(std::to_string(q)) : Json(q);
+  if (params != job["params"])
+    report["notes"] = {"OpenFHE ran with as many digits, each one bit wider, to decrypt reliably"};
 
   std::mt19937_64 dice(std::hash<Json>()(job["seed"]) + job.value("round", 0));
   std::vector<Chain> chains;
