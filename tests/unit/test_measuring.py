@@ -56,6 +56,16 @@ def test_pythons_start_and_the_audit_cost_a_class_no_launches(impl, first_s, lat
     assert len(measurement.launches) == count
 
 
+@pytest.mark.parametrize(("launch_s", "later"), [(0.05, 14), (2.1, 3), (10, 2), (300, 0)])
+def test_the_forecast_knows_that_a_slow_point_has_few_rounds(launch_s, later):
+    settings = SETTINGS.model_copy(
+        update={"rounds": 15, "budget_s": 0.1, "point_s": 8, "slow_s": 20}
+    )
+    launches = [{"status": "ok", "checks": {}, "launch_s": launch_s}]
+    measurement = Measurement(point("ntt"), settings, Driver(command=[]), {}, "", launches=launches)
+    assert measurement.seconds_left() == pytest.approx(later * launch_s)
+
+
 def test_a_disturbed_round_is_launched_again_and_counts_once(tmp_path, monkeypatch):
     record = measured(tmp_path, 2, monkeypatch)
     assert sorted(index for _, index, _ in launches(tmp_path)) == [0, 1, 1, 1, 2, 3, 3, 3]

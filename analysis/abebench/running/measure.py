@@ -127,17 +127,23 @@ class Sitting:
     def _rounds(self) -> None:
         """Rounds that are over quickly are spaced out, or one busy phase could cover them all."""
         count, start = max(each.settings.rounds for each in self.points), time.monotonic()
+        waiting = [each for each in self.points if each.needs_round(len(each.launches))]
+        left_s = {id(each): each.seconds_left() for each in waiting if each.launches}
         for index in range(count):
             due = [each for each in self.points if each.needs_round(index)]
             if self.patience.spread_s and any(each.timed for each in due):
                 begins = start + _FIRST_SURVEY_S + self.patience.spread_s * index / count
                 self.cores.survey(begins - time.monotonic())
-            for done, each in enumerate(due):
+            for each in due:
+                # The points that have had no launch are taken to be like those that have.
+                worked_s = self.patience.worked_s
+                done = worked_s and worked_s / (worked_s + sum(left_s.values()))
                 text = f"round {index + 1}/{count}: {each.point.describe()}"
-                self.progress(Partway(text, _SHARE_OF_ROUNDS * (index + done / len(due)) / count))
+                self.progress(Partway(text, _SHARE_OF_ROUNDS * done * len(left_s) / len(waiting)))
                 # Several cores are seldom quiet at once, and must not use up what one needs.
                 share = 1 if each.point.threads == 1 else _SHARE_FOR_THREADS
                 self.patience.worked_s += self._launch(each, index, share)
+                left_s[id(each)] = each.seconds_left()
             self._save()
 
     def _floors(self) -> dict[str, Floors]:

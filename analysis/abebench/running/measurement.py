@@ -1,5 +1,6 @@
 """One point on its way to a record: which launches it still needs, and what they come to."""
 
+import math
 import time
 from collections import Counter
 from dataclasses import dataclass, field
@@ -69,6 +70,15 @@ class Measurement:
         enough |= self.point.impl in EMULATED and bool(spent)
         is_next = index == len(self.launches) == len(self.rounds) and index < settings.rounds
         return is_next and not enough and all(map(is_sound, self.launches))
+
+    def seconds_left(self) -> float:
+        """A forecast of the rounds to come, by the last launch. A slow point will have few."""
+        done, last_s = len(self.launches), self.seconds(-1)
+        if not self.needs_round(done):
+            return 0
+        over_s = last_s - self.settings.budget_s - uncounted_seconds(self.point)
+        most = max(self.settings.point_s / over_s, 3, done + 1) if over_s > 0 else math.inf
+        return last_s * (min(self.settings.rounds, most) - done)
 
     def next_repeat(self, floors: Floors) -> tuple[float, int] | None:
         """A disturbed round to launch again, after what that would cost for what it would gain."""
