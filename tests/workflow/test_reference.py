@@ -11,12 +11,15 @@ from browsers import BROWSERS, chromium, look_at
 from support import abebench, article, compile_latex, needs
 
 from abebench import load
+from abebench.building.peers import PEERS
 from abebench.config.experiment import papers
 from abebench.paths import ROOT
+from abebench.reporting.figures import make_figure
+from abebench.reporting.noise import distinct_times
 from abebench.reporting.results import load_run
 
 TABLES = "paper-tables/reference"
-EXPERIMENTS = [name for name in papers() if name != "baselines"]  # As docs/performance.md says.
+EXPERIMENTS = list(papers())
 
 
 def files(folder):
@@ -43,8 +46,28 @@ def test_it_is_a_full_run_that_passed_and_is_small():
     folder = ROOT / "results/reference"
     plans = [json.loads(path.read_bytes()) for path in folder.glob("plans/*.json")]
     assert {plan["id"]: plan["preset"] for plan in plans} == dict.fromkeys(EXPERIMENTS, "full")
-    kept = [ROOT / TABLES, *(folder / name for name in ("plans", "records", "figures", "report"))]
-    assert sum(path.stat().st_size for each in kept for path in files(each).values()) < 15 * 10**6
+    kept = [ROOT / TABLES, *(folder / name for name in ("plans", "records", "report"))]
+    committed = [path for each in kept for path in files(each).values()]
+    committed += folder.glob("figures/*/*.svg")  # Their PDFs are among the report's files.
+    assert sum(path.stat().st_size for path in committed) < 15 * 10**6
+
+
+def test_it_passed_and_is_steady_with_the_largest_points_and_every_peer():
+    experiments = load_run("reference", ROOT)
+    records = [record for results in experiments for _, record in results.records()]
+    assert {record["status"] for record in records} == {"ok", "skipped"}
+    timed = [record for record in records if record["ops"]]
+    assert {record["impl"] for record in timed} >= PEERS.keys()
+    sizes = {record["params"]["attributes"] for record in timed if record["scheme"] == "kpabe"}
+    assert sizes >= {256, 512, 1024}
+    times = [time.entry for time in distinct_times(experiments)]
+    assert all("quiet" in time for time in times)
+    assert sum(time["unstable"] for time in times) <= 0.1 * len(times)
+
+
+def test_the_brokers_figure_has_its_rate():
+    (pre,) = (results for results in load_run("reference", ROOT) if results.plan.id == "pre")
+    assert make_figure(pre.table("broker")).axes[0].get_title() == "deliveries"
 
 
 def test_it_loads_and_compares_from_any_folder(tmp_path):
@@ -79,7 +102,7 @@ def test_the_set_up_paragraph_finds_its_references(rebuilt, tmp_path):
     assert "undefined" not in (folder / "paper.log").read_text(errors="replace")
     cited = (folder / "paper.bbl").read_text()
     assert cited.count(r"\bibitem") == (folder / "references.bib").read_text().count("@") > 10
-    assert all(word in (folder / "setup.tex").read_text() for word in ("Xeon", "GNU 12", "median"))
+    assert all(word in (folder / "setup.tex").read_text() for word in ("EPYC", "GNU 12", "median"))
 
 
 @pytest.mark.full
