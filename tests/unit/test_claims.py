@@ -51,7 +51,7 @@ def test_a_ratio_of_times_is_not_judged_and_a_difference_has_a_cause(tmp_path):
 
 
 def test_each_papers_claims_are_fit_to_be_read(reference):
-    for results in (each for each in reference.values() if not each.is_comparison):
+    for results in (reference[name] for name in ("pre", "trapdoor", "kpabe", "waters", "bsw")):
         claims = results.plan.claims
         assert all(claim.kind for claim in claims) and 2 <= sum(c.main for c in claims) <= 5
         assert all(v.claim.if_differs for v in results.verdicts if v.verdict == "differs")

@@ -63,8 +63,8 @@ def site(tmp_path, monkeypatch):
     sinfo = """
         #!/bin/sh
         case "$*" in
-          *%l*) printf 'short* 30:00\\nhalf 12:00:00\\nweek 7-01:00:00\\nopen infinite\\n' ;;
-          *%m*) printf 'short* 512\\nshort* 900\\nhalf 512000\\n' ;;
+          *%l*) printf 'short* 30:00\\nnight 08:00:00\\nweek 7-01:00:00\\nopen infinite\\n' ;;
+          *%m*) printf 'short* 512\\nshort* 900\\nnight 512000\\n' ;;
           *) echo 'short* (null)' ;;
         esac
     """
@@ -78,7 +78,7 @@ def site(tmp_path, monkeypatch):
     ("partition", "limits"),
     [
         ("", (30, 900)),
-        ("half,week", (720, 512000)),
+        ("night,week", (480, 512000)),
         ("week", (7 * 1440 + 60, None)),
         ("open", (None, None)),
     ],
@@ -90,7 +90,7 @@ def test_a_partitions_limits_are_read(site, partition, limits):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (["--partition=half"], "minutes, and the limit is 720"),
+        (["--partition=night"], "minutes, and the limit is 480"),
         (["--partition=open", "--time-limit=600"], "minutes, and the limit is 600"),
         (["--time-limit=99999"], "MB, and the limit is 900"),
     ],

@@ -76,7 +76,8 @@ def test_a_slower_peer_shows_that_the_machine_drifted(tmp_path, impl, cpu, warne
     for record in (record for record in records if record["impl"] == impl):
         record["provenance"]["cpu"] = cpu or record["provenance"]["cpu"]
         for times in record["ops"].values():
-            times["samples_ns"] = [2 * sample for sample in times["samples_ns"]]
+            for field in ("samples_ns", "launches_ns"):
+                times[field] = [2 * time for time in times[field]]
     path.write_text("\n".join(map(json.dumps, records)))
     done = abebench("compare", "a", "b", "--fail-on-regression", cwd=tmp_path, status=1)
     assert ("the machine's own speed changed" in done.stderr) == warned
