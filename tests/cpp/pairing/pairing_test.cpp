@@ -135,7 +135,18 @@ TEST(Groups, CurvesDoNotMix) {
   EXPECT_THROW(bn.scalar(2) * bls.p(), InvalidArgument);
   EXPECT_THROW(bn.scalar(2) * bls.scalar(2), InvalidArgument);
   EXPECT_THROW(bn.pair(bn.p(), bls.q()), InvalidArgument);
-  EXPECT_THROW(Groups::of(Curve::bn254, Backend::avx512), Unavailable);
+}
+
+TEST(Groups, ABackEndIsListedOrRefused) {
+  const std::vector<Backend> listed = Groups::backends();
+  EXPECT_EQ(std::ranges::count(listed, Backend::cuda), 0);
+  for (const Backend backend :
+       {Backend::portable, Backend::avx2, Backend::avx512, Backend::neon, Backend::cuda}) {
+    if (std::ranges::count(listed, backend) == 0)
+      EXPECT_THROW(Groups::of(Curve::bn254, backend), Unavailable) << name_of(backend);
+    else
+      EXPECT_EQ(Groups::of(Curve::bn254, backend).backend(), backend);
+  }
 }
 
 TEST(Scalar, ArithmeticEqualsBigIntegers) {
