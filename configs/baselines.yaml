@@ -11,7 +11,8 @@ tables:
     fixed: &curve {curve: bls12-381}
     sweep: &usual
       - {scheme: &all [fame, fabeo, rw13, waters, bsw, fame-kp, fabeo-kp], attributes: 10}
-      - {scheme: *all, attributes: [50, 100], preset: quick}
+      - {scheme: *all, attributes: 50, preset: full}
+      - {scheme: *all, attributes: 100, preset: quick}
     x: attributes
     pivot: scheme
     columns:

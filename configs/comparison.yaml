@@ -12,7 +12,8 @@ tables:
     fixed: {security: 128}
     sweep:
       - {attributes: [2, 8]}
-      - {attributes: [32, 128], preset: quick}
+      - {attributes: 32, preset: quick}
+      - {attributes: 128, preset: full}
     x: attributes
     columns:
       - {metric: time.keygen, title: key generation, unit: ms}
@@ -32,8 +33,10 @@ tables:
 
   - name: in-python
     title: The schemes on pairings, written in Python
-    fixed: {security: 128, attributes: 32, impl: python-api, preset: quick}
-    sweep: {scheme: [fabeo, fame, rw13, waters, bsw]}
+    fixed: {security: 128, attributes: 32, impl: python-api}
+    sweep:
+      - {scheme: [fabeo, fame], preset: quick}
+      - {scheme: [rw13, waters, bsw], preset: full}
     figure: false
     columns:
       - {metric: time.keygen, title: key generation, unit: ms}
