@@ -83,6 +83,16 @@ def test_a_slower_peer_shows_that_the_machine_drifted(tmp_path, impl, cpu, warne
     assert ("the machine's own speed changed" in done.stderr) == warned
 
 
+def test_only_code_that_cannot_change_serves_as_a_control(tmp_path):
+    times = load_times("reference", tmp_path)
+    impls = {"python-api", "openfhe-native", "mcl", "openfhe"}
+
+    def among(places):
+        return {impl for impl in impls for p in places if f"impl={impl}" in p.point.split()}
+
+    assert among(times.fastest) == impls and among(times.peers) == {"mcl", "openfhe"}
+
+
 def test_machines_stand_side_by_side(runs):
     abebench("compare", "a", "b", "a", "--report", "side.html", cwd=runs)
     page = (runs / "side.html").read_text()

@@ -27,3 +27,6 @@ class Peer:
     references: tuple[str, ...] = ()  # Entries for BibTeX.
     launch_s: float = 0.04  # What a launch takes beyond its samples, for `run --estimate`.
     installed_by_user: bool = False  # Whether it needs a library that we cannot get.
+    pinned: bool = (
+        True  # Whether its code never changes, so that `compare` can use it as a control.
+    )

@@ -9,11 +9,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import median
 
+from abebench.building.peers import PEERS
 from abebench.reporting.changes import Change, Launches, find_changes
 from abebench.reporting.noise import Noise, assess_noise, shown_times
 from abebench.reporting.results import load_run
 from abebench.running.statistics import Estimate
-from abebench.schemes import SCHEMES
 
 LEAST_CHANGE = 0.025
 THRESHOLD = 0.1  # For times that were taken with no probe.
@@ -61,7 +61,7 @@ def load_times(name: str, folder: Path) -> Times:
             )
         processor = "gpu" if time.record["backend"] == "cuda" else "cpu"
         cpus.add(time.record["provenance"].get(processor) or "unknown")
-        if point.scheme in SCHEMES and point.impl in SCHEMES[point.scheme].peers:
+        if point.impl in PEERS and PEERS[point.impl].pinned:
             peers.add(place)
     return Times(name, sorted(cpus), fastest, frozenset(peers), quiet, assess_noise(experiments))
 

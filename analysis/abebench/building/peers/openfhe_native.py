@@ -45,4 +45,5 @@ PEER = Peer(
     solvers={"bv-pre": openfhe.solve_for_openfhe},
     references=openfhe.PEER.references,
     installed_by_user=True,
+    pinned=False,
 )

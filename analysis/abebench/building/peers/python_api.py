@@ -50,4 +50,5 @@ PEER = Peer(
         variant=extension.variant(),
     ),
     launch_s=PYTHON_START_S,
+    pinned=False,
 )
