@@ -119,6 +119,7 @@ void Output::commit() {
   if (target_.empty()) return;
   if (readers_ == Readers::owner) checked(fsync(file_.get()), name_);
   checked(close(checked(dup(file_.get()), name_)), name_);  // A network file system reports here.
+  if (before_commit_) before_commit_();
   if (draft_.empty()) {
     const fs::path draft = draft_beside(target_);
     checked(linkat(AT_FDCWD, link_to(file_).c_str(), AT_FDCWD, draft.c_str(), AT_SYMLINK_FOLLOW),

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 
@@ -54,11 +55,14 @@ class Output {
 
   void write(Pieces pieces);
   void write(Bytes bytes) { write(std::array{std::span(bytes)}); }
+  // commit() will call this just before it replaces a regular file, or makes one.
+  void before_commit(std::function<void()> action) { before_commit_ = std::move(action); }
   void commit();
 
  private:
   std::string name_;
   Readers readers_;
+  std::function<void()> before_commit_;
   Descriptor file_;
   // The target is empty unless it is a regular file. The draft is empty while the data has no name.
   std::filesystem::path target_, draft_;

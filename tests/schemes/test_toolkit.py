@@ -255,6 +255,16 @@ def test_a_replaced_key_is_kept(cpabe):
     assert {stat.S_IMODE(path.stat().st_mode) for path in kept} == {0o600}
 
 
+def test_a_command_that_fails_leaves_no_copy_of_a_key(cpabe):
+    cpabe("keygen", "-o", "other_key", "pub_key", "master_key", "b")
+    cpabe("enc", "-o", "sealed", "pub_key", "file", "nobody")
+    Path("folder").mkdir()
+    before = {path: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+    cpabe("dec", "-o", "other_key", "pub_key", "priv_key", "sealed", status=1, says="satisfy")
+    cpabe("enc", "-o", "other_key", "pub_key", "folder", "a", status=1, says="directory")
+    assert {path: path.read_bytes() for path in Path().iterdir() if path.is_file()} == before
+
+
 def test_show_gives_the_policy_and_the_attributes(cpabe):
     attributes = ['"north wing"', '"or"', "level = 7#4", "office = 70000", "staff"]
     cpabe("keygen", "pub_key", "master_key", *attributes)

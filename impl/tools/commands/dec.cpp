@@ -23,7 +23,7 @@ void run(const Arguments& arguments) {
   const Backend backend = arguments.backend();
   Input in(operands[2]);
   Output out(path, Output::Readers::usual);
-  keep_old_key(path);
+  out.before_commit([&] { keep_old_key(path); });
   decrypt_file(key, backend, in, out);
 }
 

@@ -28,7 +28,7 @@ void run(const Arguments& arguments) {
   const auto structure =
       bsw::access_structure(operands.size() == 3 ? operands[2] : policy_from_stdin());
   Output out(path, Output::Readers::usual);
-  keep_old_key(path);
+  out.before_commit([&] { keep_old_key(path); });
   Rng rng = arguments.rng();
   encrypt_file(pub, structure, backend, in, out, rng);
 }
