@@ -19,7 +19,7 @@ from abebench.reporting.parts import split
 from abebench.reporting.styles import RC_PARAMS
 from abebench.reporting.svg import compact
 from abebench.reporting.tables import to_csv
-from abebench.reporting.text import latex
+from abebench.reporting.text import axis_number, latex
 
 PIVOTED = r"""
     tables:
@@ -156,3 +156,9 @@ def test_any_character_compiles(tmp_path):
     lines = (latex(f"x{chr(code)}x {LABEL}") for code in [*range(0x500), *range(0x2000, 0x2300)])
     text = write(tmp_path / "text.tex", "\n\n".join(lines))
     compile_latex(article(tmp_path / "paper.tex", [text]))
+
+
+def test_an_axis_has_powers_of_ten_as_a_paper_prints_them():
+    shown = [axis_number(value) for value in (0, 0.25, 200_000, 1e6, 1.5e10, 1e-5, -1e6)]
+    times = "\u00d7"
+    assert shown == ["0", "0.25", "200000", "10⁶", f"1.5{times}10¹⁰", "10⁻⁵", f"-1{times}10⁶"]

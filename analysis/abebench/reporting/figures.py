@@ -24,7 +24,7 @@ from abebench.reporting.layout import assignments, key_title
 from abebench.reporting.results import Results, Table
 from abebench.reporting.styles import RC_PARAMS, Look, colour_of
 from abebench.reporting.svg import compact
-from abebench.reporting.text import fit_labels
+from abebench.reporting.text import axis_number, fit_labels
 from abebench.running.statistics import Estimate
 from abebench.workflow.plan import FigurePlan, Scale
 
@@ -145,7 +145,7 @@ def _set_y(axes: Axes, heights: list[float], scale: Scale | None) -> None:
         axes.yaxis.set_minor_formatter(NullFormatter())
     elif low >= 0:
         axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
-    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:g}"))
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: axis_number(value)))
     axes.grid(axis="y", alpha=0.25)
 
 

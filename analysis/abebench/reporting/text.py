@@ -28,6 +28,7 @@ _OWN_LATEX = {
 _NEEDS_NO_PACKAGE = re.compile(
     "(?![«»ÐÞðþĄąĐđĘęĮįŉŊŋŲųΐ])[\0-\u017f\u0386-\u03ce\u2013\u2014\u2018\u2019\u201c\u201d\u2026←→∈−√∞≈≠≤≥]"  # noqa: RUF001
 )
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ENCODER = UnicodeToLatexEncoder(unknown_char_policy="unihex", unknown_char_warning=False)
 
 
@@ -38,6 +39,14 @@ def number(value: float, decimals: int | None = None) -> str:
     if decimals is None:
         decimals = max(2 - math.floor(math.log10(abs(value))), 0)
     return f"{math.nextafter(value, 2 * value):.{decimals}f}"  # Halves round up, as papers do.
+
+
+def axis_number(value: float) -> str:
+    """A very large or small one has a raised power of ten."""
+    factor, _, exponent = f"{value:g}".partition("e")
+    if not exponent:
+        return factor
+    return f"{factor}\u00d710{str(int(exponent)).translate(_RAISED)}".removeprefix("1\u00d7")
 
 
 def fit_labels(labels: Sequence[str], width: int) -> list[str]:
