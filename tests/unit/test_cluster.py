@@ -111,6 +111,11 @@ def test_slurms_commands_get_its_configuration_back(site, tmp_path, monkeypatch)
     assert subprocess.check_output(["sbatch", "a b"], text=True) == "/a site's/slurm.conf a b\n"
 
 
+def test_arguments_for_a_container_that_is_not_there_get_a_warning(tmp_path):
+    options = ["--paper=bsw", "--container-args=--nv", "--executor=slrum"]
+    assert "no effect without" in abebench("run", *options, cwd=tmp_path, status=2).stderr
+
+
 def test_bad_choices_are_refused_before_anything_is_written(tmp_path):
     for options, message in [
         (["--executor", "slrum"], "did you mean 'slurm'"),

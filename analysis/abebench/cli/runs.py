@@ -111,6 +111,8 @@ def run(
             }
         except ValueError as error:
             raise InputError(f"--container-args: {error}") from None
+    elif container_args:
+        print("warning: --container-args has no effect without --container", file=sys.stderr)
     if executor == "slurm":
         options = ["--workflow-profile", str(CONFIGS / "profiles" / "slurm")]
         options += slurm.executor_options()
