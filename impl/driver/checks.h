@@ -1,6 +1,7 @@
 // The checks that several schemes share.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <string>
 
@@ -22,6 +23,14 @@ struct Subject {
     return abebench::deserialise<Object>(params, bytes);
   }
 };
+
+// The trials of a lattice scheme's checks: the job's number, or else `affordable`, up to 100. That
+// is judged from the parameters and not from a clock, so that a seed fixes the results. They cover
+// at least 256 coefficients, or the negative checks could not fail.
+inline size_t trial_count(const Job& job, size_t n, size_t affordable) {
+  const size_t trials = job.trials > 0 ? job.trials : std::clamp<size_t>(affordable, 1, 100);
+  return std::max(trials, (n + 255) / n);
+}
 
 // Counts the coefficients that an attempt to decrypt gets right, where it should do no better
 // than guessing. Comparing whole messages would miss a leak of a part, and misfire at a small n.

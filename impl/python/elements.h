@@ -19,16 +19,6 @@ using InG1 = Member<pairing::kG1Width>;
 using InG2 = Member<pairing::kG2Width>;
 using InGt = Member<pairing::kGtWidth>;
 
-template <size_t K>
-const pairing::Group<K>& group_of(const Groups& groups) {
-  if constexpr (K == pairing::kG1Width)
-    return groups.g1();
-  else if constexpr (K == pairing::kG2Width)
-    return groups.g2();
-  else
-    return groups.gt();
-}
-
 // Any integer, reduced modulo the order of the groups.
 Scalar to_scalar(Curve curve, const nb::int_& number);
 nb::int_ order_of(Curve curve);

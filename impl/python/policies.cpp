@@ -23,11 +23,8 @@ nb::list sparse_rows(const AccessStructure& structure, const Engine& engine) {
   nb::list rows;
   for (const auto& row : structure.rows()) {
     nb::dict entries;
-    for (const auto& [column, length, base] : row.runs) {
-      Scalar entry = engine.groups.scalar(1);
-      for (size_t j = 0; j < length; ++j)
-        entries[nb::int_(column + j)] = entry = entry * engine.groups.scalar(base);
-    }
+    for (const auto& [column, entry] : row.entries(engine.groups.curve()))
+      entries[nb::int_(column)] = entry;
     rows.append(entries);
   }
   return rows;

@@ -39,9 +39,8 @@ class CircuitAbe final : public AuthorityScheme {
     const kpabe::Ciphertext c = encrypt(context_of(pub), label.held(), mu, C, rng);
     return {to_secret(mu), store(params_, kKind, [&](Writer& out) {
               formats::Usual<kpabe::Ciphertext>::write(params_, out, c);
-              for (size_t i = 0; i <= params_.attributes(); ++i) {
-                for (const Coeffs& element : *C.get(i)) out.coefficients(element);
-              }
+              for (size_t i = 0; i <= params_.attributes(); ++i)
+                write_plain_row(params_, *C.get(i), out);
             })};
   }
 
@@ -64,11 +63,8 @@ class CircuitAbe final : public AuthorityScheme {
   std::pair<kpabe::Ciphertext, kpabe::MemoryRows> read_whole(View bytes) const {
     return restore(params_, kKind, bytes, [&](Reader& in) {
       std::pair whole{formats::Usual<kpabe::Ciphertext>::read(params_, in), kpabe::MemoryRows()};
-      for (size_t i = 0; i <= params_.attributes(); ++i) {
-        auto row = std::make_shared<PlainRow>();
-        while (row->size() < params_.m()) row->push_back(in.coefficients());
-        whole.second.put(i, std::move(row));
-      }
+      for (size_t i = 0; i <= params_.attributes(); ++i)
+        whole.second.put(i, read_plain_row(params_, in));
       return whole;
     });
   }

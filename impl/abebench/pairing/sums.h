@@ -42,11 +42,11 @@ std::vector<typename Law::Value> compute(const Sums<Law>& sums) {
   for (size_t index = 0; index < sums.size(); ++index) {
     std::vector<Naf> scalars;
     std::vector<Entry> tables;
-    std::vector<std::pair<const Comb*, typename Comb::Digits>> combs;
+    std::vector<typename Comb::Digits> combs;
     size_t length = 0;
     for (const auto& [k, point, comb] : sums.part(index, 1).terms) {
       if (comb) {
-        combs.emplace_back(comb, comb->digits(k));
+        combs.push_back(comb->digits(k));
         length = std::max(length, Comb::kSpacing);
         continue;
       }
@@ -63,7 +63,7 @@ std::vector<typename Law::Value> compute(const Sums<Law>& sums) {
           total.add(tables[j * kOddMultiples + std::abs(digit) / 2], digit < 0);
       }
       if (i >= Comb::kSpacing) continue;
-      for (const auto& [comb, digits] : combs) total.add(*digits[i].entry, digits[i].negated);
+      for (const auto& digits : combs) total.add(*digits[i].entry, digits[i].negated);
     }
     results.push_back(total.sum());
   }

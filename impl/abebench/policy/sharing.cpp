@@ -169,6 +169,16 @@ void AccessStructure::add_rows(const Formula& formula, const std::vector<Run>& r
   }
 }
 
+std::map<size_t, Scalar> AccessStructure::Row::entries(pairing::Curve curve) const {
+  std::map<size_t, Scalar> found;
+  for (const auto [column, length, base] : runs) {
+    Scalar entry(curve, 1);
+    for (size_t j = 0; j < length; ++j)
+      found.emplace(column + j, entry = entry * Scalar(curve, base));
+  }
+  return found;
+}
+
 std::vector<Scalar> AccessStructure::times(std::span<const Scalar> v) const {
   require(v.size() == columns_, "the vector needs an entry for each column");
   // Runs longer than 1 that start in the same column evaluate one gate's polynomial at 1, 2 and so

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 #include <optional>
 #include <variant>
 
@@ -36,6 +37,9 @@ class AccessStructure {
   };
   // A row of M. There is one for each leaf, from the left. Entries outside the runs are zero.
   struct Row {
+    // Those that are not zero, by column.
+    std::map<size_t, pairing::Scalar> entries(pairing::Curve curve) const;
+
     std::string attribute;
     std::vector<Run> runs;
   };

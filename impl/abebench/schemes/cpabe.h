@@ -167,8 +167,11 @@ struct PerRow {
   }
   static std::vector<Value> read(const auto& groups, pairing::Reader& in,
                                  const policy::AccessStructure& structure) {
+    return read_list(groups, in, structure.rows().size());
+  }
+  static std::vector<Value> read_list(const auto& groups, pairing::Reader& in, size_t size) {
     std::vector<Value> list;
-    while (list.size() < structure.rows().size()) list.push_back(Usual<Value>::read(groups, in));
+    while (list.size() < size) list.push_back(Usual<Value>::read(groups, in));
     return list;
   }
 };

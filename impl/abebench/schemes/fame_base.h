@@ -163,10 +163,8 @@ struct Usual<fame_base::Copies> {
     PerRow<fame_base::Triple>::write(groups, out << copies.triples.size(), copies.triples);
   }
   static fame_base::Copies read(const auto& groups, pairing::Reader& in) {
-    fame_base::Copies copies;
-    for (size_t left = Usual<fame_base::Uses>::read(groups, in).count; left > 0; --left)
-      copies.triples.push_back(Usual<fame_base::Triple>::read(groups, in));
-    return copies;
+    const size_t count = Usual<fame_base::Uses>::read(groups, in).count;
+    return {PerRow<fame_base::Triple>::read_list(groups, in, count)};
   }
 };
 

@@ -71,6 +71,17 @@ void Outbox::flush(size_t keep) {
     rows_.store(machine_, pending_.front().first, pending_.front().second);
 }
 
+void write_plain_row(const Params& params, const PlainRow& row, Writer& out) {
+  params.shape().require_fits(row);
+  for (const Coeffs& element : row) out.coefficients(element);
+}
+
+SharedRow read_plain_row(const Params& params, Reader& in) {
+  auto row = std::make_shared<PlainRow>();
+  while (row->size() < params.m()) row->push_back(in.coefficients());
+  return row;
+}
+
 FileRows::FileRows(const Params& params, const std::filesystem::path& path, std::ios::openmode mode)
     : params_(params), path_(path), file_(path, mode | std::ios::binary | std::ios::in) {
   require_sound("open");
@@ -100,9 +111,8 @@ uint64_t FileRows::bytes(const Params& params, size_t rows) {
 }
 
 void FileRows::put(size_t index, SharedRow row) {
-  params_.shape().require_fits(*row);
   Writer out(params_.ring());
-  for (const Coeffs& element : *row) out.coefficients(element);
+  write_plain_row(params_, *row, out);
   file_.seekp(bytes(params_, index));
   write(file_, out.bytes());
   write(file_, checksum(params_, index, out.bytes()));
@@ -118,9 +128,7 @@ SharedRow FileRows::get(size_t index) {
     throw FormatError(path_ + ": row " + std::to_string(index) + " is missing or damaged");
   }
   Reader in(params_.ring(), packed);
-  auto row = std::make_shared<PlainRow>();
-  while (row->size() < params_.m()) row->push_back(in.coefficients());
-  return row;
+  return read_plain_row(params_, in);
 }
 
 }  // namespace abebench::kpabe

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <map>
 
+#include "abebench/ring/packing.h"
 #include "abebench/schemes/kpabe_params.h"
 
 namespace abebench::kpabe {
@@ -69,6 +70,10 @@ class Outbox {
   size_t delay_;
   std::deque<std::pair<size_t, RowMachine::Slot>> pending_;
 };
+
+// A row's m elements, packed. Reading throws FormatError.
+void write_plain_row(const Params& params, const PlainRow& row, Writer& out);
+SharedRow read_plain_row(const Params& params, Reader& in);
 
 // A frame that names the parameters, then records of one size: a packed row and its checksum.
 // Throws std::system_error if the system refuses, and FormatError for a missing, moved or damaged

@@ -83,9 +83,7 @@ template <class Value>
 struct PerUse : PerRow<Value> {
   static std::vector<Value> read(const auto& groups, pairing::Reader& in,
                                  const policy::AccessStructure& structure) {
-    std::vector<Value> list;
-    while (list.size() < structure.most_uses()) list.push_back(Usual<Value>::read(groups, in));
-    return list;
+    return PerRow<Value>::read_list(groups, in, structure.most_uses());
   }
 };
 

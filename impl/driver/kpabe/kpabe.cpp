@@ -97,10 +97,7 @@ class Run {
   }
 
   void check_round_trips(bool only_counts) {
-    const size_t n = params_.ring().n(),
-                 affordable = std::clamp(2e7 / (bench_.work() + 1e6), 1.0, 100.0);
-    const size_t trials =
-        std::max<size_t>(job_.trials > 0 ? job_.trials : affordable, (n + 255) / n);
+    const size_t trials = trial_count(job_, params_.ring().n(), 2e7 / (bench_.work() + 1e6));
     std::vector<size_t> probed(levels_.size());  // The last wire of each level.
     for (size_t wire = 1; wire <= f_.output(); ++wire) probed[f_.depth(wire)] = wire;
     DecryptionMeter decryptions(params_);

@@ -8,6 +8,24 @@
 
 namespace abebench::driver {
 
+// The members that every such subject has, from the scheme's namespace. The subject adds
+// some_element(public key), which gives an element of GT other than 1.
+#define ABEBENCH_ABE_MEMBERS(name, scheme)                                                      \
+  static constexpr const char* kName = name;                                                    \
+  using Authority = scheme::Authority;                                                          \
+  using SecretKey = scheme::SecretKey;                                                          \
+  using Ciphertext = scheme::Ciphertext;                                                        \
+  using PreparedPublic = scheme::PreparedPublic;                                                \
+  using PreparedSecret = scheme::PreparedSecret;                                                \
+  static constexpr auto access_structure = scheme::access_structure;                            \
+  static constexpr auto is_consistent = scheme::is_consistent;                                  \
+  static constexpr auto setup = scheme::setup;                                                  \
+  static constexpr auto keygen = scheme::keygen;                                                \
+  static constexpr auto encrypt = scheme::encrypt;                                              \
+  static auto decrypt(const PreparedSecret& key, const Ciphertext& c, const auto&... opening) { \
+    return scheme::decrypt(key, c, opening...);                                                 \
+  }
+
 // From `policy` and `key`, or else an AND of `attributes` names.
 struct CpabeChoices {
   explicit CpabeChoices(Job& job);

@@ -4,15 +4,11 @@ namespace abebench::driver {
 
 Json matrix_to_json(const policy::AccessStructure& structure, pairing::Curve curve) {
   Json matrix = Json::array(), rho = Json::array();
-  for (const auto& [attribute, runs] : structure.rows()) {
+  for (const auto& row : structure.rows()) {
     std::vector<Json> entries(structure.columns(), 0);
-    for (const auto [column, length, base] : runs) {
-      pairing::Scalar entry(curve, 1);
-      for (size_t j = 0; j < length; ++j)
-        entries[column + j] = to_json(entry = entry * pairing::Scalar(curve, base));
-    }
+    for (const auto& [column, entry] : row.entries(curve)) entries[column] = to_json(entry);
     matrix.push_back(entries);
-    rho.push_back(attribute);
+    rho.push_back(row.attribute);
   }
   return {{"M", matrix}, {"rho", rho}};
 }

@@ -16,41 +16,13 @@ inline void show(VectorLine& line, const std::string& name, const fame_base::Cop
 }
 
 struct Fame : Subject {
-  static constexpr const char* kName = "fame";
-  using Authority = fame::Authority;
-  using SecretKey = fame::SecretKey;
-  using Ciphertext = fame::Ciphertext;
-  using PreparedPublic = fame::PreparedPublic;
-  using PreparedSecret = fame::PreparedSecret;
-
-  static constexpr auto access_structure = fame::access_structure;
-  static constexpr auto is_consistent = fame::is_consistent;
-  static constexpr auto keygen = fame::keygen;
-  static constexpr auto encrypt = fame::encrypt;
-  static constexpr auto setup = fame::setup;
+  ABEBENCH_ABE_MEMBERS("fame", fame)
   static pairing::Gt some_element(const auto& pub) { return pub.T[0]; }
-  static auto decrypt(const PreparedSecret& key, const Ciphertext& c, const auto&... opening) {
-    return fame::decrypt(key, c, opening...);
-  }
 };
 
 struct FameKp : Subject {
-  static constexpr const char* kName = "fame-kp";
-  using Authority = fame_kp::Authority;
-  using SecretKey = fame_kp::SecretKey;
-  using Ciphertext = fame_kp::Ciphertext;
-  using PreparedPublic = fame_kp::PreparedPublic;
-  using PreparedSecret = fame_kp::PreparedSecret;
-
-  static constexpr auto access_structure = fame_kp::access_structure;
-  static constexpr auto is_consistent = fame_kp::is_consistent;
-  static constexpr auto keygen = fame_kp::keygen;
-  static constexpr auto encrypt = fame_kp::encrypt;
-  static constexpr auto setup = fame_kp::setup;
+  ABEBENCH_ABE_MEMBERS("fame-kp", fame_kp)
   static pairing::Gt some_element(const auto& pub) { return pub.T[0]; }
-  static auto decrypt(const PreparedSecret& key, const Ciphertext& c, const auto&... opening) {
-    return fame_kp::decrypt(key, c, opening...);
-  }
 };
 
 }  // namespace abebench::driver

@@ -21,13 +21,10 @@ typename S::Params read_params(Job& job, RingCounts* counts = nullptr) {
 
 inline size_t read_hops(Job& job) { return job.integer("hops", 1, 1000); }
 
-// About 10 ms of work by default, judged from the parameters and not from a clock, so that a seed
-// fixes the results. Never so few that the negative checks could not fail.
+// About 10 ms of work by default.
 inline size_t trial_count(const Job& job, const PreParams& params, size_t hops) {
   const size_t n = params.ring().n(), limbs = limbs_for(params.ring().k());
-  const size_t affordable = 1'000'000 / (n * limbs * limbs) / (hops * (params.digits() + 4));
-  const size_t trials = job.trials > 0 ? job.trials : std::clamp<size_t>(affordable, 1, 100);
-  return std::max(trials, (n + 255) / n);
+  return trial_count(job, n, 1'000'000 / (n * limbs * limbs) / (hops * (params.digits() + 4)));
 }
 
 template <class S>

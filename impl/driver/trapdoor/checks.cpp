@@ -19,9 +19,7 @@ TrapdoorParams read_trapdoor_params(Job& job, std::optional<Backend> backend) {
 
 size_t trial_count(const Job& job, const TrapdoorParams& params, size_t rows) {
   const size_t n = params.ring().n(), limbs = limbs_for(params.ring().k());
-  const size_t affordable = 200'000 / (n * limbs * params.m() * rows);
-  const size_t trials = job.trials > 0 ? job.trials : std::clamp<size_t>(affordable, 1, 100);
-  return std::max(trials, (n + 255) / n);
+  return trial_count(job, n, 200'000 / (n * limbs * params.m() * rows));
 }
 
 VectorLine first_line(const Job& job, const TrapdoorParams& params) {

@@ -12,9 +12,7 @@ namespace abebench::driver {
 // From the ring's parameters, `base`, `sigma` and `sigma_s`, by default on the job's back end.
 TrapdoorParams read_trapdoor_params(Job& job, std::optional<Backend> backend = std::nullopt);
 
-// For trials that each handle `rows` rows. About 10 ms of work by default, judged from the
-// parameters so that a seed fixes the results, and never so few that the negative checks could not
-// fail.
+// For trials that each handle `rows` rows. About 10 ms of work by default.
 size_t trial_count(const Job& job, const TrapdoorParams& params, size_t rows);
 
 // The start of the vectors' first line, to which the keys are added.

@@ -20,7 +20,8 @@ class Cpabe : public testing::Test {
  protected:
   const Groups& groups = Groups::of(pairing::Curve::bn254);
   Rng rng = Rng::from_seed("cpabe");
-  const typename S::Authority authority = S::setup(groups, {"a", "b", "c", "d", "e"}, rng);
+  Job job{Json::parse(R"({"params": {"policy": "a or b or c or d or e"}})")};
+  const typename S::Authority authority = AbeSystem<S>::setup(groups, CpabeChoices(job), rng);
   const typename S::PreparedPublic pub{groups, authority.pub};
   const Gt m = pow(pub.Y, groups.scalar(7));
 };
