@@ -1,6 +1,6 @@
 """The schemes in which an authority issues keys: attribute-based and identity-based encryption."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from abebench import policy
@@ -8,7 +8,7 @@ from abebench.crypto._native import AuthorityScheme, Label, parse_attributes
 from abebench.crypto.items import Buffer, DecryptionError, FormatError, Item, Stored
 from abebench.errors import InputError, unknown
 from abebench.schemes.kpabe.noise import shape_of
-from abebench.schemes.kpabe.solver import Solver
+from abebench.schemes.kpabe.solver import Solver, parse_circuit
 
 Attributes = Iterable[str]
 
@@ -27,9 +27,11 @@ def _text(given: object, what: str = "a policy") -> str:
     return given
 
 
-def _parsed(text: object, universe: Sequence[str]) -> policy.Policy:
+def _parsed(
+    text: object, universe: Sequence[str], parse: Callable[[str], policy.Policy] = policy.parse
+) -> policy.Policy:
     try:
-        parsed = policy.parse(_text(text))
+        parsed = parse(_text(text))
     except InputError as error:
         raise ValueError(str(error)) from None
     _require_within(parsed.names, universe)
@@ -37,7 +39,7 @@ def _parsed(text: object, universe: Sequence[str]) -> policy.Policy:
 
 
 def _require_within(names: Iterable[str], universe: Sequence[str]) -> None:
-    for name in set(names) - set(universe):
+    for name in sorted(set(names) - set(universe)):
         raise ValueError(f"{unknown('attribute', name, universe)}; setup() fixes them")
 
 
@@ -150,8 +152,7 @@ class Circuit(_FixedUniverse):
     def keygen(self, pk: Item, msk: Item, policy: str) -> Item:
         """Refuses a policy whose noise would outgrow the modulus."""
         universe = self._universe(pk)
-        if "of" in _parsed(policy, universe).formula.kinds():
-            raise ValueError("a circuit has no 'K of' gates; use 'and' and 'or'")
+        _parsed(policy, universe, parse_circuit)
         solver = replace(Solver.of(self.params), shape=shape_of(len(universe), policy))
         if solver.shortfall_bits(int(self.params["q"])) >= 0:
             raise ValueError(

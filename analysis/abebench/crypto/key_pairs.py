@@ -1,18 +1,23 @@
 """The schemes in which each user makes a key pair: proxy re-encryption, and signatures."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 from abebench.crypto._native import ProxyScheme, SignatureScheme
 from abebench.crypto.items import Buffer, Item, Stored, as_bytes
 
+_Native = TypeVar("_Native", ProxyScheme, SignatureScheme)
 
-class Proxy(Stored[ProxyScheme]):
-    roles: tuple[str, ...] = ("public_key", "secret_key", "reencryption_key", "ciphertext")
 
+class _KeyPairs(Stored[_Native]):
     def keygen(self) -> tuple[Item, Item]:
         """The public key and the secret key."""
         pub, secret = self._native.keygen()
         return self._item("public_key", pub), self._item("secret_key", secret)
+
+
+class Proxy(_KeyPairs[ProxyScheme]):
+    roles: tuple[str, ...] = ("public_key", "secret_key", "reencryption_key", "ciphertext")
 
     def rekeygen(self, sk: Item, delegatee: Item) -> Item:
         """From the owner of `sk` to the owner of the public key `delegatee`."""
@@ -66,13 +71,8 @@ class ProxyBySecret(Proxy):
         return secret
 
 
-class Signatures(Stored[SignatureScheme]):
+class Signatures(_KeyPairs[SignatureScheme]):
     roles = ("public_key", "secret_key", "signature")
-
-    def keygen(self) -> tuple[Item, Item]:
-        """The public key and the secret key."""
-        pub, secret = self._native.keygen()
-        return self._item("public_key", pub), self._item("secret_key", secret)
 
     def sign(self, sk: Item, message: Buffer) -> Item:
         made = self._native.sign(self._own(sk, "secret_key"), as_bytes(message, "the message"))

@@ -17,7 +17,8 @@ from abebench.schemes.metrics import get_metric
 from abebench.security.levels import rate
 from abebench.workflow.plan import OWN_IMPL, CellPlan, Column, Point, Quantity
 
-STATUSES = ("match", "differs", "measured", "cited", "not measured", "failed")
+WITH_RESULT = ("match", "differs", "measured")
+STATUSES = (*WITH_RESULT, "cited", "not measured", "failed")
 DISTURBED = "unstable: no launch had a quiet core, so this rests on a time that may be too long"
 Records = Mapping[str, Record]
 
@@ -165,7 +166,7 @@ class Cell:
 
     @property
     def has_result(self) -> bool:
-        return self.status in ("match", "differs", "measured")
+        return self.status in WITH_RESULT
 
     @property
     def scheme(self) -> str | None:

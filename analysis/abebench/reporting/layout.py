@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from abebench.config.published import DASH
-from abebench.reporting.cells import Cell
+from abebench.reporting.cells import WITH_RESULT, Cell
 from abebench.reporting.results import Table
 from abebench.reporting.text import number
 from abebench.schemes import marked, spoken
@@ -61,6 +61,11 @@ class Layout:
         """The title of each column's group."""
         titles = [title for title, width in self.groups for _ in range(width)]
         return titles or [""] * len(self.headers)
+
+    @property
+    def full_headers(self) -> list[str]:
+        """Each after the title of its group."""
+        return [f"{a}: {b}" if a else b for a, b in zip(self.over, self.headers, strict=True)]
 
     @property
     def has_best(self) -> bool:
@@ -158,7 +163,7 @@ def _security(cells: list[Cell], layout: Layout) -> Entry:
 
 def _with_best(entries: list[Entry], best: Best | None) -> list[Entry]:
     """Among our own values, as they are shown, so that equal ones tie."""
-    ours = [e for e in entries if e.status in ("match", "differs", "measured") and e.ours != DASH]
+    ours = [e for e in entries if e.status in WITH_RESULT and e.ours != DASH]
     if best is None or len(ours) < 2:
         return entries
     winner = (min if best == "min" else max)(float(entry.ours) for entry in ours)
@@ -193,9 +198,8 @@ def _pivot(layout: Layout, table: Table, bests: list[Best | None]) -> None:
     layout.rows = [
         (list(k), [e for c in columns for e in group(row, c)]) for k, row in found.items()
     ]
-    over = [f"{a}: {b}" if a else b for a, b in zip(layout.over, layout.headers, strict=True)]
     layout.keys = [layout.keys[i] for i in kept]
-    layout.groups = [(title, len(values)) for title in over]
+    layout.groups = [(title, len(values)) for title in layout.full_headers]
     layout.headers = [titles[value] for _ in columns for value in values]
 
 

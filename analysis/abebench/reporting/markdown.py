@@ -36,12 +36,11 @@ def _traits(traits: list[dict[str, str]]) -> Iterator[str]:
 
 
 def _numbers(part: Layout, has_best: bool) -> str:
-    headers = [f"{a}: {b}" if a else b for a, b in zip(part.over, part.headers, strict=True)]
     rows = (
         [*map(markdown, keys), *(_markdown_entry(entry, has_best) for entry in entries)]
         for keys, entries in part.rows
     )
-    return _grid(part.keys + headers, len(part.keys), rows)
+    return _grid(part.keys + part.full_headers, len(part.keys), rows)
 
 
 def to_markdown(layout: Layout) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from abebench.errors import InputError, unknown
-from abebench.notation import parse_integer, parse_real
+from abebench.notation import parse_integer, parse_real, parse_size
 
 Parser = Callable[[str], Any]
 
@@ -24,6 +24,15 @@ def real(low: float, high: float) -> Callable[[str], float]:
         value = parse_real(text)
         if not low <= value <= high:
             raise InputError(f"{text} is outside the limits, {low:g} to {high:g}")
+        return value
+
+    return parse
+
+
+def size_from(least: int) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not least <= (value := parse_size(text)) <= 2**40:
+            raise InputError(f"{text} is outside the limits, {least} B to 1024 GB")
         return value
 
     return parse

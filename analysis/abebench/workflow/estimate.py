@@ -18,7 +18,7 @@ from abebench.running.store import read_records
 from abebench.running.verify import model_trials
 from abebench.schemes import get_scheme
 from abebench.workflow.plan import EMULATED, OWN_IMPL, Group, Point, Settings
-from abebench.workflow.points import launch_seconds, megabytes, uncounted_seconds
+from abebench.workflow.points import launch_seconds, launches_for, megabytes, uncounted_seconds
 from abebench.workflow.run import WHOLE_RUN, Run
 
 _PROBE_NS = 10_500
@@ -87,11 +87,8 @@ def _work_s(point: Point) -> float:
 
 
 def _launches(point: Point, settings: Settings, work_s: float) -> int:
-    """As Measurement.needs_round() will decide."""
-    work_s = max(work_s - uncounted_seconds(point), _LAUNCH_S)
-    if point.impl in EMULATED or work_s > max(settings.slow_s, settings.point_s):
-        return 1
-    return min(settings.rounds, max(3, int(settings.point_s / work_s) + 1))
+    counted_s = max(work_s - uncounted_seconds(point), _LAUNCH_S)
+    return 1 if point.impl in EMULATED else launches_for(counted_s, settings)
 
 
 class _Estimator:

@@ -118,7 +118,11 @@ def uncounted_seconds(point: Point) -> float:
 
 def expected_launches(point: Point, settings: Settings) -> int:
     """How many a slow point gets, by its scheme's estimate in place of the clock."""
-    seconds = launch_seconds(point)
+    return launches_for(launch_seconds(point), settings)
+
+
+def launches_for(seconds: float, settings: Settings) -> int:
+    """As Measurement.needs_round() will decide, if each counts this long against `point_s`."""
     if seconds > max(settings.slow_s, settings.point_s):
         return 1
     return min(settings.rounds, max(3, int(settings.point_s / max(seconds, 1e-9)) + 1))

@@ -3,8 +3,6 @@
 import functools
 import math
 
-from abebench import policy
-from abebench.errors import InputError
 from abebench.schemes.base import (
     Compared,
     Formula,
@@ -25,6 +23,7 @@ from abebench.schemes.kpabe.solver import (
     DEFAULTS,
     MAX_ATTRIBUTES,
     Solver,
+    parse_circuit,
     row_bytes,
     solve,
 )
@@ -40,8 +39,7 @@ _LEVELS = range(13)  # 4096 leaves reach depth 12.
 
 
 def _policy(text: str) -> str:
-    if "of" in policy.parse(text).formula.kinds():
-        raise InputError("a circuit has no 'K of' gates; use 'and' and 'or'")
+    parse_circuit(text)
     return text
 
 

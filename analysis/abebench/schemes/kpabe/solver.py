@@ -88,6 +88,13 @@ class Solver:
         return 1e-9 * s.n * (work + 0.07 * s.k * elements)
 
 
+def parse_circuit(text: str) -> policy.Policy:
+    """A policy that this scheme can take. Raises InputError."""
+    if "of" in (parsed := policy.parse(text)).formula.kinds():
+        raise InputError("a circuit has no 'K of' gates; use 'and' and 'or'")
+    return parsed
+
+
 def _limit(given: Params) -> int:
     return moduli.MAX_BITS[given.get("modulus", "composite")]
 

@@ -13,7 +13,6 @@ _TRAITS = cpabe_traits(
     public_key="two elements, because attributes are hashed at each use",
     timed_policy="its worst case for decryption, which uses every attribute",
     notion="adaptive CPA, but only in the generic group and random oracle models",
-    level="nominally, on BLS12-381",
 )
 
 SOURCE = entry(

@@ -19,7 +19,6 @@ TRAITS = {
     "public_key": "one element, because attributes are hashed at each use",
     "timed_policy": "its worst case for decryption, which still takes at most three pairings",
     "notion": "adaptive CPA, but only in the generic group and random oracle models",
-    "level": "nominally, on BLS12-381",
 }
 _PURPOSE = "The fastest decryption and the smallest ciphertexts, with the policy in the ciphertext."
 

@@ -33,7 +33,6 @@ TRAITS = {
     "public_key": "four elements, because attributes are hashed at each use",
     "timed_policy": "its worst case for decryption, which still takes only six pairings",
     "notion": "adaptive CPA, from the decisional linear assumption, with random oracles",
-    "level": "nominally, on BLS12-381",
 }
 
 

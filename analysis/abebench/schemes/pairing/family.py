@@ -92,10 +92,14 @@ def model_size(params: Params) -> int:
     return 15_000 * (_leaves(params) + 6)
 
 
-def cpabe_traits(name: str, policy_in: str = "the ciphertext", **own: str) -> dict[str, str]:
+def cpabe_traits(
+    name: str, policy_in: str = "the ciphertext", level: str = "nominally, on BLS12-381", **own: str
+) -> dict[str, str]:
     policies = "and, or, thresholds and comparisons of numbers; no negation"
     quantum = "broken by Shor's algorithm"
-    return abe_traits(name, policy_in=policy_in, policies=policies, quantum=quantum, **own)
+    return abe_traits(
+        name, policy_in=policy_in, policies=policies, quantum=quantum, level=level, **own
+    )
 
 
 def _metrics() -> dict[str, Metric]:

@@ -13,7 +13,6 @@ _TRAITS = cpabe_traits(
     public_key="five elements, because an attribute is hashed to a number",
     timed_policy="its worst case for decryption, which takes two pairings for each attribute",
     notion="selective CPA, from a q-type assumption; the proof is for symmetric pairings",
-    level="nominally, on BLS12-381",
 )
 
 _SOURCE = entry(

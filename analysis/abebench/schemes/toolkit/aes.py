@@ -1,8 +1,9 @@
 """The cipher of the GPU CP-ABE paper, on its own."""
 
 from abebench.schemes.base import Params, Resolved, Scheme, choice
+from abebench.schemes.parsers import size_from
 from abebench.schemes.toolkit import model
-from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER, size_from
+from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER
 
 _DEFAULTS: Params = {"bytes": DEFAULT_BYTES, "cipher": "ctr"}
 

@@ -5,8 +5,9 @@ from abebench.schemes.base import Metric, Params, Record, Resolved, Scheme, choi
 from abebench.schemes.pairing import bsw
 from abebench.schemes.pairing.curves_model import CURVES
 from abebench.schemes.pairing.family import CURVE_SECURITY
+from abebench.schemes.parsers import size_from
 from abebench.schemes.toolkit import model
-from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER, size_from
+from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER
 
 _DEFAULTS: Params = {
     "curve": "bls12-381",
