@@ -77,6 +77,10 @@ def test_a_class_reads_the_same_however_it_was_saved(tmp_path, encoding):
     assert record(f"{tmp_path}/mine.py:Fabesa", round=1)["status"] == "ok"
 
 
+def test_the_files_extension_may_be_in_capitals(tmp_path):
+    assert record(f"{write(tmp_path / 'MINE.PY', FABESA)}:Fabesa", round=1)["status"] == "ok"
+
+
 def test_measure_takes_a_class():
     name = f"{FIXTURES}/broken_schemes.py:SharedRandomness"
     assert "`abebench audit` prints" in abebench("measure", name, status=1).stderr

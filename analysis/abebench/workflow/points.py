@@ -59,7 +59,7 @@ def make_point(
     scheme = get_scheme(given["scheme"])
     impl, backend = given.get("impl", scheme.impl or OWN_IMPL), given.get("backend")
     if scheme.foreign and impl not in drivers:
-        if ".py" in scheme.name:
+        if ".py" in scheme.name.lower():
             raise InputError(f"a class is named FILE.py:CLASS, not '{scheme.name}'", "scheme")
         raise InputError(unknown("scheme", scheme.name, SCHEMES), "scheme")
     known = [scheme.impl] if scheme.impl else [OWN_IMPL, *scheme.peers, *EMULATED, *drivers]

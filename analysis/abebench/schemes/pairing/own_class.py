@@ -23,7 +23,7 @@ BASELINES = {
 
 def split_name(name: str) -> tuple[str, str] | None:
     """The file and the class."""
-    found = re.fullmatch(r"(.+\.py):(\w+)", name)
+    found = re.fullmatch(r"(.+\.py):(\w+)", name, re.IGNORECASE)
     return (found[1], found[2]) if found else None
 
 
