@@ -85,6 +85,80 @@ def test_the_edges_say_what_they_are():
             given_as(text)
 
 
+@pytest.mark.parametrize(
+    ("instance", "beta"),
+    [("n=24 q=2^64 sigma=2^57 secret=uniform", 253), ("n=16 q=2^255-19 bound=2^13", 159)],
+)
+def test_a_block_may_be_far_larger_than_n(instance, beta):
+    assert given_as(instance)["beta"] == pytest.approx(beta, abs=3)
+
+
+@given(st.integers(16, 64), st.integers(40, 400), st.integers(6, 30))
+def test_an_error_well_below_q_always_has_an_attack(n, k, gap):
+    instance = Lwe(n, 2**k, 2.0 ** (k - gap), "uniform")
+    assert instance.primal() and instance.dual()
+
+
+@pytest.mark.parametrize(
+    "instance", ["n=512 q=17 sigma=100", "n=512 k=20 sigma=3 m=10", "n=512 q=12289 bound=2"]
+)
+def test_outside_the_model_it_cannot_tell(instance):
+    found = given_as(instance)
+    assert "bits" not in found and "cannot tell" in found["notes"][0]
+
+
+def test_the_command_tells_no_work_from_no_answer():
+    assert "beta cannot tell" in " ".join(
+        abebench("security", "n=512", "q=12289", "bound=2").stdout.split()
+    )
+    assert "beta 0" in " ".join(abebench("security", "n=512", "q=17", "bound=20").stdout.split())
+
+
+def test_no_figure_is_above_the_cost_of_guessing():
+    binary = given_as("n=16 q=2^64 sigma=2^61 secret=binary")
+    assert binary["bits"]["bkz"] == 16 and "guessing" in binary["notes"][0]
+    assert given_as("n=1024 k=12 sigma=0.1")["bits"]["bkz"] < 1
+
+
+def test_neither_end_of_the_search_is_a_level():
+    unknown = rate("bv-pre", point("bv-pre", n=16, k=21, sigma=2**20).params)
+    assert unknown.broken and "cannot tell" in unknown.caveat
+    assert "already breaks" in rate("bv-pre", point("bv-pre", n=64, k=60).params).caveat
+    assert point("bv-pre", security=20).params["n"] == 512
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"scheme": "bv-pre", "n": 512, "k": 40},
+        {"scheme": "bv-pre", "n": 4096, "k": 16, "r": 8},
+        {"scheme": "pubsub", "pre": "ntru-pre"},
+        {"scheme": "gpv", "n": 2048, "k": 20, "base": 512},
+        {"scheme": "ibe", "n": 256},
+        {"scheme": "lattice-cpabe", "n": 256},
+        {"scheme": "kpabe", "noise": "paper"},
+        {"scheme": "kpabe", "n": 4096, "k": 20, "if_short": "count"},
+        {"scheme": "fabeo", "curve": "bn254"},
+        {"scheme": "cpabe-file", "curve": "bn254"},
+    ],
+)
+def test_what_is_weak_or_does_not_decrypt_reaches_no_level(given):
+    with pytest.raises(InputError, match="no parameters"):
+        point(**given, security=128)
+
+
+@pytest.mark.parametrize(("level", "r", "hops"), [(100, 4, 1), (128, 8, 10), (192, 1, 10)])
+def test_a_peers_level_is_that_of_its_own_secrets_and_modulus(level, r, hops):
+    params = point("bv-pre", impl="openfhe", security=level, r=r, hops=hops).params
+    ran = params | {"q": 2 ** (params["k"] + min(-params["k"] % r, 2)), "sigma": 3.19}
+    assert rate("bv-pre", ran, "ternary").bits >= level
+
+
+def test_a_peer_that_widens_its_digits_is_rated_at_the_wider_modulus():
+    params = point("bv-pre", impl="openfhe-native", security=128, r=1).params
+    assert rate("bv-pre", params | {"q": 4 ** params["k"], "sigma": 3.19}, "ternary").bits >= 128
+
+
 @pytest.mark.parametrize("scheme", ["bv-pre", "gpv", "ibe", "lattice-cpabe", "kpabe"])
 @pytest.mark.parametrize("level", [128, 192])
 def test_a_level_is_met_and_no_smaller_ring_meets_it(scheme, level):

@@ -113,7 +113,8 @@ def print_costs(estimate: RunEstimate) -> None:
 def print_estimate(found: Record) -> None:
     attacks = found["attacks"].values()
     rows = [
-        [key, *(attack.get(key) or "none" for attack in attacks)] for key in ("beta", "dimension")
+        [key, *("cannot tell" if a["beta"] is None else a[key] for a in attacks)]
+        for key in ("beta", "dimension")
     ]
     rows += [
         [f"bits, {model}", *(a.get("bits", {}).get(model, "") for a in attacks)]

@@ -25,6 +25,10 @@ class Resolved:
     params: Params
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    works: bool = True  # False where it is meant to fail, and so has no warning.
+    # For a peer, whose security depends on them: its secrets, and the values that it will run with.
+    secret: str = "gaussian"
+    runs_with: Params = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,7 @@ class CrossCheck:
 class Rating:
     bits: float
     caveat: str = ""  # Why the true figure may be much lower.
-    broken: bool = False  # Whether the caveat is an attack, so that no level may be shown.
+    broken: bool = False  # Whether the caveat is so grave that no level may be shown.
 
 
 Solve = Callable[[Params], Resolved]

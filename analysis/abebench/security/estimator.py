@@ -1,17 +1,20 @@
 """The BKZ block size that breaks an LWE or SIS instance, and its cost. See docs/security.md.
 
 A reduced basis is taken to follow the geometric series assumption. Logarithms are to base 2.
+An attack of None means that the model cannot tell, and never that the instance is secure.
 """
 
 import bisect
 import functools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 SECRETS = ("gaussian", "ternary", "binary", "uniform")
 _SMALL_DEVIATIONS = {"ternary": math.sqrt(2 / 3), "binary": 1 / 2}  # About their means.
+_SMALL_ENTROPIES = {"ternary": math.log2(3), "binary": 1}
 MIN_BETA = 40  # The model holds from about here. Such a block takes seconds.
+_MAX_BETA = 2**40
 _SIEVE_VECTORS = 0.2075  # A sieve's short vectors, in bits for each dimension.
 
 
@@ -19,6 +22,7 @@ _SIEVE_VECTORS = 0.2075  # A sieve's short vectors, in bits for each dimension.
 class CostModel:
     per_dimension: float
     with_overhead: bool
+    per_guessed_bit: float = 1  # Grover's search halves it.
 
     def bits(self, beta: int, dimension: int) -> float:
         return self.per_dimension * beta + self.with_overhead * (16.4 + math.log2(8 * dimension))
@@ -26,9 +30,9 @@ class CostModel:
 
 COST_MODELS = {
     "core_svp": CostModel(0.292, False),
-    "core_svp_quantum": CostModel(0.265, False),
+    "core_svp_quantum": CostModel(0.265, False, 0.5),
     "bkz": CostModel(0.292, True),
-    "bkz_quantum": CostModel(0.265, True),
+    "bkz_quantum": CostModel(0.265, True, 0.5),
 }
 
 
@@ -36,13 +40,17 @@ COST_MODELS = {
 class Attack:
     beta: int
     dimension: int
+    entropy: float = math.inf  # Of what an attacker could guess in place of reducing a basis.
 
     @property
     def delta(self) -> float:
         return math.pow(2, _log_delta(self.beta))
 
     def bits(self, model: str) -> float:
-        return COST_MODELS[model].bits(self.beta, self.dimension)
+        """The cost of the reduction, or that of guessing if it is lower."""
+        costs = COST_MODELS[model]
+        reduction = costs.bits(self.beta, self.dimension) if self.beta else 0
+        return min(reduction, costs.per_guessed_bit * self.entropy)
 
 
 def _log_delta(beta: int) -> float:
@@ -55,16 +63,36 @@ def _log_delta(beta: int) -> float:
 def _least_block(
     log_volume: float, least: int, most: float, succeeds: Callable[[int, int], bool]
 ) -> Attack | None:
-    """Each block size gets the dimension d, from least to most, at which d log(delta) +
-    log_volume / d is smallest. None if no block within the lattice succeeds."""
+    """Finds the least block size that succeeds, or None if none within the lattice does.
+
+    Each block size gets the dimension d, from least to most, at which d log(delta) +
+    log_volume / d is smallest. A block far too large fails again, since it forces a larger d, so
+    the search goes up in steps and bisects only the last of them.
+    """
 
     def dimension(beta: int) -> int:
         best = round(math.sqrt(max(log_volume, 0) / _log_delta(beta)))
         return int(min(max(best, least, beta), most))
 
-    blocks = range(MIN_BETA, max(int(min(most, 4 * least)), MIN_BETA) + 1)
-    index = bisect.bisect_left(blocks, True, key=lambda beta: succeeds(beta, dimension(beta)))
-    return Attack(blocks[index], dimension(blocks[index])) if index < len(blocks) else None
+    def breaks(beta: int) -> bool:
+        return succeeds(beta, dimension(beta))
+
+    low, high, largest = MIN_BETA, MIN_BETA, int(min(most, _MAX_BETA))
+    while not breaks(high):
+        if high >= largest:
+            return None
+        low, high = high + 1, min(high + high // 4, largest)
+    beta = low + bisect.bisect_left(range(low, high), True, key=breaks)
+    return Attack(beta, dimension(beta))
+
+
+def _gaussian_entropy(sigma: float) -> float:
+    """Of a discrete Gaussian, in bits. A narrow one is nearly always 0."""
+    if sigma >= 1:
+        return math.log2(sigma) + math.log2(2 * math.pi * math.e) / 2
+    weights = [math.exp(-(x**2) / (2 * sigma**2)) for x in range(-8, 9)]
+    shares = [weight / sum(weights) for weight in weights]
+    return -sum(share * math.log2(share) for share in shares if share)
 
 
 @dataclass(frozen=True)
@@ -86,6 +114,11 @@ class Lwe:
         scale = self.sigma / _SMALL_DEVIATIONS.get(self.secret, self.sigma)
         return math.log2(self.q) - math.log2(max(scale, 1))
 
+    def _or_guess(self, attack: Attack | None) -> Attack | None:
+        """Guessing a small secret breaks the instance, and so does guessing n of the errors."""
+        each = min(_gaussian_entropy(self.sigma), _SMALL_ENTROPIES.get(self.secret, math.inf))
+        return attack and replace(attack, entropy=self.n * each)
+
     def primal(self) -> Attack | None:
         """Unique SVP in Kannan's embedding, by the condition of Alkim et al. (2016)."""
         log_q, log_sigma = math.log2(self.q), math.log2(self.sigma)
@@ -95,7 +128,7 @@ class Lwe:
             last_block = (2 * beta - d - 1) * _log_delta(beta) + log_q - lost / d
             return log_sigma + math.log2(beta) / 2 <= last_block
 
-        return _least_block(lost, self.n + 2, self.n + self._usable + 1, succeeds)
+        return self._or_guess(_least_block(lost, self.n + 2, self.n + self._usable + 1, succeeds))
 
     def dual(self) -> Attack | None:
         """Distinguishing, with all the short vectors of one sieve (Alkim et al., 2016)."""
@@ -107,7 +140,7 @@ class Lwe:
             log_advantage = 2 - 2 * math.pi**2 * 4**log_tau / math.log(2)
             return bool(-2 * log_advantage <= _SIEVE_VECTORS * beta)
 
-        return _least_block(log_volume, self.n + 1, self.n + self._usable, succeeds)
+        return self._or_guess(_least_block(log_volume, self.n + 1, self.n + self._usable, succeeds))
 
 
 def sis(n: int, q: int, bound: float, columns: float = math.inf) -> Attack | None:

@@ -37,9 +37,9 @@ def solve_for_level(
         last = bool(found)
         with contextlib.suppress(InputError):
             for candidate in scheme.security.variations(given | {key: choice}, solve):
-                if (resolved := solve(candidate)).warnings:
+                if (resolved := solve(candidate)).warnings or not resolved.works:
                     continue
-                rating = scheme.security.rate(resolved.params, "gaussian")
+                rating = scheme.security.rate(resolved.params | resolved.runs_with, resolved.secret)
                 if rating.bits >= level and not rating.caveat:
                     found.append(resolved)
         if last:

@@ -41,7 +41,7 @@ _PARAMETERS: dict[str, Parser] = {
 def _figures(attack: Attack | None) -> dict[str, Any]:
     if attack is None:
         return {"beta": None}
-    bits = {model: round(attack.bits(model), 1) if attack.beta else 0 for model in COST_MODELS}
+    bits = {model: round(attack.bits(model), 1) for model in COST_MODELS}
     return {"beta": attack.beta, "dimension": attack.dimension, "bits": bits}
 
 
@@ -69,7 +69,17 @@ def estimate(given: Mapping[str, str]) -> dict[str, Any]:
         if lwe.secret == "ternary" and is_overstretched(n, q):
             notes.append("as NTRU this would be overstretched, and much weaker")
     if not all(attacks.values()):
-        notes.append("an attack with no beta does not succeed at any block size")
+        notes.append(
+            "where there is no beta, the model does not apply and cannot tell: "
+            "that is no evidence of security"
+        )
+    for attack in filter(None, attacks.values()):
+        if attack.bits("bkz") == attack.entropy:
+            notes.append(
+                f"guessing takes about 2^{attack.entropy:.0f} trials, which caps the bits; "
+                "hybrid attacks may be cheaper still"
+            )
+            break
     if any(attack and attack.beta == MIN_BETA for attack in attacks.values()):
         notes.append(f"{MIN_BETA} is the least block size that is tried; a smaller one may do")
     found = {name: _figures(attack) for name, attack in attacks.items()}

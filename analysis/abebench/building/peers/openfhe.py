@@ -1,13 +1,14 @@
 """OpenFHE's BV re-encryption, through its Python wheel, in an environment of its own."""
 
 import math
+from dataclasses import replace
 from pathlib import Path
 
 from uv import find_uv_bin
 
 from abebench.building.peer import Peer
 from abebench.building.sources import PEERS, Recipe, run
-from abebench.errors import JobError
+from abebench.errors import InputError, JobError
 from abebench.schemes.base import Compared, Params, Resolved
 from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice import moduli
@@ -17,6 +18,7 @@ from abebench.schemes.traits import ESTIMATED, NO_QUANTUM_ATTACK, pre_traits
 # Each wheel of OpenFHE is built for one Python, whatever its tag says. By Python: the wheel,
 # and the glibc that it needs.
 OPENFHE_WHEELS = {"3.10": ("1.6.1.0.22.4", (2, 34)), "3.12": ("1.6.1.0.24.4", (2, 38))}
+_SECRET, _SIGMA = "ternary", 3.19
 # One thread, and the allocator settings that our driver gives itself.
 SETTINGS = (
     "OMP_NUM_THREADS=1",
@@ -47,21 +49,30 @@ def _build_openfhe(folder: Path, uv: str) -> list[str]:
     return ["env", *SETTINGS, str(python), "-I", str(PEERS / "openfhe" / "driver.py")]
 
 
+def _as_it_runs(resolved: Resolved) -> Resolved:
+    """Adds what `security=` must rate. The driver takes up to two spare bits of the last digit."""
+    k, r = resolved.params["k"], resolved.params["r"]
+    runs_with = {"q": 2 ** (k + min(-k % r, 2)), "sigma": _SIGMA}
+    return replace(resolved, secret=_SECRET, runs_with=runs_with)
+
+
 def solve_for_openfhe(given: Params) -> Resolved:
     """Widens a solved modulus for OpenFHE, whose re-encryption keys carry an encryption's noise."""
+    if given.get("sigma", _SIGMA) != _SIGMA:
+        raise InputError(f"OpenFHE always runs with sigma={_SIGMA}; leave out sigma=", "sigma")
     if given.get("r") == "auto":
         return fastest_window(solve_for_openfhe, given)
     resolved = solve(False, given)
     if moduli.given_bits(given):
-        return resolved
+        return _as_it_runs(resolved)
     n, k, r, p, hops = (resolved.params[key] for key in ("n", "k", "r", "p", "hops"))
     # Ternary secrets, sigma = 3.19 and balanced digits; 8.5 deviations, and q just below 2^k.
-    per_digit = p**2 * hops * n * 3.19**2 * (4 * n / 3) * (4.0**r + 2) / 12
+    per_digit = p**2 * hops * n * _SIGMA**2 * (4 * n / 3) * (4.0**r + 2) / 12
     while 2.0 ** (k - 1) < 8.5 * math.sqrt(per_digit * math.ceil(k / r)):
         k += 1
     widened = solve(False, given | {"n": n, "k": moduli.next_bits(n, k, "prime")})
     widened.notes.append("k is solved for OpenFHE's noise, which is larger than ours")
-    return widened
+    return _as_it_runs(widened)
 
 
 _TRAITS = pre_traits(
@@ -88,7 +99,7 @@ PEER = Peer(
     schemes=("bv-pre",),
     recipe=Recipe(find_uv_bin, "uv", _build_openfhe),
     processors=("x86_64",),
-    secret="ternary",
+    secret=_SECRET,
     launch_s=0.5,
     solvers={"bv-pre": solve_for_openfhe},
     compared={"bv-pre": Compared(("pre",), 30, "OpenFHE", {"security": "128"}, _TRAITS, slow=True)},

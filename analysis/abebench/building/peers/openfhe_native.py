@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import math
 import shutil
 import tempfile
 from pathlib import Path
@@ -10,8 +11,10 @@ from abebench.building.peer import Peer
 from abebench.building.peers import openfhe
 from abebench.building.sources import PEERS, Recipe, mirror, run
 from abebench.errors import JobError
+from abebench.schemes.base import Params, Resolved
 
 _NAME = "openfhe-native"
+_MAX_BITS = 60
 
 
 @functools.cache
@@ -31,6 +34,15 @@ def _build(folder: Path, cmake: str) -> list[str]:
     return ["env", *openfhe.SETTINGS, str(tree / f"abebench-{_NAME}")]
 
 
+def _solve(given: Params) -> Resolved:
+    """Solves as for the wheel. This driver widens each digit by a bit, if a prime has room."""
+    resolved = openfhe.solve_for_openfhe(given)
+    k, r = resolved.params["k"], resolved.params["r"]
+    wider = math.ceil(k / r) * (r + 1)
+    resolved.runs_with["q"] = 2 ** (wider if wider <= _MAX_BITS else k)
+    return resolved
+
+
 PEER = Peer(
     name=_NAME,
     title="OpenFHE, as it is installed here",
@@ -42,7 +54,7 @@ PEER = Peer(
     ),
     secret="ternary",
     launch_s=0.2,
-    solvers={"bv-pre": openfhe.solve_for_openfhe},
+    solvers={"bv-pre": _solve},
     references=openfhe.PEER.references,
     installed_by_user=True,
     pinned=False,

@@ -137,9 +137,9 @@ def _per_product(record: Record) -> list[float]:
 
 
 def _rate(params: Params, secret: str) -> Rating:
-    bits, leaks = rate_ring(params, secret).bits, params.get("noise") == "paper"
+    rating, leaks = rate_ring(params, secret), params.get("noise") == "paper"
     leak = "no level is given: the noise of the paper's Algorithm 4 can leak the message"
-    return Rating(bits, leak, broken=True) if leaks else Rating(bits)
+    return Rating(rating.bits, leak, broken=True) if leaks else rating
 
 
 _SEEDED = (

@@ -158,6 +158,9 @@ def _choices(given: Params) -> Params:
         chosen["bias"] = given.get("bias", 2**-8)
     elif "bias" in given:
         raise InputError("bias is only a term of the paper's estimates; add solver=paper", "bias")
+    elif chosen["if_short"] == "raise" and not moduli.given_bits(given):
+        message = "if_short=raise has no effect on a k that the noise model chose; give k= or q="
+        raise InputError(message, "if_short")
     return chosen
 
 
@@ -185,7 +188,7 @@ def solve(given: Params) -> Resolved:
     primes = moduli.given_primes(ring, solver.s.n)
     assert primes is not None
     require_samplable(solver.s, math.prod(primes))
-    least = solver.least_bits(_limit(given))
+    least, works = solver.least_bits(_limit(given)), True
     if solver.shortfall_bits(math.prod(primes)) >= 0:
         short = f"k={solver.s.k} is too small for n={solver.s.n}, depth {solver.shape.depth}"
         short += f"; the noise model asks for k={least}" if least else "; no k is enough"
@@ -196,6 +199,8 @@ def solve(given: Params) -> Resolved:
             primes = moduli.given_primes({"k": least, "modulus": kind}, solver.s.n) or primes
         elif chosen["if_short"] != "count":
             warnings.append(short)
+        else:
+            works = False
     if solver.delta > MAX_ROOT_HERMITE:
         (warnings if chosen["solver"] == "default" else notes).append(
             f"n={solver.s.n}, k={solver.s.k} has a root Hermite factor of {solver.delta:.4f}, "
@@ -206,4 +211,4 @@ def solve(given: Params) -> Resolved:
     params = moduli.ring_params(s.n, primes) | {"base": s.base, **chosen, "sigma_s": s.sigma_s}
     large = row_bytes(params) * (params["attributes"] + 1) > MOST_IN_MEMORY
     params["storage"] = given.get("storage", "disk" if large else "memory")
-    return Resolved(params, warnings, notes)
+    return Resolved(params, warnings, notes, works=works)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 
 from abebench.schemes.base import Formula, Params, Rating, Security, Solve
 from abebench.schemes.lattice.moduli import DEGREES
-from abebench.security.estimator import COST_MODELS, Attack, ring_lwe
+from abebench.security.estimator import COST_MODELS, MIN_BETA, Attack, ring_lwe
 
 MAX_ROOT_HERMITE = 1.006
 MODEL = "bkz"  # Of the costs in COST_MODELS.
@@ -42,13 +42,23 @@ LWE_FORMULAS = {
 }
 
 
-def attack_bits(attack: Attack | None) -> float:
-    """What a table shows as today's security."""
-    return math.inf if attack is None else attack.bits(MODEL) if attack.beta else 0
+def ring_attack(params: Params, secret: str) -> Attack | None:
+    return ring_lwe(params["n"], int(params["q"]), params["sigma"], secret)
+
+
+def rate_attacks(*attacks: Attack | None, caveat: str = "") -> Rating:
+    """Rates by the easiest attack. There is no level if the model cannot tell the cost of one."""
+    known = [attack for attack in attacks if attack]
+    if len(known) < len(attacks):
+        return Rating(0, "no level is given: the estimator cannot tell", broken=True)
+    easiest = min(known, key=lambda attack: attack.bits(MODEL))
+    if easiest.beta == MIN_BETA:
+        caveat = caveat or "the least block size that the estimator tries already breaks this"
+    return Rating(easiest.bits(MODEL), caveat)
 
 
 def rate_ring(params: Params, secret: str) -> Rating:
-    return Rating(attack_bits(ring_lwe(params["n"], int(params["q"]), params["sigma"], secret)))
+    return rate_attacks(ring_attack(params, secret))
 
 
 def wider_bases(given: Params, _: Solve) -> list[Params]:

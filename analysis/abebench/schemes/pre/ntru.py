@@ -1,7 +1,7 @@
 """NTRU-ABD-PRE: Section 4 of the re-encryption paper."""
 
 from abebench.schemes.base import Compared, Params, Rating
-from abebench.schemes.lattice.security import attack_bits, rate_ring, ring_security
+from abebench.schemes.lattice.security import rate_attacks, ring_attack, ring_security
 from abebench.schemes.pre.family import pre_scheme
 from abebench.schemes.traits import pre_traits
 from abebench.security.estimator import Lwe, is_overstretched
@@ -10,9 +10,9 @@ from abebench.security.estimator import Lwe, is_overstretched
 def _rate(params: Params, secret: str) -> Rating:
     """The easier of two attacks: on a ciphertext, and on the public key."""
     n, q = params["n"], int(params["q"])
-    key_bits = attack_bits(Lwe(n, q, params["sigma_k"], samples=n).primal())
+    on_key = Lwe(n, q, params["sigma_k"], samples=n).primal()
     caveat = "overstretched NTRU: an LWE estimate overstates it" if is_overstretched(n, q) else ""
-    return Rating(min(rate_ring(params, secret).bits, key_bits), caveat)
+    return rate_attacks(ring_attack(params, secret), on_key, caveat=caveat)
 
 
 _TRAITS = pre_traits(

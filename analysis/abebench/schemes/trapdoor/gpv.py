@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from abebench.schemes.base import Params, Rating, Scheme, Solve
 from abebench.schemes.lattice.moduli import UNNAMED, given_bits
 from abebench.schemes.lattice.security import (
-    attack_bits,
-    rate_ring,
+    rate_attacks,
+    ring_attack,
     ring_security,
     sis_root_hermite,
     wider_bases,
@@ -34,10 +34,10 @@ def _rate(params: Params, secret: str) -> Rating:
     """The easier of two attacks: finding the trapdoor, and forging without it."""
     n, q, setting = params["n"], int(params["q"]), setting_of(params)
     bound = setting.norm_bound()
-    forgery_bits = attack_bits(sis(n, q, bound, n * setting.m))
+    forgery = sis(n, q, bound, n * setting.m)
     caveat = "the norm bound is above q/2, where the SIS estimate does not hold"
-    return Rating(
-        min(rate_ring(params, secret).bits, forgery_bits), caveat if 2 * bound > q else ""
+    return rate_attacks(
+        ring_attack(params, secret), forgery, caveat=caveat if 2 * bound > q else ""
     )
 
 
