@@ -4,6 +4,8 @@
 
 #include <csignal>
 #include <cstdio>
+#include <iomanip>
+#include <sstream>
 
 #include "abebench/rows/cuda/device.h"
 #include "tools/keys.h"
@@ -44,12 +46,15 @@ Arguments parse(const std::vector<Option>& options, int argc, char** argv) {
 }
 
 void print_help(const Command& command, const std::vector<Option>& options) {
-  std::printf("Usage: %s %s\n\n%s\n\n", command.name, command.usage, command.description);
+  std::ostringstream text;
+  text << "Usage: " << command.name << ' ' << command.usage << "\n\n"
+       << command.description << "\n\n";
   for (const Option& o : options) {
     std::string forms = o.letter ? std::string{'-', o.letter, ',', ' '} : "    ";
     forms.append("--").append(o.name).append(" ").append(o.value ? o.value : "");
-    std::printf("  %-30s%s\n", forms.c_str(), o.help);
+    text << "  " << std::left << std::setw(30) << forms << o.help << '\n';
   }
+  print(text.str());
 }
 
 int fail(const Command& command, const std::string& message, int status) {
@@ -73,7 +78,7 @@ int Command::main(int argc, char** argv) const try {
   if (arguments.has("help")) {
     print_help(*this, all);
   } else if (arguments.has("version")) {
-    std::printf("%s (abebench) %s\n", name, ABEBENCH_VERSION);
+    print(std::string(name) + " (abebench) " + ABEBENCH_VERSION + "\n");
   } else {
     const size_t count = arguments.operands.size();
     if (count < least_operands || count > most_operands) {
@@ -108,6 +113,15 @@ void keep_old_key(const std::string& path) {
   out.commit();
   std::fprintf(stderr, "the key that was in %s is kept as %s\n", printable(path).c_str(),
                printable(kept).c_str());
+}
+
+void require_consent(const Arguments& arguments, const std::string& option,
+                     const std::string& output) {
+  if (arguments.has(option) || arguments.has("force") || output == "-") return;
+  std::error_code absent;
+  if (std::filesystem::is_regular_file(output, absent))
+    throw InvalidArgument(output + " exists; replace it with --force, or name another with --" +
+                          option);
 }
 
 void require_harmless(const std::string& output, const std::vector<std::string>& inputs) {

@@ -19,6 +19,7 @@ struct Option {
 
 constexpr Option kKeepOption = {'k', "keep-input-file", nullptr,
                                 "accepted; the input is always kept"};
+constexpr Option kForceOption = {0, "force", nullptr, "replace a file that -o does not name"};
 constexpr Option kBackendOption = {
     0, "backend", "NAME", "cuda, or portable for AES in software; by default, OpenSSL's best"};
 
@@ -49,6 +50,10 @@ struct Command {
 
 // Throws InvalidArgument if the output would replace one of the inputs, or any master key.
 void require_harmless(const std::string& output, const std::vector<std::string>& inputs);
+// Throws InvalidArgument if the output would replace a file, unless the user has named it with
+// `option` or has given --force.
+void require_consent(const Arguments& arguments, const std::string& option,
+                     const std::string& output);
 // Call this before writing to `path`. If it holds a key, copies that to the first free name of
 // PATH.old, PATH.old2 and so on, and tells the user.
 void keep_old_key(const std::string& path);

@@ -52,6 +52,11 @@ fs::path draft_beside(const fs::path& target) {
   return target.parent_path() / (".cpabe-" + std::to_string(random()) + std::to_string(random()));
 }
 
+// A pipe or a terminal has nothing to flush, and says so with EINVAL.
+void flush(const Descriptor& file, const std::string& name) {
+  if (fsync(file.get()) < 0 && errno != EINVAL) checked(-1, name);
+}
+
 std::string link_to(const Descriptor& file) {
   return "/proc/self/fd/" + std::to_string(file.get());
 }
@@ -80,8 +85,8 @@ Bytes Input::read(size_t most) {
   return bytes;
 }
 
-Output::Output(const std::string& path, Readers readers)
-    : name_(path == "-" ? "the standard output" : path), readers_(readers) {
+Output::Output(const std::string& path, Readers readers, Sync sync)
+    : name_(path == "-" ? "the standard output" : path), sync_(sync) {
   if (path == "-" || path == "/dev/stdout") {
     file_.reset(checked(dup(STDOUT_FILENO), name_));
     struct stat shown;
@@ -116,8 +121,8 @@ Output::~Output() {
 void Output::write(Pieces pieces) { transfer(writev, file_.get(), pieces, name_); }
 
 void Output::commit() {
+  if (sync_ == Sync::yes) flush(file_, name_);
   if (target_.empty()) return;
-  if (readers_ == Readers::owner) checked(fsync(file_.get()), name_);
   checked(close(checked(dup(file_.get()), name_)), name_);  // A network file system reports here.
   if (before_commit_) before_commit_();
   if (draft_.empty()) {
@@ -128,6 +133,18 @@ void Output::commit() {
   }
   checked(rename(draft_.c_str(), target_.c_str()), name_);
   draft_.clear();
+  // A folder that can be written but not read cannot be opened to be synced.
+  if (sync_ == Sync::yes && access(target_.parent_path().c_str(), R_OK) == 0)
+    sync_to_disk(target_.parent_path());
+}
+
+void print(std::string_view text) {
+  const auto bytes = std::as_bytes(std::span(text));
+  Output("-", Output::Readers::usual).write(Bytes(bytes.begin(), bytes.end()));
+}
+
+void sync_to_disk(const fs::path& path) {
+  flush(Descriptor(checked(open(path.c_str(), O_RDONLY), path)), path);
 }
 
 bool overwrites(const std::string& output, const std::string& input) {

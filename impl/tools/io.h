@@ -46,10 +46,11 @@ class Input {
 // and devices are written as the data comes.
 class Output {
  public:
-  // A file for the owner alone holds a key, so it is also flushed to the disk.
   enum class Readers { usual, owner };
+  // Whether commit() waits until the file and its name are on the disk.
+  enum class Sync { yes, no };
 
-  Output(const std::string& path, Readers readers);
+  Output(const std::string& path, Readers readers, Sync sync = Sync::yes);
   Output(const Output&) = delete;
   ~Output();
 
@@ -61,12 +62,17 @@ class Output {
 
  private:
   std::string name_;
-  Readers readers_;
+  Sync sync_;
   std::function<void()> before_commit_;
   Descriptor file_;
   // The target is empty unless it is a regular file. The draft is empty while the data has no name.
   std::filesystem::path target_, draft_;
 };
+
+// Writes to the standard output.
+void print(std::string_view text);
+// Waits until a file or a folder is on the disk.
+void sync_to_disk(const std::filesystem::path& path);
 
 // Whether writing to `output` would replace `input`. Neither need exist yet.
 bool overwrites(const std::string& output, const std::string& input);

@@ -77,7 +77,7 @@ class Vault {
   Bytes through(const Bytes& bytes, auto run) const {
     std::ofstream(folder_ / "in").write(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     tools::Input in(folder_ / "in");
-    tools::Output out(folder_ / "out", tools::Output::Readers::usual);
+    tools::Output out(folder_ / "out", tools::Output::Readers::usual, tools::Output::Sync::no);
     run(in, out);
     return tools::Input(folder_ / "out").read(SIZE_MAX);
   }

@@ -198,7 +198,8 @@ def test_another_authority_is_named_as_the_cause(cpabe, curve):
     for keys in (["pub_key", "key2"], ["pub2", "key2"], ["pub2", "priv_key"]):
         cpabe("dec", "-o", "out", *keys, "file.cpabe", status=1, says="another authority")
     cpabe("keygen", "-o", "out", "pub_key", "master2", "a", status=1, says="another authority")
-    cpabe("dec", "priv_key", "pub_key", "file.cpabe", status=1, says="expected a cpabe public key")
+    swapped = ["priv_key", "pub_key", "file.cpabe"]
+    cpabe("dec", "-o", "out", *swapped, status=1, says="expected a cpabe public key")
     assert snapshot() == before
 
 
@@ -222,6 +223,98 @@ def test_no_input_and_no_master_key_is_overwritten(cpabe):
     assert snapshot()["master_key"] != before["master_key"]
 
 
+@pytest.mark.parametrize(
+    ("output", "option", "command"),
+    [
+        ("file.cpabe", "-o", ["enc", "pub_key", "file", "a"]),
+        ("file", "-o", ["dec", "pub_key", "priv_key", "file.cpabe"]),
+        ("priv_key", "-o", ["keygen", "pub_key", "master_key", "a"]),
+        ("pub_key", "-p", ["setup", "-m", "-"]),
+    ],
+)
+def test_a_file_is_replaced_only_if_it_is_named_or_forced(cpabe, output, option, command):
+    cpabe("enc", "pub_key", "file", "a")
+    for consent in (["--force"], [option, output]):
+        Path(output).write_bytes(b"my edits")
+        before = snapshot()
+        cpabe(*command, status=2, says=f"{output} exists; replace it with --force")
+        assert snapshot() == before
+        cpabe(*command, *consent)
+        assert Path(output).read_bytes() != b"my edits"
+
+
+def test_a_file_that_appears_during_a_decryption_is_kept(cpabe, programs):
+    sealed = cpabe("enc", "pub_key", "-", "a", input=b"old")
+    os.mkfifo("notes.cpabe")
+    command = [programs / "cpabe-dec", "pub_key", "priv_key", "notes.cpabe"]
+    with subprocess.Popen(command) as process, Path("notes.cpabe").open("wb") as pipe:
+        Path("notes").write_bytes(b"new")
+        pipe.write(sealed)
+    assert process.returncode == 2 and Path("notes").read_bytes() == b"new"
+
+
+def test_plaintext_is_for_its_owner_alone(cpabe, programs):
+    cpabe("enc", "pub_key", "file", "a")
+    Path("file").chmod(0o666)
+    keys = ["pub_key", "priv_key", "file.cpabe"]
+    for output in ("file", "new"):
+        cpabe("dec", "-o", output, *keys, umask=0)
+    with Path("redirected").open("wb") as stream:
+        subprocess.check_call([programs / "cpabe-dec", "-o", "-", *keys], stdout=stream)
+    modes = {stat.S_IMODE(Path(name).stat().st_mode) for name in ("file", "new", "redirected")}
+    assert modes == {0o600}
+
+
+WRITERS = [
+    ["enc", "pub_key", "file", "a", "-o"],
+    ["dec", "pub_key", "priv_key", "file.cpabe", "-o"],
+    ["keygen", "pub_key", "master_key", "a", "-o"],
+    ["setup", "-m", "/dev/null", "-p"],
+    ["setup", "-p", "/dev/null", "-m"],
+]
+
+
+def test_every_output_is_synced_and_then_its_folder(cpabe):
+    """A preloaded fsync() tells what it is called on, and whether the output has its name yet."""
+    Path("spy.c").write_text("""
+        #include <sys/stat.h>
+        #include <unistd.h>
+        int fsync(int file) {
+          struct stat s;
+          fstat(file, &s);
+          if (S_ISREG(s.st_mode) && s.st_size > 0 && access("out", F_OK)) write(1, "file ", 5);
+          if (S_ISDIR(s.st_mode) && !access("out", F_OK)) write(1, "folder", 6);
+          return 0;
+        }
+    """)
+    subprocess.check_call(["cc", "-shared", "-fPIC", "-o", "spy.so", "spy.c"])
+    cpabe("enc", "pub_key", "file", "a")
+    for command in WRITERS:
+        assert cpabe(*command, "out", env=os.environ | {"LD_PRELOAD": "./spy.so"}) == b"file folder"
+        Path("out").unlink()
+
+
+def test_a_full_standard_output_is_an_error(cpabe, programs):
+    cpabe("enc", "pub_key", "file", "a")
+    commands = [["show", "priv_key"], *([*command, "-"] for command in WRITERS)]
+    names = ("setup", "keygen", "enc", "dec", "show")
+    commands += [[name, flag] for name in names for flag in ("--help", "--version")]
+    for name, *arguments in commands:
+        with Path("/dev/full").open("wb") as full:
+            command = [programs / f"cpabe-{name}", *arguments]
+            result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE)
+        assert result.returncode == 1 and b"No space left" in result.stderr, command
+
+
+@pytest.mark.parametrize("argument", ["list", "--version"])
+def test_a_full_standard_output_is_an_error_of_abebench_too(argument):
+    command = [Path(sysconfig.get_path("scripts"), "abebench"), argument]
+    buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+    with Path("/dev/full").open("wb") as full:
+        result = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, env=buffered)
+    assert result.returncode == 1 and result.stderr.endswith(b"No space left on device\n")
+
+
 def test_a_full_disk_costs_nothing(cpabe):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (CHUNK, CHUNK))
@@ -229,8 +322,9 @@ def test_a_full_disk_costs_nothing(cpabe):
     Path("file").write_bytes(bytes(3 * CHUNK))
     cpabe("enc", "pub_key", "file", "a")
     before = snapshot()
-    cpabe("enc", "pub_key", "file", "b", status=1, says="too large", preexec_fn=limit)
-    cpabe("dec", "pub_key", "priv_key", "file.cpabe", status=1, says="too large", preexec_fn=limit)
+    limited = {"status": 1, "says": "too large", "preexec_fn": limit}
+    cpabe("enc", "--force", "pub_key", "file", "b", **limited)
+    cpabe("dec", "--force", "pub_key", "priv_key", "file.cpabe", **limited)
     cpabe("enc", "-o", "/dev/full", "pub_key", "file", "a", status=1, says="No space left")
     assert snapshot() == before
 

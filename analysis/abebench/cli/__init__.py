@@ -53,11 +53,24 @@ def _root(
         require_linux()
 
 
+def _flush_output() -> None:
+    """Raises OSError if what was printed cannot be written. At its exit, Python may not tell."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        sys.stdout = None  # Or Python would try again at its exit, and fail with status 120.
+        raise
+
+
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # An ASCII terminal has no µ.
         sys.stdout.reconfigure(errors="replace")
     try:
-        app(prog_name="abebench")
+        try:
+            app(prog_name="abebench")
+        finally:
+            _flush_output()
     except (InputError, JobError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

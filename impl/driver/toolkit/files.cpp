@@ -15,9 +15,10 @@ using tools::Input, tools::Output, tools::kChunkBytes;
 // Long enough for a second chunk.
 constexpr size_t kSampleBytes = kChunkBytes + 100;
 
-// A large one is flushed, as a key would be, so that its way to the disk disturbs no later time.
+// A large one is flushed, so that its way to the disk disturbs no later time.
 void write_file(const std::string& path, size_t size, Rng& rng) {
-  Output out(path, size > (100 << 20) ? Output::Readers::owner : Output::Readers::usual);
+  Output out(path, Output::Readers::usual,
+             size > (100 << 20) ? Output::Sync::yes : Output::Sync::no);
   for (size_t at = 0; at < size; at += kChunkBytes) {
     Bytes piece(std::min(kChunkBytes, size - at));
     rng.fill(piece);
@@ -133,17 +134,21 @@ class FileBench {
     return used;
   }
 
-  // Nothing if it is not installed.
+  // Nothing if it is not installed. Our commands sync their output, so its time includes that too.
   std::optional<Usage> run_openssl() {
     AesBlock key;
     rng_.fill(key);
     fs::remove(theirs_);
-    const auto usage =
+    auto usage =
         run_program({"openssl", "enc", "-aes-128-ctr", "-K", to_hex(key), "-iv", to_hex(AesBlock{}),
                      "-in", plain_, "-out", theirs_, "-bufsize", kOpenSslBuffer});
-    if (usage)
-      report_.check("timed_outputs", same_contents(plain_, theirs_, openssl_ctr(key).get()),
-                    "openssl enc must be AES-CTR");
+    if (!usage) return std::nullopt;
+    const Stopwatch watch;
+    tools::sync_to_disk(theirs_);
+    tools::sync_to_disk(fs::path(theirs_).parent_path());
+    usage->ns += watch.ns();
+    report_.check("timed_outputs", same_contents(plain_, theirs_, openssl_ctr(key).get()),
+                  "openssl enc must be AES-CTR");
     return usage;
   }
 

@@ -14,6 +14,7 @@ namespace {
 namespace fs = std::filesystem;
 using namespace tools;
 
+// Its files stay in the page cache, so that its times are the toolkit's and not the disk's.
 class Library final : public Toolkit {
  public:
   Library(const Scratch& folder, pairing::Curve curve, Backend backend, Rng rng)
@@ -51,7 +52,7 @@ class Library final : public Toolkit {
 
  private:
   static void store(const std::string& path, Bytes bytes) {
-    Output out(path, Output::Readers::usual);
+    Output out(path, Output::Readers::usual, Output::Sync::no);
     out.write(std::move(bytes));
     out.commit();
   }
@@ -60,7 +61,7 @@ class Library final : public Toolkit {
     Lookout lookout(Lookout::Scope::process);
     const Stopwatch watch;
     Input input(in);
-    Output output(out, Output::Readers::usual);
+    Output output(out, Output::Readers::usual, Output::Sync::no);
     const auto [read, policy, cipher, write] = run(input, output);
     return {watch.ns(),
             lookout.finish(),

@@ -16,25 +16,32 @@ void run(const Arguments& arguments) {
   const std::string path =
       arguments.has("output") ? arguments.options.at("output") : stripped(operands[2]);
   require_harmless(path, operands);
+  require_consent(arguments, "output", path);
   const auto pub = read_key<bsw::PublicKey>(operands[0]);
   const auto key = read_key<bsw::SecretKey>(operands[1]);
   if (key.authority != pub.authority)
     throw WrongKey(operands[1] + " was issued by another authority than that of " + operands[0]);
   const Backend backend = arguments.backend();
   Input in(operands[2]);
-  Output out(path, Output::Readers::usual);
-  out.before_commit([&] { keep_old_key(path); });
+  Output out(path, Output::Readers::owner);
+  out.before_commit([&] {
+    require_consent(arguments, "output", path);  // It may have been made meanwhile.
+    keep_old_key(path);
+  });
   decrypt_file(key, backend, in, out);
 }
 
 const Command kCommand = {
     "cpabe-dec",
-    "[-k] [-o FILE] PUB PRIV FILE",
+    "[-k] [-o FILE] [--force] PUB PRIV FILE",
     "Decrypts FILE, if the private key satisfies its policy. A FILE of - is a pipe.\n\n"
     "  cpabe-dec pub_key sara_key report.pdf.cpabe",
     3,
     3,
-    {{'o', "output", "FILE", "by default, FILE without .cpabe"}, kKeepOption, kBackendOption},
+    {{'o', "output", "FILE", "by default, FILE without .cpabe"},
+     kForceOption,
+     kKeepOption,
+     kBackendOption},
     run};
 
 }  // namespace

@@ -21,6 +21,7 @@ void run(const Arguments& arguments) {
           (taken ? master_path : pub_path) +
           " exists, and a lost master key cannot be made again; --force overwrites it");
   }
+  if (!holds_key(pub_path)) require_consent(arguments, "output-public-key", pub_path);
 
   Rng rng = arguments.rng();
   const auto [pub, master] = setup(groups, rng);
@@ -43,7 +44,7 @@ const Command kCommand = {
     {{'p', "output-public-key", "FILE", "by default, pub_key"},
      {'m', "output-master-key", "FILE", "by default, master_key"},
      {0, "curve", "NAME", "bls12-381, the default, or the weaker bn254"},
-     {0, "force", nullptr, "replace a master key, which is kept as FILE.old"}},
+     {0, "force", nullptr, "replace what is there; a key is kept as FILE.old"}},
     run};
 
 }  // namespace

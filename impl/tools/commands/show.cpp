@@ -1,5 +1,3 @@
-#include <cstdio>
-
 #include "tools/command.h"
 #include "tools/description.h"
 
@@ -10,9 +8,8 @@ void run(const Arguments& arguments) {
   for (const std::string& path : arguments.operands) {
     Input in(path);
     const auto lines = describe(in);
-    std::printf("%s:\n", printable(in.name()).c_str());
-    for (const auto& [title, text] : lines)
-      std::printf("  %s: %s\n", title.c_str(), printable(text).c_str());
+    print(printable(in.name()) + ":\n");
+    for (const auto& [title, text] : lines) print("  " + title + ": " + printable(text) + "\n");
   }
 }
 
