@@ -3,15 +3,19 @@
 #include <algorithm>
 #include <utility>
 
+#include "abebench/core/interrupt.h"
+
 namespace abebench {
 
 // Not inlined, because GCC 12 would then warn of an overflow that cannot happen.
 [[gnu::noinline]] void append(Bytes& to, std::span<const std::byte> bytes) {
+  Interruptible::poll();
   to.resize(to.size() + bytes.size());
   std::ranges::copy(bytes, to.end() - bytes.size());
 }
 
 std::span<const std::byte> ByteReader::raw(size_t size) {
+  Interruptible::poll();
   if (rest_.size() < size) throw FormatError("the data is cut short");
   return std::exchange(rest_, rest_.subspan(size)).first(size);
 }

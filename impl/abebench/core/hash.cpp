@@ -8,11 +8,13 @@
 #include <stdexcept>
 
 #include "abebench/core/error.h"
+#include "abebench/core/interrupt.h"
 
 namespace abebench {
 namespace {
 
 Digest digest_of(const EVP_MD* method, Parts prefix, Parts message) {
+  Interruptible::poll();
   const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(),
                                                                         EVP_MD_CTX_free);
   bool sound = context && EVP_DigestInit_ex(context.get(), method, nullptr);

@@ -1,14 +1,19 @@
 #include "abebench/core/parallel.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <list>
+#include <memory>
 #include <mutex>
 #include <thread>
 #include <utility>
+
+#include "abebench/core/interrupt.h"
 
 namespace abebench {
 namespace {
@@ -84,6 +89,9 @@ class Crew::Helper {
 // Helpers leave this list while they work, so that a nested loop gets helpers of its own.
 std::list<Crew::Helper>& Crew::idle() {
   thread_local std::list<Helper> helpers;
+  // A forked child has none of their threads, so it forgets them. Destroying one would hang.
+  [[maybe_unused]] static const int watching =
+      pthread_atfork(nullptr, nullptr, [] { std::construct_at(&idle()); });
   return helpers;
 }
 
@@ -108,16 +116,21 @@ std::exception_ptr Crew::finish() {
 }
 
 void parallel_for(size_t threads, size_t count, const std::function<void(size_t, size_t)>& body) {
+  const auto call = [&](size_t index, size_t worker) {
+    Interruptible::poll();
+    body(index, worker);
+  };
   if (std::min(threads, count) <= 1) {
-    for (size_t index = 0; index < count; ++index) body(index, 0);
+    for (size_t index = 0; index < count; ++index) call(index, 0);
     return;
   }
   std::atomic<size_t> next = 0;
   const auto work = [&](size_t worker) {
-    for (size_t index; (index = next++) < count;) body(index, worker);
+    for (size_t index; (index = next++) < count;) call(index, worker);
   };
   Crew crew(std::min(threads, count) - 1, work);
   std::exception_ptr error = error_of([&work] { work(0); });
+  next = count;  // After an error here, the helpers take no more.
   if (const auto thrown = crew.finish()) error = thrown;
   if (error) std::rethrow_exception(error);
 }

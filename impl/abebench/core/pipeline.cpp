@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "abebench/core/interrupt.h"
+
 namespace abebench {
 
 struct Pipeline::Loop {
@@ -95,6 +97,7 @@ void Pipeline::work_until(size_t worker, const std::function<bool()>& is_done) {
     std::exception_ptr error = loop->error;
     lock.unlock();
     try {
+      Interruptible::poll();
       if (!error) loop->body(index, worker);
     } catch (...) {
       error = std::current_exception();

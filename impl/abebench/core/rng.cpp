@@ -2,14 +2,24 @@
 
 #include <openssl/evp.h>
 #include <openssl/rand.h>
+#include <pthread.h>
 
 #include <algorithm>
 #include <stdexcept>
+
+#include "abebench/core/interrupt.h"
 
 namespace abebench {
 namespace {
 
 alignas(64) constexpr unsigned char kZeros[4096] = {};
+
+// How many forks lie between this process and the one that first asked.
+uint64_t forks_so_far() {
+  static uint64_t forks = 0;
+  [[maybe_unused]] static const int watching = pthread_atfork(nullptr, nullptr, [] { ++forks; });
+  return forks;
+}
 
 }  // namespace
 
@@ -33,10 +43,14 @@ Rng Rng::from_os() {
   if (RAND_priv_bytes(reinterpret_cast<unsigned char*>(key.data()), key.size()) != 1) {
     throw std::runtime_error("the operating system gave no randomness");
   }
-  return Rng(key);
+  Rng rng(key);
+  rng.forks_ = forks_so_far();
+  return rng;
 }
 
 void Rng::fill(std::span<std::byte> out) {
+  Interruptible::poll();
+  if (forks_ && *forks_ != forks_so_far()) *this = from_os();
   while (!out.empty()) {
     const int size = static_cast<int>(std::min(out.size(), sizeof(kZeros)));
     int written = 0;

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -20,6 +21,7 @@ class Rng {
   explicit Rng(const Digest& key, uint64_t index = 0);
   // A repeatable stream. It is as secret as the seed.
   static Rng from_seed(std::string_view seed);
+  // In a forked child it takes a new key, so that no two processes draw the same bytes.
   static Rng from_os();
 
   // The stream does not depend on how it is cut into calls.
@@ -31,6 +33,7 @@ class Rng {
   };
 
   std::unique_ptr<evp_cipher_ctx_st, Free> cipher_;
+  std::optional<uint64_t> forks_;  // Those that preceded the key, if it is the system's.
 };
 
 }  // namespace abebench

@@ -1,3 +1,6 @@
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "abebench/core/envelope.h"
@@ -41,6 +44,24 @@ TEST(Rng, DiffersBetweenSeedsAndBetweenSystemDraws) {
   };
   EXPECT_NE(start(Rng::from_seed("1")), start(Rng::from_seed("2")));
   EXPECT_NE(start(Rng::from_os()), start(Rng::from_os()));
+}
+
+TEST(Rng, RepeatsInAForkedChildOnlyIfItIsSeeded) {
+  const auto repeats = [](Rng rng) {
+    int ends[2];
+    EXPECT_EQ(pipe(ends), 0);
+    const pid_t child = fork();
+    Digest own{}, childs{};
+    rng.fill(own);
+    if (child == 0) _exit(write(ends[1], own.data(), own.size()) < 0);
+    close(ends[1]);
+    EXPECT_EQ(read(ends[0], childs.data(), childs.size()), std::ssize(childs));
+    close(ends[0]);
+    waitpid(child, nullptr, 0);
+    return own == childs;
+  };
+  EXPECT_FALSE(repeats(Rng::from_os()));
+  EXPECT_TRUE(repeats(Rng::from_seed("1")));
 }
 
 TEST(BigInt, ReadsAndWritesDecimalAndWords) {

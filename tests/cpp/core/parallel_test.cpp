@@ -9,6 +9,8 @@
 #include <thread>
 #include <vector>
 
+#include "abebench/core/interrupt.h"
+
 namespace abebench {
 namespace {
 
@@ -57,6 +59,19 @@ TEST(ParallelFor, MayRunWithinAnother) {
     parallel_for(2, 10, [&](size_t units, size_t) { sum += 10 * tens + units; });
   });
   EXPECT_EQ(sum, 4950u);
+}
+
+TEST(ParallelFor, StopsAtAnInterruptionAndRunsAgain) {
+  static size_t calls;
+  calls = 0;
+  const auto loop = [] { parallel_for(1, 10, [](size_t, size_t) { ++calls; }); };
+  {
+    const Interruptible scope([] { return calls == 3; });
+    EXPECT_THROW(loop(), Interrupted);
+  }
+  EXPECT_EQ(calls, 3u);
+  loop();
+  EXPECT_EQ(calls, 13u);
 }
 
 }  // namespace
