@@ -1,6 +1,6 @@
 """FABESA, the ciphertext-policy ABE of Meng, Chen, Tian and Manulis (ACM CCS 2024)."""
 
-from abebench.crypto.pairing import G1, G2, ZR, Policy, pair
+from abebench.crypto.pairing import G1, G2, ZR, Policy, expand_attributes, pair
 
 
 class Fabesa:
@@ -21,7 +21,7 @@ class Fabesa:
     def keygen(self, pk, msk, attributes):
         r = self.group.random(ZR)
         r1, r2 = r / msk["b1"], r / msk["b2"]
-        K = {x: (self.H(1, x) ** r1, self.H(2, x) ** r2) for x in attributes}
+        K = {x: (self.H(1, x) ** r1, self.H(2, x) ** r2) for x in expand_attributes(attributes)}
         return {"R": self.h**r, "K0": self.g ** (msk["alpha"] - r), "K": K}
 
     def encrypt(self, pk, m, text):

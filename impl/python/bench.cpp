@@ -16,7 +16,12 @@ class Bench {
 
   Engine engine() const { return {groups_, job.stream("measure")}; }
   Engine counting_engine() const { return {counting(), job.stream("counts")}; }
-  std::string take_counts() const { return driver::counts_to_json(counting().take()).dump(); }
+  std::string take_counts() const {
+    const pairing::Tally tally = counting().take();
+    Json counts = driver::counts_to_json(tally);
+    counts["hash_to_g2"] = tally.hashes_to_g2;
+    return counts.dump();
+  }
   const driver::CpabeChoices& choices() { return choices_ ? *choices_ : choices_.emplace(job); }
   auto almost_satisfying() { return choices().almost_satisfying(rng_); }
 

@@ -1,13 +1,28 @@
 #include "abebench/core/envelope.h"
 #include "bind.h"
 
+namespace {
+
+// A message may quote stored bytes, which need not be UTF-8.
+template <class Error>
+void translate(const std::exception_ptr& thrown, void* type) try {
+  std::rethrow_exception(thrown);
+} catch (const Error& error) {
+  const auto text = nanobind::bytes(error.what()).attr("decode")("utf-8", "backslashreplace");
+  PyErr_SetObject(static_cast<PyObject*>(type), text.ptr());
+}
+
+}  // namespace
+
 NB_MODULE(_native, module) {
   using namespace abebench;
   using namespace abebench::python;
   nb::set_leak_warnings(false);  // A program may well end with its keys still in use.
-  // InvalidArgument becomes a ValueError by itself.
-  nb::exception<FormatError>(module, "FormatError", PyExc_ValueError).attr("__module__") =
-      "abebench.crypto";
+  PyObject* format_error =
+      PyErr_NewException("abebench.crypto.FormatError", PyExc_ValueError, nullptr);
+  module.attr("FormatError") = nb::handle(format_error);
+  nb::register_exception_translator(translate<FormatError>, format_error);
+  nb::register_exception_translator(translate<InvalidArgument>, PyExc_ValueError);
   module.def("wrap", &wrap);
   module.def("unwrap", [](std::string_view kind, std::string_view params, View bytes) {
     return to_python(unwrap(kind, params, bytes));

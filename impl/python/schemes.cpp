@@ -1,5 +1,7 @@
 #include "schemes.h"
 
+#include "interrupt.h"
+
 namespace abebench::python {
 namespace {
 
@@ -42,23 +44,25 @@ void bind_schemes(nb::module_& module) {
   nb::class_<Label>(module, "Label")
       .def(nb::init<std::string, std::vector<std::string>, std::vector<int>>(),
            nb::arg("text") = "", nb::arg("names") = nb::tuple(), nb::arg("signs") = nb::tuple());
-  nb::class_<Bound>(module, "Bound").def_prop_ro("form", &Bound::form).def("check", &Bound::check);
+  nb::class_<Bound>(module, "Bound")
+      .def_prop_ro("form", &Bound::form)
+      .def("check", interruptible(&Bound::check));
   nb::class_<AuthorityScheme, Bound>(module, "AuthorityScheme")
-      .def("setup", &AuthorityScheme::setup)
-      .def("keygen", &AuthorityScheme::keygen)
-      .def("encapsulate", &AuthorityScheme::encapsulate)
-      .def("decapsulate", &AuthorityScheme::decapsulate);
+      .def("setup", interruptible(&AuthorityScheme::setup))
+      .def("keygen", interruptible(&AuthorityScheme::keygen))
+      .def("encapsulate", interruptible(&AuthorityScheme::encapsulate))
+      .def("decapsulate", interruptible(&AuthorityScheme::decapsulate));
   nb::class_<ProxyScheme, Bound>(module, "ProxyScheme")
-      .def("keygen", &ProxyScheme::keygen)
-      .def("preprocess", &ProxyScheme::preprocess)
-      .def("rekeygen", &ProxyScheme::rekeygen)
-      .def("encapsulate", &ProxyScheme::encapsulate)
-      .def("reencrypt", &ProxyScheme::reencrypt)
-      .def("decapsulate", &ProxyScheme::decapsulate);
+      .def("keygen", interruptible(&ProxyScheme::keygen))
+      .def("preprocess", interruptible(&ProxyScheme::preprocess))
+      .def("rekeygen", interruptible(&ProxyScheme::rekeygen))
+      .def("encapsulate", interruptible(&ProxyScheme::encapsulate))
+      .def("reencrypt", interruptible(&ProxyScheme::reencrypt))
+      .def("decapsulate", interruptible(&ProxyScheme::decapsulate));
   nb::class_<SignatureScheme, Bound>(module, "SignatureScheme")
-      .def("keygen", &SignatureScheme::keygen)
-      .def("sign", &SignatureScheme::sign)
-      .def("verify", &SignatureScheme::verify);
+      .def("keygen", interruptible(&SignatureScheme::keygen))
+      .def("sign", interruptible(&SignatureScheme::sign))
+      .def("verify", interruptible(&SignatureScheme::verify));
 }
 
 }  // namespace abebench::python

@@ -5,6 +5,20 @@
 namespace abebench::python {
 namespace {
 
+// Leaves a machine idle when a call ends, however it ends. Its threads would otherwise be missed in
+// a forked child, and an interruption would come up again in the next call.
+struct Drain {
+  ~Drain() {
+    try {
+      machine.finish_ns();
+    } catch (const std::exception&) {
+      // The call has waited for all that it needs, or is failing already.
+    }
+  }
+
+  RowMachine& machine;
+};
+
 class CircuitAbe final : public AuthorityScheme {
  public:
   explicit CircuitAbe(driver::Job& job) : bench_(job) {}
@@ -26,6 +40,7 @@ class CircuitAbe final : public AuthorityScheme {
 
   Pair keygen(View pub, View master, const Label& label) override {
     Rng rng = Rng::from_os();
+    const Drain drain{*bench_.machine};
     const kpabe::Context context = context_of(pub);
     const Row B_f = eval_pk(context, circuit_of(label));
     return {serialise(params_, kpabe::keygen(context, master_.read(params_, master), B_f, rng)),
@@ -35,6 +50,7 @@ class CircuitAbe final : public AuthorityScheme {
   Pair encapsulate(View pub, const Label& label) override {
     Rng rng = Rng::from_os();
     const Message mu = sample_below(params_.ring().n(), 2, rng);
+    const Drain drain{*bench_.machine};
     kpabe::MemoryRows C;
     const kpabe::Ciphertext c = encrypt(context_of(pub), label.held(), mu, C, rng);
     return {to_secret(mu), store(params_, kKind, [&](Writer& out) {
@@ -48,6 +64,7 @@ class CircuitAbe final : public AuthorityScheme {
     auto [c, C] = read_whole(bytes);
     const policy::Circuit f = circuit_of(label);
     if (f.evaluate(c.x).back()) return std::nullopt;
+    const Drain drain{*bench_.machine};
     const Row C_f = eval_changing(context_of(pub), f, c.x, C).C_f;
     return to_secret(kpabe::decrypt(secret_.read(params_, key), f, c, C_f).value());
   }

@@ -68,16 +68,20 @@ class PairingAbe final : public AuthorityScheme {
       return policy::parse_attributes(label.names);
   }
 
-  // A public key that lists its attributes is given those that it lacks, which are hashes.
+  // A public key that lists its attributes is given those that it lacks, which are hashes. It
+  // keeps only those of the latest call, or it would grow with every name that it ever sees.
   const typename S::PreparedPublic& prepared(View bytes, const auto& label) {
     auto& pub = public_.get(bytes, [&] {
       return typename S::PreparedPublic{groups_, deserialise<PublicKey>(groups_, bytes)};
     });
     if constexpr (requires { S::admit(groups_, pub.key, policy::Attributes()); }) {
+      policy::Attributes names;
       if constexpr (requires { label.policy(); })
-        S::admit(groups_, pub.key, {label.policy().names.begin(), label.policy().names.end()});
+        names.insert(label.policy().names.begin(), label.policy().names.end());
       else
-        S::admit(groups_, pub.key, label);
+        names = label;
+      std::erase_if(pub.key.H, [&](const auto& entry) { return !names.contains(entry.first); });
+      S::admit(groups_, pub.key, names);
     }
     return pub;
   }

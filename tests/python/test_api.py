@@ -4,6 +4,7 @@ import functools
 import hashlib
 import itertools
 import json
+import pickle
 import random
 import subprocess
 import sys
@@ -30,6 +31,12 @@ AUTHORITIES = {
     "kpabe": ({"n": 64, "policy": "a and not b"}, "a and not b", ["a"], "a and b"),
 }
 PROXIES = ("bv-pre", "ntru-pre")
+# What the keys and ciphertexts of python-defaults-v1 are for, where that is not as above.
+STORED_LABELS = {
+    "fabeo": (["a", "c"], POLICY),
+    "lattice-cpabe": (["a1", "a3"], "a1 and not a2"),
+    "kpabe": ("a1 and not a2", ["a1"]),
+}
 
 
 def quietly(name, **params):
@@ -98,6 +105,38 @@ def test_objects_of_format_version_1_still_work(name):
     s = quietly(name, **stored["params"])
     loaded = {key: s.load(bytes.fromhex(text)) for key, text in stored["objects"].items()}
     assert use(name, s, loaded) == b"text"
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_objects_that_release_0_1_stored_at_its_defaults_open_through_the_same_call(name):
+    """Release 0.1 wrote these files with scheme(name). They must never be made again."""
+    s, folder = quietly(name), FIXTURES / "python-defaults-v1" / name
+    with warnings.catch_warnings(action="ignore"):
+        old = {path.name: s.load(path.read_bytes()) for path in folder.iterdir()}
+    if name == "gpv":
+        for signature in (old["signature"], s.sign(old["sk"], b"text")):
+            assert s.verify(old["pk"], b"text", signature)
+            assert not s.verify(old["pk"], b"texts", signature)
+    elif name in PROXIES:
+        assert s.decrypt(old["sk"], old["reencrypted"]) == b"text"
+        for sealed in (old["c"], s.encrypt(old["pk"], b"text")):
+            assert s.decrypt(old["own_sk"], sealed) == b"text"
+        for rk in (old["rk"], s.rekeygen(old["own_sk"], old["delegatee"])):
+            assert s.decrypt(old["sk"], s.reencrypt(rk, old["c"])) == b"text"
+    else:
+        holds, under = STORED_LABELS.get(name, AUTHORITIES[name][1:3])
+        pk, issued = old["pk"], s.keygen(old["pk"], old["msk"], holds)
+        for sk, sealed in itertools.product(
+            (old["sk"], issued), (old["c"], s.encrypt(pk, b"text", under))
+        ):
+            assert s.decrypt(pk, sk, sealed) == b"text"
+        assert name != "ibe" or issued == old["sk"]
+
+
+@pytest.mark.parametrize("name", ALL)
+def test_a_scheme_and_its_objects_can_be_pickled(name):
+    s, found = pickle.loads(pickle.dumps((opener(name), objects(name))))
+    assert s.params == opener(name).params and use(name, s, found) == b"text"
 
 
 @pytest.mark.parametrize("name", AUTHORITIES)
@@ -214,6 +253,15 @@ def test_damage_under_a_right_checksum_raises_or_changes_nothing(name):
 def test_a_mistake_is_named(call, error, message):
     with pytest.raises(error, match=message):
         call(opener("fabeo"), objects("fabeo"))
+
+
+def test_an_error_that_quotes_bytes_which_are_not_utf_8_keeps_its_type_and_cause():
+    data = b"ABEB\x01\x02\xff\xfe" + bytes(8)
+    with pytest.raises(FormatError, match=r"found a \\xff\\xfe"):
+        opener("fabeo").load(data + hashlib.shake_256(b"abebench checksum\0" + data).digest(8))
+    found, cut_within_a_letter = objects("fabeo"), "a" + "é" * 60 + " b"
+    with pytest.raises(ValueError, match="needs double quotes"):
+        opener("fabeo").keygen(found["pk"], found["msk"], [cut_within_a_letter])
 
 
 def test_the_lattice_schemes_refuse_what_they_cannot_do():

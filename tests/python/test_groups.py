@@ -1,9 +1,12 @@
 """abebench.crypto.pairing: Charm's notation, the standard encodings, and policies as matrices."""
 
+import collections
 import copy
+import enum
 import itertools
 import pickle
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -11,7 +14,10 @@ from support import FIXTURES
 
 from abebench import policy as language
 from abebench.crypto import FormatError, _native
+from abebench.crypto.classes import System, find_class
 from abebench.crypto.pairing import G1, G2, GT, ZR, PairingGroup, Policy, pair
+from abebench.paths import ROOT
+from abebench.schemes.pairing.own_class import BASELINES
 from abebench.schemes.pairing.shapes import shaped
 
 BLS = PairingGroup("bls12-381", seed=1)
@@ -65,6 +71,58 @@ def test_different_inputs_hash_apart(group):
             == group.hash("é".encode(), kind)
             != group.hash("é", kind, dst="x")
         )
+
+
+@pytest.mark.parametrize(
+    ("value", "start"),
+    [
+        ("é", "1005542b65a43dc3"),
+        (b"\0\xff", "156b65bfbfb57fab"),
+        (7, "12ca216aaba3fa25"),
+        (-(2**70), "5c755811f3b9b669"),
+        (2**63, "5eb6febc78c44a24"),
+        ((), "13fc4d5ed353fd07"),
+        ((1, "a", b"b", (2**64, None)), "4c90f6fe6c131865"),
+        ([1, "a"], "08bf9c58be5e8f09"),
+        (1.5, "0941947fc7bdccb8"),
+    ],
+)
+def test_a_hash_is_what_release_0_1_gave(value, start):
+    assert bytes(BN.hash(value, G1)).hex().startswith(start)
+
+
+@pytest.mark.parametrize(
+    "equal",
+    [
+        [b"ab", bytearray(b"ab"), memoryview(b"ab"), np.bytes_(b"ab")],
+        ["a", np.str_("a"), enum.Enum("Letter", {"first": "a"}, type=str).first],
+        [1, True, 1.0, np.int64(1), np.uint8(1), np.float64(1), enum.IntEnum("Number", "one").one],
+        [{"a": 1, 2: {3: 4, 5: 6}}, {2: {5: 6, 3: 4}, "a": 1.0}],
+        [{"a": 1, "b": 2}, collections.OrderedDict(b=2, a=1)],
+        [{1, "a"}, frozenset(["a", True])],
+        [(1, 2), collections.namedtuple("Point", "x y")(1, np.int32(2))],
+    ],
+)
+def test_equal_values_hash_alike(equal):
+    assert all(value == equal[0] for value in equal)
+    for place in (lambda x: x, lambda x: ("in", [x]), lambda x: {"in": x}):
+        assert len({BN.hash(place(value)) for value in equal}) == 1
+
+
+def test_an_integer_of_numpy_serves_as_any_other():
+    three, x, g = np.int64(3), BN.random(), BN.random(G1)
+    assert BN.init(ZR, three) == BN.init(ZR, 3) and g**three == g**3
+    assert [x + three, three - x, three * x, x / three, x**three] == [
+        x + 3,
+        3 - x,
+        3 * x,
+        x / 3,
+        x**3,
+    ]
+    assert Policy(BN, "a").share(three) == [3] and len(BN.random(ZR, three)) == 3
+    assert BN.deserialize(BN.serialize({three: np.str_("a")})) == {3: "a"}
+    with pytest.raises(TypeError):
+        BN.init(ZR, 1.5)
 
 
 def nested(group):
@@ -158,3 +216,19 @@ def test_a_number_opens_a_comparison():
     policy = Policy(BLS, "level > 3")
     assert policy.open(["level = 4"]) and policy.open(["level = 3"]) is None
     assert policy.open(_native.parse_attributes(["level = 4"])) == policy.open(["level = 4"])
+
+
+def test_open_takes_attributes_as_they_are_written_and_as_the_rows_name_them():
+    policy = Policy(BLS, '"head of lab" and "x=1"')
+    assert policy.open(['"head of lab"', '"x=1"']) == policy.open(policy.attributes) == {0: 1, 1: 1}
+    with pytest.raises(ValueError, match="another value already"):
+        policy.open(["level = 1", "level = 2"])
+
+
+@pytest.mark.parametrize("name", [*BASELINES, f"{ROOT}/examples/fabesa.py:Fabesa"])
+def test_a_class_reads_attributes_as_scheme_does(name):
+    system, m = System(find_class(name)(BN)), BN.random(GT)
+    policy = '"head of lab" and level > 3#4 and b'
+    assert system.round_trip(BN, ['"head of lab"', "level = 5#4", " b"], policy)
+    low = ['"head of lab"', "level = 3#4", "b"]
+    assert not system.opens(system.keygen(low, policy), system.encrypt(m, low, policy), m)

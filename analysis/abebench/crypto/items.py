@@ -10,7 +10,7 @@ from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from abebench.crypto._native import Bound, Role, unwrap, wrap
+from abebench.crypto._native import Bound, Role, open_scheme, unwrap, wrap
 from abebench.crypto._native import FormatError as FormatError
 from abebench.schemes.base import Params
 
@@ -61,10 +61,17 @@ class Stored(Generic[_Native]):
 
     roles: tuple[str, ...]
 
-    def __init__(self, name: str, params: Params, native: _Native) -> None:
+    def __init__(self, name: str, params: Params, job: str, native: _Native) -> None:
         self.name = name
         self.params = params
+        self._job = job  # What `native` was opened from. It has every parameter.
         self._native = native
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_native"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _native=open_scheme(state["_job"]))
 
     def __repr__(self) -> str:
         given = ", ".join(f"{key}={value!r}" for key, value in self.params.items())

@@ -69,5 +69,6 @@ def scheme(name: str, /, **params: Value) -> Any:
         raise ValueError(str(error)) from None
     for warning in point.warnings:
         warnings.warn(warning, stacklevel=2)
-    native = _native.open_scheme(json.dumps(point.job("measure", 0)))
-    return _FORMS[native.form](name, point.params, native)
+    job = json.dumps(point.job("measure", 0))
+    native = _native.open_scheme(job)
+    return _FORMS[native.form](name, point.params, job, native)

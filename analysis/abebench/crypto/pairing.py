@@ -2,21 +2,27 @@
 
 import builtins
 import functools
+import operator
+import re
 from collections.abc import Iterable, Sequence
-from typing import Any, TypeVar, overload
+from typing import Any, Self, SupportsIndex, TypeVar, overload
 
 import msgpack
 
 from abebench.crypto import _native
 from abebench.crypto._native import G1, G2, GT, ZR, Engine, FormatError, pair
 from abebench.crypto.authorities import listed
+from abebench.crypto.canonical import canonical
 
-__all__ = ["G1", "G2", "GT", "ZR", "Element", "PairingGroup", "Policy", "pair"]
+__all__ = ["G1", "G2", "GT", "ZR", "Element", "PairingGroup", "Policy", "expand_attributes", "pair"]
 
 Element = ZR | G1 | G2 | GT
 _E = TypeVar("_E", ZR, G1, G2, GT)
 _M = TypeVar("_M", G1, G2, GT)
 _STORED = "python elements"
+_NAME = re.compile(
+    r"\w+(#\d+=\d+\.\.\d+)?", re.ASCII
+)  # A plain name or an interval needs no parser.
 # The extension types of the stored form, by number. The last three stand first in a list.
 _TYPES: tuple[Any, ...] = (ZR, G1, G2, GT, int, "policy", tuple, set, frozenset)
 
@@ -29,6 +35,24 @@ class PairingGroup:
             curve = Engine(curve.lower(), None if seed is None else str(seed).encode())
         self._engine = curve
         self.curve = curve.curve
+        self._seed, self._pickles = seed, 0
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, _: object) -> Self:
+        return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Gives each pickle of a seeded group a seed of its own, so that none repeats a draw."""
+        self._pickles += 1
+        seed = None if self._seed is None else f"{self._seed}, pickle {self._pickles}"
+        kept = {name: value for name, value in vars(self).items() if name not in ("_engine", "_gt")}
+        return kept | {"_seed": seed}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        PairingGroup.__init__(self, self.curve, seed=self._seed)
 
     def __repr__(self) -> str:
         return f"PairingGroup({self.curve!r})"
@@ -60,10 +84,10 @@ class PairingGroup:
         exponent = self._engine.random()
         return exponent if type is ZR else self.generator(type) ** exponent
 
-    def init(self, type: builtins.type[_E], value: int | None = None) -> _E:
+    def init(self, type: builtins.type[_E], value: SupportsIndex | None = None) -> _E:
         """An integer in ZR, by default 0, or a group's identity."""
         if type is ZR:
-            return self._engine.scalar(value or 0)
+            return self._engine.scalar(operator.index(value or 0))
         if value not in (None, 0, 1):
             raise ValueError("init() makes only the identity of a group; use generator() ** n")
         return self._engine.identity(type)
@@ -77,10 +101,12 @@ class PairingGroup:
     def hash(self, value: object, type: Any = ZR, *, dst: str | bytes | None = None) -> Any:
         """By RFC 9380, to ZR, G1 or G2. Text is hashed as UTF-8, and `dst` is the domain tag.
 
-        Anything that serialize() takes can be hashed, and different tuples hash apart.
+        Anything that serialize() takes can be hashed. Equal data hashes alike, and different
+        tuples hash apart.
         """
         if type not in (ZR, G1, G2):
             raise TypeError("a hash goes to ZR, G1 or G2")
+        value = canonical(value, self._pack)
         if isinstance(value, str):
             message = value.encode()
         else:
@@ -131,8 +157,11 @@ class PairingGroup:
             return msgpack.ExtType(_TYPES.index(type(value)), bytes(value))
         if isinstance(value, Policy):
             return msgpack.ExtType(_TYPES.index("policy"), str(value).encode())
-        if isinstance(value, int):
-            encoded = value.to_bytes(value.bit_length() // 8 + 1, "big", signed=True)
+        if isinstance(value, str):
+            return str.__str__(value)
+        if hasattr(value, "__index__"):
+            number = operator.index(value)
+            encoded = number.to_bytes(number.bit_length() // 8 + 1, "big", signed=True)
             return msgpack.ExtType(_TYPES.index(int), encoded)
         if isinstance(value, tuple):
             return [msgpack.ExtType(_TYPES.index(tuple), b""), *value]
@@ -165,16 +194,25 @@ def _unpickle(curve: str, type: builtins.type[_E], encoded: bytes) -> _E:
     return PairingGroup(curve).decode(type, encoded)
 
 
-def expand_attributes(attributes: Iterable[str]) -> set[str]:
-    """The names that a key holds: `level = 3` stands for several, and any other for itself."""
-    names = set(listed(attributes))
-    for text in [name for name in names if "=" in name]:
+def expand_attributes(attributes: Iterable[str]) -> list[str]:
+    """The names that a key holds for these attributes, as a policy's rows have them.
+
+    Quotes come off, and `level = 3` becomes its intervals. Text that the language cannot read,
+    such as an interval or a name without its quotes, stands for itself.
+    """
+    names: list[str] = []
+    read = []
+    for text in listed(attributes):
+        if _NAME.fullmatch(text):
+            names.append(text)
+            continue
         try:
-            expanded = _native.parse_attributes([text])
+            names += sorted(_native.parse_attributes([text]))
+            read.append(text)
         except ValueError:
-            continue  # It is one of those that a number expands to.
-        names = names - {text} | expanded
-    return names
+            names.append(text)
+    _native.parse_attributes(read)  # It refuses two values for one name.
+    return list(dict.fromkeys(names))
 
 
 class Policy:
@@ -202,6 +240,13 @@ class Policy:
     def __deepcopy__(self, _: object) -> "Policy":
         return self
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_structure"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self._structure = _native.Structure(self._text)
+
     @functools.cached_property
     def uses(self) -> Sequence[int]:
         """For each row: 1 if it is the first with its attribute, 2 if the second, and so on."""
@@ -222,4 +267,7 @@ class Policy:
 
     def open(self, attributes: Iterable[str]) -> dict[int, ZR] | None:
         """The fewest rows whose shares, with these weights, sum to the secret. None if none do."""
-        return self._structure.open(self._group._engine, expand_attributes(attributes))
+        given = set(listed(attributes))
+        rows = given.intersection(self.attributes)  # A row's name stands for itself.
+        held = rows.union(expand_attributes(given - rows))
+        return self._structure.open(self._group._engine, held)

@@ -16,7 +16,7 @@ std::vector<G1> CountingGroups::hash_to_curve(std::string_view tag,
 }
 
 G2 CountingGroups::hash_to_twist(std::string_view tag, std::string_view message) const {
-  ++tally_.hashes;
+  ++tally_.hashes_to_g2;
   return g2_.wrap(real_.hash_to_twist(tag, message));
 }
 

@@ -14,7 +14,8 @@ struct Tally {
   };
 
   OfGroup g1, g2, gt;
-  int64_t hashes = 0, miller_loops = 0, final_exponentiations = 0;
+  int64_t hashes = 0, hashes_to_g2 = 0;  // The first are to G1.
+  int64_t miller_loops = 0, final_exponentiations = 0;
 };
 
 template <size_t K>

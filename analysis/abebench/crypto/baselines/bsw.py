@@ -1,7 +1,7 @@
 """The scheme of Bethencourt, Sahai and Waters, with its shares from the policy's matrix."""
 
 from abebench.crypto.baselines.base import Baseline, Fields
-from abebench.crypto.pairing import G1, GT, ZR, Policy
+from abebench.crypto.pairing import G1, GT, ZR, Policy, expand_attributes
 
 
 class Bsw(Baseline):
@@ -12,7 +12,7 @@ class Bsw(Baseline):
     def keygen(self, pk: Fields, msk: Fields, attributes: list[str]) -> Fields:
         r = self.group.random(ZR)
         rP, parts = self.P**r, {}
-        for x in attributes:
+        for x in expand_attributes(attributes):
             r_x = self.group.random(ZR)
             parts[x] = (rP * self.group.hash(x, G1) ** r_x, self.Q**r_x)
         return {"D": self.Q ** ((msk["alpha"] + r) / msk["beta"]), "parts": parts}

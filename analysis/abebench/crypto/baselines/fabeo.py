@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from abebench.crypto.baselines.base import Baseline, Fields
-from abebench.crypto.pairing import G1, G2, GT, ZR, Policy
+from abebench.crypto.pairing import G1, G2, GT, ZR, Policy, expand_attributes
 
 
 class _Fabeo(Baseline):
@@ -36,7 +36,7 @@ class Fabeo(_Fabeo):
 
     def keygen(self, pk: Fields, msk: Fields, attributes: list[str]) -> Fields:
         r = self.group.random(ZR)
-        K = {x: self.H(x) ** r for x in attributes}
+        K = {x: self.H(x) ** r for x in expand_attributes(attributes)}
         return {"R": self.Q**r, "K0": self.P ** msk["alpha"] * self.B() ** r, "K": K}
 
     def encrypt(self, pk: Fields, m: GT, text: str) -> Fields:
@@ -70,7 +70,7 @@ class FabeoKp(_Fabeo):
 
     def encrypt(self, pk: Fields, m: GT, attributes: list[str]) -> Fields:
         s = self.group.random(ZR)
-        C = {x: self.H(x) ** s for x in attributes}
+        C = {x: self.H(x) ** s for x in expand_attributes(attributes)}
         return {"E": self.Q**s, "C": C, "masked": m * pk["T"] ** s}
 
     def decrypt(self, pk: Fields, sk: Fields, ct: Fields) -> GT | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from abebench.crypto.baselines.base import Baseline, Fields
-from abebench.crypto.pairing import G1, G2, GT, ZR, Policy
+from abebench.crypto.pairing import G1, G2, GT, ZR, Policy, expand_attributes
 
 Array = list[list[G1]]  # 3 x 2
 Triple = list[G1]
@@ -22,7 +22,7 @@ class _Fame(Baseline):
         return self.hashed("column", j)
 
     def copies(self, attributes: list[str]) -> Iterator[tuple[str, int]]:
-        return ((x, copy + 1) for x in attributes for copy in range(self.uses))
+        return ((x, copy + 1) for x in expand_attributes(attributes) for copy in range(self.uses))
 
     def rows(self, policy: Policy, columns: Iterable[int]) -> Iterator[Array]:
         """X of each row's attribute, plus the row's combination of the Y of `columns`."""

@@ -1,7 +1,7 @@
 """The large-universe scheme of Rouselakis and Waters, which hashes attributes only to scalars."""
 
 from abebench.crypto.baselines.base import Baseline, Fields
-from abebench.crypto.pairing import G1, GT, ZR, Policy
+from abebench.crypto.pairing import G1, GT, ZR, Policy, expand_attributes
 
 
 class Rw13(Baseline):
@@ -16,7 +16,7 @@ class Rw13(Baseline):
     def keygen(self, pk: Fields, msk: Fields, attributes: list[str]) -> Fields:
         r = self.group.random(ZR)
         V, parts = pk["V"] ** r, {}
-        for x in attributes:
+        for x in expand_attributes(attributes):
             r_x = self.group.random(ZR)
             parts[x] = {"R": self.Q**r_x, "K": self.point(pk, x, r_x) / V}
         return {"R": self.Q**r, "K0": msk["D"] * pk["W"] ** r, "parts": parts}

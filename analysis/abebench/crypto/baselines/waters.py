@@ -1,7 +1,7 @@
 """Waters's scheme. Attributes are hashed at each use; the C++ keeps them in the public key."""
 
 from abebench.crypto.baselines.base import Baseline, Fields
-from abebench.crypto.pairing import G1, GT, ZR, Policy
+from abebench.crypto.pairing import G1, GT, ZR, Policy, expand_attributes
 
 
 class Waters(Baseline):
@@ -11,7 +11,7 @@ class Waters(Baseline):
 
     def keygen(self, pk: Fields, msk: Fields, attributes: list[str]) -> Fields:
         t = self.group.random(ZR)
-        parts = {x: self.group.hash(x, G1) ** t for x in attributes}
+        parts = {x: self.group.hash(x, G1) ** t for x in expand_attributes(attributes)}
         return {"K": msk["alphaP"] * pk["aP"] ** t, "L": self.Q**t, "parts": parts}
 
     def encrypt(self, pk: Fields, m: GT, text: str) -> Fields:

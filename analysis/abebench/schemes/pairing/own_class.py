@@ -30,4 +30,7 @@ def split_name(name: str) -> tuple[str, str] | None:
 @functools.cache
 def class_scheme(name: str) -> Scheme:
     made = cpabe_scheme(name, "a user's own class", no_model, None)
-    return replace(made, impl=PYTHON_IMPL, peers=(), cross_checks={}, peer_solvers={})
+    counted = (*made.counted, "hash_to_g2")
+    return replace(
+        made, impl=PYTHON_IMPL, counted=counted, peers=(), cross_checks={}, peer_solvers={}
+    )

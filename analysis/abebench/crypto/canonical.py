@@ -1,0 +1,27 @@
+"""One form for values that are equal in Python, so that they hash alike."""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+
+def canonical(value: Any, key: Callable[[Any], bytes]) -> Any:
+    """`value` in built-in types, with whole numbers as ints, and dicts in the order of `key`."""
+    if type(value) in (str, int, bytes):
+        return value
+    if isinstance(value, tuple):
+        return tuple(canonical(item, key) for item in value)
+    if isinstance(value, list):
+        return [canonical(item, key) for item in value]
+    if isinstance(value, set | frozenset):
+        return frozenset(canonical(item, key) for item in value)
+    if isinstance(value, dict):
+        items = {canonical(name, key): canonical(item, key) for name, item in value.items()}
+        return {name: items[name] for name in sorted(items, key=key)}
+    if isinstance(value, str):
+        return str.__str__(value)  # An enum's own str() gives its name.
+    if isinstance(value, bytes | bytearray | memoryview):
+        return bytes(value)
+    if isinstance(value, float):
+        return int(value) if value.is_integer() else float(value)
+    return operator.index(value) if hasattr(value, "__index__") else value
