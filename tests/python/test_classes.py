@@ -8,7 +8,7 @@ from support import FIXTURES, SETTINGS, abebench, point, read_csv, write
 from abebench.building.build import get_driver
 from abebench.paths import ROOT
 from abebench.running.process import ask
-from abebench.schemes.pairing.own_class import BASELINES
+from abebench.schemes.pairing.own_class import BASELINES, class_scheme
 
 FABESA = (ROOT / "examples/fabesa.py").read_text()
 
@@ -57,12 +57,82 @@ def test_the_primitives_are_timed_from_python():
         ("r = self.group.random(ZR)", 'r = msk["b1"] * 7', "check pooled_keys failed"),
         ('"K": K}', '"K": K, "extra": self.g**r}', "check unsatisfied_policy failed"),
         ("return pk, {", "self.pk = pk\n        return {", "setup() must return"),
+        (
+            'ct["masked"] / mask',
+            'type("Yes", (), {"__eq__": lambda *_: True})()',
+            "check round_trip failed",
+        ),
         ("import G1,", "import G3,", "ImportError"),
     ],
 )
 def test_a_fault_is_named_and_gets_no_times(tmp_path, old, new, reason):
     found = record(changed(tmp_path, old, new))
     assert reason in found["reason"] and not found.get("ops")
+
+
+# For each check that the test above does not turn red, a change to FABESA that does.
+FAULTS = {
+    "policy_test": """
+        def encrypt(self, pk, m, text):
+            return super().encrypt(pk, m, text) | {"m": m}
+        def decrypt(self, pk, sk, ct):
+            return ct["m"]
+    """,
+    "serialisation": """
+        def setup(self):
+            self.blind = self.group.random(ZR)
+            return super().setup()
+        def keygen(self, pk, msk, attributes):
+            sk = super().keygen(pk, msk, attributes)
+            return sk | {"R": sk["R"] ** self.blind}
+        def decrypt(self, pk, sk, ct):
+            return super().decrypt(pk, sk | {"R": sk["R"] ** (1 / self.blind)}, ct)
+    """,
+    "timed_outputs": """
+        last = None
+        def decrypt(self, pk, sk, ct):
+            if self.last and self.last[0] is sk:
+                return self.last[1]
+            self.last = sk, super().decrypt(pk, sk, ct)
+            return self.last[1]
+    """,
+}
+
+
+def derived(tmp_path, body):
+    return f"{write(tmp_path / 'mine.py', f'{FABESA}class Mine(Fabesa):{body}')}:Mine"
+
+
+@pytest.mark.parametrize("check", FAULTS)
+def test_every_check_of_a_class_can_fail(tmp_path, check):
+    found = record(derived(tmp_path, FAULTS[check]), attributes=2)
+    assert f"check {check} failed" in found["reason"] and not found.get("ops")
+
+
+def test_a_class_has_no_check_but_those_that_are_seen_to_fail():
+    checks = record(f"{ROOT}/examples/fabesa.py:Fabesa", attributes=2)["checks"]
+    assert checks.keys() == {*FAULTS, "round_trip", "pooled_keys", "unsatisfied_policy"}
+
+
+def test_a_class_that_the_audit_cannot_follow_is_timed_without_the_audits_checks():
+    found = record(f"{FIXTURES}/broken_schemes.py:HashedMask", attributes=2)
+    assert found["ops"] and not found["checks"].keys() & {"pooled_keys", "unsatisfied_policy"}
+    assert "pooled_keys could not be checked: the search does not find" in found["notes"][0]
+
+
+def test_a_hash_to_g2_is_counted_as_one(tmp_path):
+    body = """
+        def keygen(self, pk, msk, attributes):
+            return super().keygen(pk, msk, attributes) | {"tag": self.group.hash("tag", G2)}
+    """
+    name = derived(tmp_path, body)
+    counts = record(name, attributes=2)["counts"]["keygen"]
+    assert (counts["hash_to_g1"], counts["hash_to_g2"]) == (4, 1)
+    assert "hash_to_g2" in class_scheme(name).counted
+
+
+def test_a_name_that_looks_like_a_number_stays_a_name():
+    assert record("fabeo", round=1, policy='"x=1" and " y" and "head of lab"')["status"] == "ok"
 
 
 def test_a_class_may_print_and_import_its_neighbours(tmp_path):

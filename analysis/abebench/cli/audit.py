@@ -8,8 +8,9 @@ from abebench.errors import InputError, JobError, unknown
 from abebench.schemes.pairing.curves_model import CURVES
 
 _NO_PROOF = (
-    "No attack was found. That is no proof of security: the audit tries only these cases, and only "
-    "attacks that compute the message by group operations and pairings."
+    "No attack was found, though the same search finds the message with a key that satisfies each "
+    "policy. That is no proof of security: the audit tries only these cases, and only attacks that "
+    "compute the message by group operations and pairings."
 )
 
 

@@ -15,7 +15,7 @@ from abebench.paths import PACKAGE
 from abebench.schemes.pairing.own_class import BASELINES, split_name
 
 _METHODS = ("setup", "keygen", "encrypt", "decrypt")
-_MOST_DEPTH = 100
+MOST_DEPTH = 100
 
 
 def describe(error: BaseException) -> str:
@@ -76,6 +76,11 @@ def is_key_policy(scheme_class: Any) -> bool:
     return bool(getattr(scheme_class, "key_policy", False))
 
 
+def is_message(output: object, m: GT) -> bool:
+    """Whether decrypt gave `m`. An object of another type may say that it equals anything."""
+    return isinstance(output, GT) and output == m
+
+
 class System:
     """One authority of a class. It hides whether the policy goes in the key or the ciphertext."""
 
@@ -95,7 +100,13 @@ class System:
         return self.instance.encrypt(self.pk, m, list(attributes) if self._key_policy else policy)
 
     def opens(self, sk: Any, ciphertext: Any, m: GT) -> bool:
-        return bool(m == self.instance.decrypt(self.pk, sk, ciphertext))
+        return is_message(self.instance.decrypt(self.pk, sk, ciphertext), m)
+
+    def refuses(self, sk: Any, ciphertext: Any, m: GT) -> bool:
+        try:
+            return not self.opens(sk, ciphertext, m)
+        except Exception:  # Raising is a way to refuse.
+            return True
 
     def round_trip(self, group: PairingGroup, attributes: list[str], policy: str) -> bool:
         m = group.random(GT)
@@ -106,8 +117,8 @@ def elements(value: object, name: str = "", depth: int = 0) -> Iterator[tuple[st
     """Each element within an object, with the expression that reaches it."""
     if isinstance(value, Element):
         yield name, value
-    elif depth > _MOST_DEPTH:
-        raise ValueError(f"an object contains itself, or is nested more than {_MOST_DEPTH} deep")
+    elif depth > MOST_DEPTH:
+        raise ValueError(f"an object contains itself, or is nested more than {MOST_DEPTH} deep")
     elif isinstance(value, dict | list | tuple | set | frozenset):
         for key, inner in value.items() if isinstance(value, dict) else enumerate(value):
             yield from elements(inner, f"{name}[{key!r}]", depth + 1)

@@ -7,34 +7,37 @@ from collections.abc import Callable
 from typing import Any
 
 from abebench.crypto._native import Bench
-from abebench.crypto.audit import collusion, find_attack
-from abebench.crypto.classes import System, elements
-from abebench.crypto.pairing import GT, ZR, PairingGroup, Policy
+from abebench.crypto.audit import Inconclusive, collusion, find_attack
+from abebench.crypto.classes import System, elements, is_message
+from abebench.crypto.pairing import GT, ZR, PairingGroup, Policy, expand_attributes
 
 _OPERATIONS = 5
 
 
-def _is_refused(system: System, sk: Any, ciphertext: Any, m: GT) -> bool:
-    try:
-        return not system.opens(sk, ciphertext, m)
-    except Exception:  # Raising is a way to refuse.
-        return True
+def _spelled(names: set[str]) -> list[str]:
+    """The names for a class, with quotes around any that it would read as something else."""
+    return [name if expand_attributes([name]) == [name] else f'"{name}"' for name in sorted(names)]
 
 
 def _check(bench: Bench, group: PairingGroup, system: System) -> None:
-    held, policy = sorted(bench.held), bench.policy
+    held, policy = _spelled(bench.held), bench.policy
     for _ in range(max(bench.trials, 2)):
         opened = system.round_trip(group, held, policy)
         bench.check("round_trip", opened, "a satisfying key must decrypt")
         too_few, missing = bench.almost_satisfying()
-        few, m = sorted(too_few) or [f"not {missing}"], group.random(GT)
-        refused = _is_refused(system, system.keygen(few, policy), system.encrypt(m, few, policy), m)
+        few, m = _spelled(too_few) or [f"not {missing}"], group.random(GT)
+        refused = system.refuses(system.keygen(few, policy), system.encrypt(m, few, policy), m)
         bench.check("policy_test", refused, "a key that fails the policy must be refused")
 
 
 def _check_algebra(bench: Bench, scheme_class: Any, curve: str) -> None:
-    """The audit's first case. decrypt() may refuse a key that would nonetheless open."""
-    attack = find_attack(scheme_class, curve, collusion(scheme_class))
+    """Runs the audit's first case, since decrypt() may refuse a key that would nonetheless open."""
+    try:
+        attack = find_attack(scheme_class, curve, collusion(scheme_class))
+    except Inconclusive as doubt:
+        note = f"unsatisfied_policy and pooled_keys could not be checked: {doubt}"
+        bench.add("notes", json.dumps([note]))
+        return
     advice = "`abebench audit` prints any attack"
     pooled = attack is not None and len(attack.case.keys) > 1
     bench.check(
@@ -50,7 +53,7 @@ def _check_algebra(bench: Bench, scheme_class: Any, curve: str) -> None:
 
 
 def _report_objects(bench: Bench, group: PairingGroup, system: System) -> None:
-    held, m = sorted(bench.held), group.random(GT)
+    held, m = _spelled(bench.held), group.random(GT)
     objects = {
         "public_key": system.pk,
         "master_key": system.msk,
@@ -58,12 +61,13 @@ def _report_objects(bench: Bench, group: PairingGroup, system: System) -> None:
         "ciphertext": system.encrypt(m, held, bench.policy),
     }
     stored = {name: group.serialize(value) for name, value in objects.items()}
-    pk, msk, _, ciphertext = map(group.deserialize, stored.values())
+    pk, msk, sk, ciphertext = map(group.deserialize, stored.values())
     elsewhere = System(type(system.instance)(group))  # Nothing may be hidden in the instance.
     elsewhere.pk, elsewhere.msk = pk, msk
     bench.check(
         "serialisation",
-        elsewhere.opens(elsewhere.keygen(held, bench.policy), ciphertext, m),
+        elsewhere.opens(elsewhere.keygen(held, bench.policy), ciphertext, m)
+        and elsewhere.opens(sk, elsewhere.encrypt(m, held, bench.policy), m),
         "keys and ciphertexts must work in another instance, once they are stored and read",
     )
     bench.add("sizes", json.dumps({name: len(data) for name, data in stored.items()}))
@@ -83,7 +87,7 @@ def _report_counts(bench: Bench, scheme_class: Any) -> None:
         counts[op] = json.loads(bench.take_counts())
         return result
 
-    held, m, instance = sorted(bench.held), group.random(GT), scheme_class(group)
+    held, m, instance = _spelled(bench.held), group.random(GT), scheme_class(group)
     system = counted("setup", lambda: System(instance))
     sk = counted("keygen", lambda: system.keygen(held, bench.policy))
     ciphertext = counted("encrypt", lambda: system.encrypt(m, held, bench.policy))
@@ -97,7 +101,7 @@ def _report_counts(bench: Bench, scheme_class: Any) -> None:
 
 
 def _time(bench: Bench, group: PairingGroup, system: System) -> None:
-    held, policy, instance = sorted(bench.held), bench.policy, system.instance
+    held, policy, instance = _spelled(bench.held), bench.policy, system.instance
     messages = group.random(GT, 2)
     sk = system.keygen(held, policy)
     ciphertexts = [system.encrypt(m, held, policy) for m in messages]
@@ -127,9 +131,9 @@ def _time(bench: Bench, group: PairingGroup, system: System) -> None:
     timed(
         "decrypt",
         lambda i: instance.decrypt(system.pk, sk, ciphertexts[i]),
-        lambda i, m: bool(messages[i] == m),
+        lambda i, m: is_message(m, messages[i]),
     )
-    timed("decrypt_cold", decrypt_cold, lambda i, m: bool(messages[i] == m))
+    timed("decrypt_cold", decrypt_cold, lambda i, m: is_message(m, messages[i]))
 
 
 def measure(bench: Bench, scheme_class: Any) -> None:
@@ -142,7 +146,7 @@ def measure(bench: Bench, scheme_class: Any) -> None:
     kept = {id(x): x for _, x in elements([getattr(instance, "__dict__", {}), system.pk])}
     tables = sum(x.table_bytes for x in kept.values() if not isinstance(x, ZR))
     bench.add("precomputed", json.dumps({"ns": took, "bytes": tables}))
-    rows = Policy(group, bench.policy).open(bench.held) or {}
+    rows = Policy(group, bench.policy).open(_spelled(bench.held)) or {}
     bench.add("opening", json.dumps({"rows": len(rows), "delta": 1}))
 
     _check(bench, group, system)

@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from abebench.crypto.audit.cases import Case, all_cases, collusion
+from abebench.crypto.audit.contents import Inconclusive
 from abebench.crypto.audit.search import Attack, Refusal, find_attack
-from abebench.crypto.audit.view import WatchedGroup, observe
+from abebench.crypto.audit.view import WatchedGroup
 from abebench.crypto.classes import System, describe, find_class
 from abebench.errors import InputError
 
-__all__ = ["Attack", "Case", "Finding", "collusion", "examine", "find_attack"]
+__all__ = ["Attack", "Case", "Finding", "Inconclusive", "collusion", "examine", "find_attack"]
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,14 @@ def _running(name: str) -> Iterator[None]:
     try:
         with contextlib.redirect_stdout(io.StringIO()):
             yield
-    except InputError:
+    except (InputError, Inconclusive):
         raise
     except (Exception, SystemExit) as error:
         raise InputError(f"{name} failed: {describe(error)}") from None
 
 
 def _require_round_trip(name: str, scheme_class: Any, curve: str) -> None:
-    """A scheme that nobody can decrypt would pass."""
+    """Raises InputError unless the class decrypts, both on the curve and on logarithms."""
     for logs, place in ((False, curve), (True, "the audit's group of logarithms")):
         group = WatchedGroup(curve, logs)
         if not System(scheme_class(group)).round_trip(group, ["a", "b"], "a and b"):
@@ -46,24 +47,27 @@ def _try(scheme_class: Any, curve: str, case: Case) -> Finding:
         attack = find_attack(scheme_class, curve, case)
     except Refusal as refusal:
         return Finding(case, refusal=describe(refusal.__cause__ or refusal))
-    if not attack:
-        return Finding(case)
-    case = attack.case
-    if not attack.recovers(observe(scheme_class, curve, case.target, case.keys, logs=False)):
-        raise InputError(
-            f"with {case}, an attack works on logarithms but not on {curve}, so the class acts "
-            "differently on the two; it must use only the group that it is given"
-        )
-    return Finding(case, attack)
+    return Finding(attack.case if attack else case, attack)
 
 
 def examine(name: str, curve: str = "bls12-381") -> Iterator[Finding]:
-    """One for each case. `name` is FILE.py:CLASS or a baseline. Raises InputError if it fails."""
+    """A finding for each case that can be decided. `name` is FILE.py:CLASS or a baseline.
+
+    Raises InputError if the class fails. An undecided case raises it too, but only at the end,
+    because a later case may still show an attack.
+    """
     with _running(name):
         scheme_class = find_class(name)
         _require_round_trip(name, scheme_class, curve)
         cases = list(all_cases(scheme_class, curve))
+    doubts = []
     for case in cases:
-        with _running(name):
-            finding = _try(scheme_class, curve, case)
-        yield finding
+        try:
+            with _running(name):
+                finding = _try(scheme_class, curve, case)
+        except Inconclusive as doubt:
+            doubts.append(f"with {case}, {doubt}")
+        else:
+            yield finding
+    if doubts:
+        raise InputError(f"{name} cannot be audited: {doubts[0]}")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from abebench import policy as language
 from abebench.crypto.audit.view import Label, key_names, observe
 from abebench.crypto.classes import is_key_policy
 
@@ -26,6 +27,12 @@ class Case:
         named = zip(key_names(len(self.keys)), self.keys, strict=True)
         keys = ", ".join(f"{name} for {_shown(label)}" for name, label in named)
         return f"ct under {_shown(self.target)}; {keys or 'no key'}"
+
+    def control(self) -> "Case":
+        """The same policy with one key that opens the ciphertext, which is no attack."""
+        if isinstance(self.target, str):
+            return Case(self.target, (language.parse(self.target).names,))
+        return Case(language.parse(str(self.keys[0])).names, self.keys[:1])
 
 
 _CIPHERTEXT_POLICY = (

@@ -4,6 +4,7 @@ Each run is one equation, and each product that the attacker can form is one unk
 that holds in more runs than there are unknowns is an identity, but for a negligible chance.
 """
 
+import contextlib
 import itertools
 import math
 from collections.abc import Iterator
@@ -14,9 +15,9 @@ from typing import Any, NamedTuple
 from flint import fmpz_mod_ctx, fmpz_mod_mat
 
 from abebench.crypto.audit.cases import Case
-from abebench.crypto.audit.view import View, observe
+from abebench.crypto.audit.contents import Inconclusive
+from abebench.crypto.audit.view import View, key_names, observe
 from abebench.crypto.pairing import G1, G2, GT, ZR, pair
-from abebench.errors import InputError
 
 _SPARE_RUNS = 4
 MOST_PRODUCTS = 3000
@@ -36,10 +37,12 @@ class Product(NamedTuple):
 @dataclass(frozen=True)
 class Attack:
     case: Case
-    powers: dict[Product, Fraction]
+    powers: dict[Product, Fraction]  # Empty if the class's own decrypt gives the message.
 
     def lines(self) -> Iterator[str]:
         """The factors, as Python."""
+        if not self.powers:
+            yield "scheme.decrypt(pk, sk, ct)"
         for (bases, exponent), power in self.powers.items():
             base = f"pair({', '.join(bases)})" if bases[1:] else bases[0]
             number = str(power.numerator)
@@ -73,8 +76,8 @@ def _products(first: View, second: View) -> list[Product]:
     names: dict[type, list[str]] = {kind: [] for kind in (ZR, G1, G2, GT)}
     known = set()
     for name, element in first.seen.items():
-        if name in second.seen and (type(element), bytes(element)) not in known:
-            known.add((type(element), bytes(element)))
+        if name in second.seen and (values := (element, second.seen[name])) not in known:
+            known.add(values)
             names[type(element)].append(name)
     varying = [name for name in names[ZR] if first.seen[name] != second.seen[name]]
     bases = [(name,) for name in names[GT]] + sorted(
@@ -94,19 +97,17 @@ def _equation(view: View, products: list[Product]) -> list[int]:
 
 
 def _solve(scheme_class: Any, curve: str, case: Case) -> Attack | None:
-    def run() -> View:
-        return observe(scheme_class, curve, case.target, case.keys)
+    first = observe(scheme_class, curve, case.target, case.keys)
 
-    try:
-        first = run()
-    except Exception as error:
-        if case.optional:
-            raise Refusal from error
-        raise
+    def run() -> View:
+        view = observe(scheme_class, curve, case.target, case.keys)
+        view.require_like(first)
+        return view
+
     products, order = _products(first, run()), first.group.order()
     if len(products) > MOST_PRODUCTS:
-        raise InputError(
-            f"with {case}, the attacker can form {len(products)} products, "
+        raise Inconclusive(
+            f"the attacker can form {len(products)} products, "
             f"and the audit's limit is {MOST_PRODUCTS}"
         )
     rows = [_equation(run(), products) for _ in range(len(products) + _SPARE_RUNS)]
@@ -122,10 +123,49 @@ def _solve(scheme_class: Any, curve: str, case: Case) -> Attack | None:
     return Attack(case, powers)
 
 
+def _confirmed(scheme_class: Any, curve: str, attack: Attack) -> Attack:
+    """Tries it on the real curve, with fresh keys. Raises Inconclusive if it fails there."""
+    view = observe(scheme_class, curve, attack.case.target, attack.case.keys, logs=False)
+    with contextlib.suppress(KeyError):  # The objects have another shape.
+        if attack.recovers(view):
+            return attack
+    raise Inconclusive(
+        f"the message can be computed on logarithms but not on {curve}, so the class acts "
+        "differently on the two; it must use only the group that it is given, and no encodings"
+    )
+
+
+def _by_own_decrypt(scheme_class: Any, curve: str, case: Case) -> Attack | None:
+    """Gives each key to the class's decrypt, on the real curve."""
+    try:
+        view = observe(scheme_class, curve, case.target, case.keys, logs=False)
+    except Exception as error:
+        if case.optional:
+            raise Refusal from error
+        raise
+    for name, label in zip(key_names(len(case.keys)), case.keys, strict=True):
+        if not view.system.refuses(view.objects[name], view.objects["ct"], view.message):
+            return Attack(replace(case, keys=(label,)), {})
+    return None
+
+
 def find_attack(scheme_class: Any, curve: str, case: Case) -> Attack | None:
-    """An attack with the fewest of the case's keys. Raises Refusal, or what the class raises."""
-    if not (pooled := _solve(scheme_class, curve, case)):
-        return None
-    fewer = (keys for n in range(len(case.keys)) for keys in itertools.combinations(case.keys, n))
-    attacks = (_solve(scheme_class, curve, replace(case, keys=keys)) for keys in fewer)
-    return next(filter(None, attacks), pooled)
+    """An attack with the fewest of the case's keys, which has worked on the real curve.
+
+    None means that the search found nothing, though it does find the message in the case's
+    control. Raises Inconclusive, Refusal, or what the class raises.
+    """
+    if attack := _by_own_decrypt(scheme_class, curve, case):
+        return attack
+    if pooled := _solve(scheme_class, curve, case):
+        sizes = range(len(case.keys))
+        fewer = (keys for size in sizes for keys in itertools.combinations(case.keys, size))
+        attacks = (_solve(scheme_class, curve, replace(case, keys=keys)) for keys in fewer)
+        return _confirmed(scheme_class, curve, next(filter(None, attacks), pooled))
+    if not (opening := _solve(scheme_class, curve, case.control())):
+        raise Inconclusive(
+            "the search does not find the message even with a key that satisfies the policy; "
+            "decryption needs more than products of pairings, such as a hash of one"
+        )
+    _confirmed(scheme_class, curve, opening)
+    return None

@@ -1,11 +1,13 @@
 """One run of a class, and all that an attacker sees of it."""
 
+import functools
 import os
 from dataclasses import dataclass
 from typing import Any
 
 from abebench.crypto._native import Engine
-from abebench.crypto.classes import System, elements
+from abebench.crypto.audit.contents import Inconclusive, contents
+from abebench.crypto.classes import System
 from abebench.crypto.pairing import G1, G2, GT, ZR, Element, PairingGroup
 
 Label = str | tuple[str, ...]  # A policy, or attributes.
@@ -41,8 +43,44 @@ class WatchedGroup(PairingGroup):
 @dataclass(frozen=True)
 class View:
     group: WatchedGroup
+    system: System
     message: GT
-    seen: dict[str, Element]  # By the expression that gives each.
+    objects: dict[str, Any]  # The ciphertext, the keys and the public key, by their names.
+
+    @functools.cached_property
+    def held(self) -> dict[str, object]:
+        """All that is in the objects, by the expression that gives it. Raises Inconclusive."""
+        named = self.objects.items()
+        return dict(found for name, value in named for found in contents(value, name, self.group))
+
+    @functools.cached_property
+    def seen(self) -> dict[str, Element]:
+        """The elements that the attacker has or can compute. An integer is an exponent."""
+        group, seen = self.group, dict[str, Element]()
+        for name, value in self.held.items():
+            if isinstance(value, Element):
+                seen[name] = value
+            elif isinstance(value, int):
+                seen[name] = group.init(ZR, value)
+        seen["group.generator(G1)"] = group.generator(G1)
+        seen["group.generator(G2)"] = group.generator(G2)
+        return seen | group.hashes
+
+    def require_like(self, other: "View") -> None:
+        """Raises Inconclusive unless two runs differ only in their elements and exponents.
+
+        Whatever else differs depends on the randomness, and so may give a secret away.
+        """
+        order = self.group.order()
+        for name in self.held | other.held:
+            a, b = self.held.get(name, ...), other.held.get(name, ...)
+            are_elements = isinstance(a, Element) and type(a) is type(b)
+            are_exponents = all(isinstance(x, int) and abs(x) < order for x in (a, b))
+            if not (are_elements or are_exponents or a == b):
+                raise Inconclusive(
+                    f"{name} changes from run to run, and the audit cannot read it; it reads "
+                    "elements, integers below the order, and the bytes of group.serialize()"
+                )
 
 
 def _argument(label: Label) -> str | list[str]:
@@ -56,13 +94,10 @@ def key_names(count: int) -> list[str]:
 def observe(
     scheme_class: Any, curve: str, target: Label, keys: tuple[Label, ...], logs: bool = True
 ) -> View:
-    """Of a ciphertext under `target`, and a key for each label."""
+    """Runs a class for a ciphertext under `target`, and a key for each label."""
     group = WatchedGroup(curve, logs)
     system, m = System(scheme_class(group)), group.random(GT)
     objects = {"ct": system.instance.encrypt(system.pk, m, _argument(target))}
     for name, label in zip(key_names(len(keys)), keys, strict=True):
         objects[name] = system.instance.keygen(system.pk, system.msk, _argument(label))
-    objects["pk"] = system.pk
-    seen = dict(found for name, value in objects.items() for found in elements(value, name))
-    seen |= {"group.generator(G1)": group.generator(G1), "group.generator(G2)": group.generator(G2)}
-    return View(group, m, seen | group.hashes)
+    return View(group, system, m, objects | {"pk": system.pk})
