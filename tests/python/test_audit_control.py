@@ -113,6 +113,20 @@ def test_what_cannot_be_read_is_refused_by_name(form):
         find_attack(leaking(UNREADABLE[form]), "bn254", ONE_KEY)
 
 
+@pytest.mark.parametrize("form", ["int", "serialised"])
+def test_a_master_key_in_view_is_never_passed_even_if_the_search_cannot_use_it(form):
+    class Inverted(Fabeo):
+        def setup(self):
+            pk, msk = super().setup()
+            return pk | {"x": READABLE[form](self.group, ~msk["alpha"])}, ~msk["alpha"]
+
+        def keygen(self, pk, msk, attributes):
+            return super().keygen(pk, {"alpha": ~msk}, attributes)
+
+    with pytest.raises(Inconclusive, match="holds the whole master key"):
+        find_attack(Inverted, "bn254", ONE_KEY)
+
+
 def test_an_unreadable_object_is_not_taken_for_the_classes_own_refusal():
     with pytest.raises(Inconclusive):
         find_attack(leaking(UNREADABLE["closure"]), "bn254", Case("a", (("b",),), optional=True))

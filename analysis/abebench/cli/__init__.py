@@ -71,6 +71,8 @@ def main() -> None:
             app(prog_name="abebench")
         finally:
             _flush_output()
+    except BrokenPipeError:  # The reader has had enough, as `head` does.
+        sys.exit(1)
     except (InputError, JobError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         sys.exit(2 if isinstance(error, InputError) else 1)

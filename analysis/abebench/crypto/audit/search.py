@@ -162,6 +162,8 @@ def find_attack(scheme_class: Any, curve: str, case: Case) -> Attack | None:
         fewer = (keys for size in sizes for keys in itertools.combinations(case.keys, size))
         attacks = (_solve(scheme_class, curve, replace(case, keys=keys)) for keys in fewer)
         return _confirmed(scheme_class, curve, next(filter(None, attacks), pooled))
+    if observe(scheme_class, curve, case.target, case.keys).shows_master_key():
+        raise Inconclusive("the attacker holds the whole master key, but the search cannot use it")
     if not (opening := _solve(scheme_class, curve, case.control())):
         raise Inconclusive(
             "the search does not find the message even with a key that satisfies the policy; "

@@ -66,6 +66,15 @@ class View:
         seen["group.generator(G2)"] = group.generator(G2)
         return seen | group.hashes
 
+    def shows_master_key(self) -> bool:
+        """Whether the attacker has all that could be secret in the master key."""
+        try:
+            parts = [part for _, part in contents(self.system.msk, "msk", self.group)]
+        except Inconclusive:
+            return False  # Nor can it be in the objects, which have all been read.
+        secrets = {part for part in parts if isinstance(part, Element | int | bytes | str)}
+        return bool(secrets) and secrets <= {*self.held.values(), *self.seen.values()}
+
     def require_like(self, other: "View") -> None:
         """Raises Inconclusive unless two runs differ only in their elements and exponents.
 
