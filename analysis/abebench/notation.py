@@ -1,14 +1,17 @@
 """Numbers as people write them: 1024, 1,024, 2^10, 2**10, 1e3, 0x400, and formulas such as 2k."""
 
 import ast
+import functools
 import operator
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 
 from abebench.errors import InputError
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([, \u202f']\d{3})+(\.\d+)?")
+_RANGE = re.compile(r"(\d[\d.,]*) *[-\u2013] *(\d[\d.,]*)")
 _MAX_BITS = 1000
 _ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
 
@@ -54,6 +57,8 @@ def parse_number(
         source = re.sub(r"[^\d.]", "", source)
     if re.fullmatch(r"0\d+", source):
         raise InputError(f"'{text}' is ambiguous; write it without the leading zero")
+    if _RANGE.fullmatch(source):
+        raise InputError(f"'{text}' could be a range or a difference; write a single number")
     source = source.replace("^", "**")
     if names:
         source = re.sub(r"(?<=\d)(?=[a-df-z(])", "*", source)
@@ -100,9 +105,42 @@ def to_json_integer(value: int) -> int | str:
     return value if abs(value) <= 2**53 else str(value)
 
 
+def printed_decimals(text: str) -> int:
+    """The decimal places to which a number was printed. A formula has none."""
+    try:
+        return max(-int(Decimal(re.sub(r"[, \u202f']", "", text)).as_tuple().exponent), 0)
+    except (InvalidOperation, ValueError):
+        return max(map(len, re.findall(r"\.(\d+)", text)), default=0)
+
+
+def parse_printed(text: str, names: Mapping[str, int] | None = None) -> tuple[Fraction, Fraction]:
+    """The least and the most that round to a printed number, or into a range such as 15-17."""
+    ends = found.groups() if (found := _RANGE.fullmatch(text)) else (text, text)
+    low, high = (parse_number(end, names) for end in ends)
+    if low > high:
+        raise InputError(f"'{text}' could be a range or a difference; write a range from its least")
+    half = Fraction(1, 2 * 10 ** max(map(printed_decimals, ends)))
+    return low - half, high + half
+
+
+@functools.lru_cache(maxsize=2**16)
+def comparable(text: str) -> Fraction | str:
+    """Equal for two spellings of one number, and for one text in either case."""
+    try:
+        return text if is_plain_text(str(text)) else parse_number(text)
+    except InputError:
+        return text.lower()
+
+
 def same_value(a: str | None, b: str | None) -> bool:
     """As numbers where both are, and otherwise as text in any case."""
+    return comparable(a or "") == comparable(b or "")
+
+
+def distinct_numbers(texts: Sequence[str]) -> list[float] | None:
+    """None unless each text is a number of its own, as those on an axis must be."""
     try:
-        return a == b or parse_number(a or "") == parse_number(b or "")
+        numbers = [float(parse_number(text)) for text in texts]
     except InputError:
-        return (a or "").lower() == (b or "").lower()
+        return None
+    return None if any(map(is_plain_text, texts)) or len(set(numbers)) < len(texts) else numbers

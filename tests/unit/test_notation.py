@@ -1,9 +1,18 @@
+from fractions import Fraction
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from abebench.errors import InputError
-from abebench.notation import parse_integer, parse_number, parse_real, to_json_integer
+from abebench.notation import (
+    parse_integer,
+    parse_number,
+    parse_printed,
+    parse_real,
+    same_value,
+    to_json_integer,
+)
 
 
 @pytest.mark.parametrize(
@@ -52,3 +61,25 @@ def test_any_text_is_a_number_or_a_clear_error(text):
         assert abs(parse_number(text)) <= 2**1000
     except InputError as error:
         assert text in str(error)
+
+
+@pytest.mark.parametrize("text", ["15-17", "17 - 15", "1.5-1.7", "15\u201317"])
+def test_a_range_is_no_difference(text):
+    with pytest.raises(InputError, match="a range or a difference"):
+        parse_number(text)
+    assert parse_number("2^5-17") == 15
+    assert not same_value("2024-10", "2023-9") and same_value("2^10", "1,024")
+
+
+@pytest.mark.parametrize(
+    ("text", "low", "high"),
+    [
+        ("320", "319.5", "320.5"),
+        ("1,024.50", "1024.495", "1024.505"),
+        ("15-17", "14.5", "17.5"),
+        ("1.5e-9", "1.45e-9", "1.55e-9"),
+        ("2k", "33.5", "34.5"),
+    ],
+)
+def test_a_printed_value_holds_to_its_digits(text, low, high):
+    assert parse_printed(text, {"k": 17}) == (Fraction(low), Fraction(high))

@@ -3,18 +3,22 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from abebench.config.rows import RowIndex
 from abebench.errors import InputError, unknown
 from abebench.files import read_text
-from abebench.notation import parse_integer, parse_number, same_value
+from abebench.notation import parse_integer, parse_printed
 from abebench.workflow.plan import CellPlan, Column, RowPlan, TablePlan
 
 _MAX_TITLES = 20
 DASH = "\u2013"
 _CONTINENTAL = re.compile(r"-?(\d+|[1-9]\d{0,2}([.\s]\d{3})+)(,(?P<decimals>\d+))?")
+_EITHER = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")  # Its mark may be decimal, or group thousands.
+_WITH_POINT = re.compile(r"-?([\d,]+\.\d+|\d{1,3}(,\d{3}){2,})")
 _REMARKS = ("note", "notes", "remarks", "comment", "comments")  # Columns that are passed over.
 
 
@@ -24,16 +28,27 @@ class PublishedRow:
     cells: dict[str, str]
 
 
-def _has_decimal_commas(cells: list[str], delimiter: str) -> bool:
-    """Three digits after a comma could be thousands, except in a file with semicolons."""
-    matches = filter(None, map(_CONTINENTAL.fullmatch, cells))
-    return any(m["decimals"] and (delimiter == ";" or len(m["decimals"]) != 3) for m in matches)
+def _decimal_marks(cells: Iterable[str], delimiter: str) -> set[str]:
+    """Those that the file's numbers show beyond doubt, or that go with its separator."""
+    marks = {","} if delimiter == ";" else set()
+    for cell in cells:
+        if _EITHER.fullmatch(cell):
+            continue
+        if (found := _CONTINENTAL.fullmatch(cell)) and found["decimals"]:
+            marks.add(",")
+        elif _WITH_POINT.fullmatch(cell):
+            marks.add(".")
+    return marks or ({"."} if delimiter == "," else set())
 
 
-def _cell(text: str, decimal_commas: bool) -> str:
+def _cell(text: str, marks: set[str], has_commas: bool) -> str:
+    """With a decimal point, whatever the file has."""
     if text in ("-", "--", "\u2014"):
         return DASH
-    if decimal_commas and _CONTINENTAL.fullmatch(text):
+    if _EITHER.fullmatch(text) and len(marks) != 1 and ("," in text or (marks and has_commas)):
+        decimal, whole = text.replace(",", "."), re.sub("[.,]", "", text)
+        raise InputError(f"'{text}' is ambiguous in this file; write {decimal}0 or {whole}")
+    if "," in marks and has_commas and _CONTINENTAL.fullmatch(text):
         return re.sub(r"[.\s]", "", text).replace(",", ".")
     return text
 
@@ -50,28 +65,39 @@ def _header_shape(text: str, names: Iterable[str]) -> str:
     return max(shapes, key=lambda s: s.count("*") / (1 + len(re.findall(r"\w", s))), default="")
 
 
-def _rows(text: str, delimiter: str) -> list[tuple[int, list[str]]]:
+def _is_comment(row: list[str], labels: Collection[str]) -> bool:
+    """A row such as `#1,320` is none, so that it is either read or refused."""
+    if row[0] in labels or not row[0].startswith("#"):
+        return False
+    return not any(row[1:]) or bool(re.match(r"#+(\s|$)", row[0]))
+
+
+def _rows(text: str, delimiter: str, labels: Collection[str]) -> list[tuple[int, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-    rows = [(line, row) for line, row in rows if any(row) and not row[0].startswith("#")]
-    commas = _has_decimal_commas([cell for _, row in rows for cell in row], delimiter)
-    return [(line, [_cell(cell, commas) for cell in row]) for line, row in rows]
+    return [(line, row) for line, row in rows if any(row) and not _is_comment(row, labels)]
 
 
-def read_published(path: Path, names: Sequence[str]) -> list[PublishedRow]:
-    """`names` are the columns that the file may have. Titles above the header are passed over."""
+def read_published(
+    path: Path, names: Sequence[str], labels: Collection[str] = ()
+) -> list[PublishedRow]:
+    """Reads the rows under the header, and passes over titles and comments.
+
+    `names` are the columns that the file may have, and a row that starts with one of `labels` is
+    no comment.
+    """
     text = read_text(path)
     known = {name.lower(): name for name in (*_REMARKS, *names)}
     try:
         # The bar ends a header of one column, and yields to any other separator.
         dialect = csv.Sniffer().sniff(_header_shape(text, known)[:1000] + "|", ",;\t|")
-        rows = _rows(text, dialect.delimiter)
+        rows = _rows(text, dialect.delimiter, labels)
     except csv.Error as error:
         raise InputError(f"{path}: {error}") from None
     headed = [
         rows[i:]
         for i, (_, row) in enumerate(rows[:_MAX_TITLES])
-        if any(cell.lower() in known for cell in row)
+        if any(cell.lower() in known for cell in row) and not row[0].startswith("#")
     ]
     if not headed:
         raise InputError(f"{path}:1: no header; expected the columns {', '.join(names)}")
@@ -79,16 +105,29 @@ def read_published(path: Path, names: Sequence[str]) -> list[PublishedRow]:
 
     if not body:
         raise InputError(f"{path}:{line}: there are no rows under the header")
-    for title in filter(None, titles):
-        if title.lower() not in known:
+    spelled = known | {name: name for name in names}  # Two names may differ only in case.
+    columns = [spelled.get(title) or known.get(title.lower(), "") for title in titles]
+    uses = Counter(columns)
+    for title, column in zip(titles, columns, strict=True):
+        if title and not column:
             raise InputError(f"{path}:{line}: {unknown('column', title, names)}")
-        if titles.count(title) > 1:
+        if title and uses[column] > 1:
             raise InputError(f"{path}:{line}: the column '{title}' is given twice")
+    values = [cell for _, row in body for cell in row]
+    marks = _decimal_marks(values, dialect.delimiter)
+    has_commas = any("," in cell and _CONTINENTAL.fullmatch(cell) for cell in values)
     table = []
     for line, row in body:
-        cells = {known[t.lower()]: cell for t, cell in zip(titles, row, strict=False) if t and cell}
+        cells = {name: cell for name, cell in zip(columns, row, strict=False) if name and cell}
         if len(cells) < sum(map(bool, row)):
             raise InputError(f"{path}:{line}: the row has more values than the header has names")
+        try:
+            cells = {
+                name: cell if name in _REMARKS else _cell(cell, marks, has_commas)
+                for name, cell in cells.items()
+            }
+        except InputError as error:
+            raise InputError(f"{path}:{line}: {error}") from None
         table.append(PublishedRow(f"{path}:{line}", cells))
     return table
 
@@ -100,13 +139,16 @@ def add_published(table: TablePlan, path: Path, cited: list[str]) -> None:
         for column in table.columns
     ]
     keys, own_rows, taken = table.keys, list(table.rows), set()
-    for published in read_published(path, keys + headers):
+    index, uses = RowIndex([row.keys for row in own_rows]), Counter(headers)
+    labels = {*cited, *(value for row in own_rows for value in row.keys.values())}
+    for published in read_published(path, keys + headers, labels):
+        if shared := [name for name in published.cells if uses[name] > 1]:
+            raise InputError(
+                f"{published.place}: the table has several columns named '{shared[0]}'; "
+                "give each a 'name' of its own"
+            )
         given = {key: value for key, value in published.cells.items() if key in keys}
-        matches = [
-            index
-            for index, row in enumerate(own_rows)
-            if all(same_value(row.keys.get(key), value) for key, value in given.items())
-        ]
+        matches = index.find(given)
         # As numbers, the versions 1.1 and 1.10 would be one.
         matches = [i for i in matches if given.items() <= own_rows[i].keys.items()] or matches
         if any(value in cited for value in given.values()):
@@ -129,7 +171,7 @@ def _require_readable(published: PublishedRow, header: str, column: Column, cell
         text = cell.published or ""
         whole = column.unit == "B" or cell.quantity.metric.startswith(("params.", "count."))
         try:
-            parse_number(text, cell.quantity.point.integers())
+            parse_printed(text, cell.quantity.point.integers())
             if whole and not cell.quantity.over and re.fullmatch(r"\d+\.\d{3}", text):
                 parse_integer(text)  # The dot may group thousands.
         except InputError as error:

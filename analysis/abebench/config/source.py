@@ -30,6 +30,26 @@ _EXPECTED = {
 }
 
 
+class _Loader(yaml.SafeLoader):
+    """Refuses the two kinds of text that YAML would silently cut from a value."""
+
+    def _cut(self, what: str) -> InputError:
+        return InputError(f"{self.line + 1}: YAML would drop {what}; put the value in quotes")
+
+    def scan_tag(self) -> yaml.TagToken:
+        token: yaml.TagToken = super().scan_tag()
+        handle, name = token.value
+        if handle != "!!" or f"tag:yaml.org,2002:{name}" not in self.yaml_constructors:
+            raise self._cut(f"'{handle or ''}{name}' as a tag")
+        return token
+
+    def scan_plain(self) -> yaml.ScalarToken:
+        token: yaml.ScalarToken = super().scan_plain()
+        if self.line == token.end_mark.line and re.fullmatch(r"#\d", self.prefix(2)):
+            raise self._cut(f"what follows '{token.value}' as a comment")
+        return token
+
+
 def _has_contents(node: yaml.Node) -> bool:
     return not node.tag.endswith(":null")
 
@@ -42,7 +62,9 @@ class Source:
         if text.lstrip().startswith("{"):
             text = text.replace("\t", " ")  # JSON allows tabs where YAML does not.
         try:
-            documents = list(filter(_has_contents, yaml.compose_all(text, Loader=yaml.SafeLoader)))
+            documents = list(filter(_has_contents, yaml.compose_all(text, Loader=_Loader)))
+        except InputError as error:
+            raise InputError(f"{path}:{error}") from None
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
             problem = "indent with spaces, not tabs" if "'\\t'" in str(error) else error.problem
@@ -59,9 +81,14 @@ class Source:
         self.data = self._convert(documents[0], ())
 
     def place(self, location: Location) -> str:
-        while location not in self._lines:
-            location = location[:-1]
-        return f"{self.path}:{self._lines[location]}"
+        """The file and line. A single entry may stand for a list of one, and has no index then."""
+        written: Location = ()
+        for part in location:
+            if (*written, part) in self._lines:
+                written += (part,)
+            elif part != 0:
+                break
+        return f"{self.path}:{self._lines[written]}"
 
     def error(self, location: Location, message: str) -> InputError:
         return InputError(f"{self.place(location)}: {message}")
@@ -118,12 +145,7 @@ class Source:
             message = f"{key}: expected {_EXPECTED[first['type']]}"
         else:
             message = f"{key}: {first['msg'].removeprefix('Value error, ')}"
-        # A single entry may stand for a list of one, in which case the file has no index.
-        written: Location = ()
-        for part in location:
-            if (*written, part) in self._lines:
-                written += (part,)
-        raise self.error(written, message)
+        raise self.error(location, message)
 
 
 def _keys_at(model: type[BaseModel], location: Location) -> list[str]:

@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from abebench.errors import InputError, unknown
-from abebench.notation import parse_integer, parse_number
+from abebench.notation import Quoted, parse_integer, parse_number
 
 MAX_POINTS = 2000
 _RANGE_KEYS = ("from", "to", "step", "times")
+_LIST_OR_NUMBER = re.compile(r"[1-9]\d{0,2}([, ][1-9]\d\d)+")
 
 
 def too_many(count: int) -> InputError:
@@ -44,8 +45,16 @@ def _axis(key: str, value: Any) -> Sequence[str]:
     if isinstance(value, dict):
         return _range(value)
     if isinstance(value, str):
+        if key != "label" and not isinstance(value, Quoted) and _LIST_OR_NUMBER.fullmatch(value):
+            parts = re.split("[, ]", value)
+            raise InputError(
+                f"'{value}' could be one number or several; "
+                f"write {''.join(parts)} or [{', '.join(parts)}]"
+            )
         ends = key != "label" and re.fullmatch(r"([^.]+)\.\.([^.]+)", value)
         return _range({"from": ends[1], "to": ends[2]}) if ends else [value]
+    if not value and re.fullmatch(r"\d+", key):
+        raise InputError("within braces a comma ends a value; put a list in square brackets")
     if not value:
         raise InputError("no value is given")
     if not all(isinstance(item, str) for item in value):

@@ -16,9 +16,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, NullLocator
 
-from abebench.errors import InputError
 from abebench.files import write_atomically
-from abebench.notation import is_plain_text, parse_number
+from abebench.notation import distinct_numbers
 from abebench.reporting.latex import figure_float, label_of
 from abebench.reporting.layout import assignments, key_title
 from abebench.reporting.results import Results, Table
@@ -45,19 +44,10 @@ Series = dict[str, list[Dot]]
 Panels = dict[tuple[str, str], Series]
 
 
-def _numeric(texts: list[str]) -> list[float] | None:
-    """None unless each text is a number of its own."""
-    try:
-        numbers = [float(parse_number(text)) for text in texts]
-    except InputError:
-        return None
-    return None if any(map(is_plain_text, texts)) or len(set(numbers)) < len(texts) else numbers
-
-
 def _choose_x(table: Table) -> str | None:
     def rank(key: str) -> tuple[bool, int]:
         values = list({row.keys[key] for row in table.plan.rows if key in row.keys})
-        return len(values) > 1 and _numeric(values) is not None, len(values)
+        return len(values) > 1 and distinct_numbers(values) is not None, len(values)
 
     keys = [key for key in table.plan.keys if key != table.plan.pivot] or table.plan.keys
     return table.plan.x or max(keys, key=rank, default=None)
@@ -153,7 +143,7 @@ def _draw(
     axes: Axes, series: Series, looks: dict[str, Look], plan: FigurePlan, room: float
 ) -> None:
     ticks = list(dict.fromkeys(dot.x for dots in series.values() for dot in dots))
-    numbers = _numeric(ticks)
+    numbers = distinct_numbers(ticks)
     place = dict(zip(ticks, numbers or map(float, range(len(ticks))), strict=True))
     for label, dots in series.items():
         _plot(axes, dots, place, looks[label], joined=bool(numbers))
