@@ -123,14 +123,11 @@ claims:
   - {text: "The GPU gains more on more data: 50 times as much takes it less than 50 times as long.",
      where: Section VI, kind: timing, main: true, paper: 50, relation: at_most, table: table2, metric: time.encrypt,
      at: {bytes: 500MB, backend: cuda, preset: quick}, over: {bytes: 10MB}}
-  - {text: "The CPU's time is linear in the data: 500 MB take 48.6 times as long as 10 MB.", where: Table 2,
-     kind: growth, paper: 48.6, table: table2, metric: time.encrypt,
-     at: {bytes: 500MB, cipher: software-cbc, preset: quick}, over: {bytes: 10MB},
-     if_differs: "the work is linear, but 10 MB may stay in this processor's cache, and 500 MB cannot"}
-  - {text: "Key generation is linear in the attributes: 100 take 5 times as long as 20.", where: Figure 5,
-     kind: growth, main: true, paper: 5, table: figure5, metric: time.keygen,
-     at: {curve: bn254, attributes: 100, preset: quick}, over: {attributes: 20},
-     if_differs: "each attribute takes the same operations, so this is a fixed cost or the machine's noise"}
+  - {text: "The CPU's time is linear in the data.", where: Table 2,
+     kind: growth, relation: linear, along: bytes, table: table2, metric: time.encrypt, at: {cipher: software-cbc}}
+  - {text: "Key generation is linear in the attributes.", where: Figure 5,
+     kind: growth, main: true, relation: linear, along: attributes, table: figure5, metric: time.keygen,
+     at: {curve: bn254}}
   - {text: "With one attribute, AES in software takes 0.85 of the time to encrypt a file.", where: Figure 6,
      kind: timing, paper: 0.85, table: figure6, metric: time.encrypt_cipher,
      at: &one {label: *software, attributes: 1}, over: {}, over_metric: time.encrypt}

@@ -14,7 +14,6 @@ tables:
       - &l2 {attributes: 2, n: 1024, k: 36}
       - &l4 {attributes: 4, n: 2048, k: 51}
       - &l8 {attributes: 8, n: 2048, k: 60, preset: quick}
-    x: attributes
     figure: false
     columns:
       - {metric: time.keygen, title: KeyGen, unit: ms}

@@ -10,7 +10,7 @@ from support import results_of
 from abebench.paths import ROOT
 from abebench.reporting.claims import decide
 from abebench.reporting.layout import lay_out
-from abebench.reporting.links import cells_of, sources_of
+from abebench.reporting.links import Cells, sources_of
 from abebench.reporting.opening import missing_hardware, opening
 from abebench.reporting.results import load_run, outcome
 from abebench.reporting.tables import claims_csv, to_csv
@@ -55,16 +55,17 @@ def test_each_papers_claims_are_fit_to_be_read(reference):
         claims = results.plan.claims
         assert all(claim.kind for claim in claims) and 2 <= sum(c.main for c in claims) <= 5
         assert all(v.claim.if_differs for v in results.verdicts if v.verdict == "differs")
+        cells = Cells(results)
         tested = [claim for claim in claims if claim.quantity]
         assert max(Counter(claim.quantity.model_dump_json() for claim in tested).values()) == 1
-        assert [claim.text for claim in tested if not cells_of(results, claim)] == []
+        assert [claim.text for claim in tested if not cells.of(claim)] == []
 
 
 def test_a_claim_leads_to_its_cells_and_they_to_their_samples(reference):
     results = reference["pre"]
     verdict = next(v for v in results.verdicts if v.claim.main and v.claim.kind == "timing")
     table = results.table(verdict.claim.table)
-    top, bottom = (table.cells[p.row][p.column] for p in cells_of(results, verdict.claim))
+    top, bottom = (table.cells[p.row][p.column] for p in Cells(results).of(verdict.claim))
     assert top.estimate.value / bottom.estimate.value == pytest.approx(verdict.estimate.value)
     assert len({*sources_of(table, top), *sources_of(table, bottom)}) == 2
 

@@ -3,6 +3,7 @@ import json
 import pytest
 from support import FIXTURES, write
 
+from abebench import notation
 from abebench.config.experiment import load_experiment
 from abebench.config.published import read_published
 from abebench.config.sweep import expand
@@ -53,6 +54,7 @@ def test_several_keys_give_their_product():
         f"---\n{CLEAN}---\n".encode(),
         f"{CLEAN}    title:\n    columns:\ncitation:\nsettings:\n".encode(),
         CLEAN.replace("\n", "\r\n").encode(),
+        CLEAN.replace("r: 4", "r: !!int 4  # 1 is slower\n#2 too").encode(),
         CLEAN.replace("\n", " \t\n\n").encode(),
         CLEAN.replace("{scheme: bv-pre}", "{<<: [{scheme: bv-pre}, {scheme: ntt}]}").encode(),
         CLEAN.replace("[512, 1024]", '[2**9, "1,024"]').encode(),
@@ -88,6 +90,13 @@ def test_a_file_reads_the_same_however_it_was_saved(tmp_path, saved):
         ("r: 4", "p: 2..1001\n      hops: 1..500", 5, "1,000,000 points"),
         ("r: 4", "r: {from: 1, too: 3}", 7, "did you mean 'to'?"),
         ("1024]", "1,024]", 6, "a comma separates values"),
+        ("r: 4", "hops: 10,100", 7, "one number or several; write 10100 or [10, 100]"),
+        ("r: 4", "hops: 10 100", 7, "one number or several"),
+        ("r: 4", "hops: 10-5", 7, "a range or a difference"),
+        ("r: 4", "label: ! a and b", 7, "YAML would drop '!' as a tag; put the value in quotes"),
+        ("r: 4", "label: !a and b", 7, "YAML would drop '!a' as a tag"),
+        ("r: 4", "label: !!a and b", 7, "YAML would drop '!!a' as a tag"),
+        ("r: 4", "label: run #1", 7, "YAML would drop what follows 'run' as a comment"),
         ("1024]", "1e3]", 6, "1000 is not a power of two"),
         ("1024]", "32768]\n      hops: 1000\n      k: 140", 5, "MB, and the limit is 4096 MB"),
         ("      r: 4", "\tr: 4", 7, "indent with spaces"),
@@ -196,6 +205,11 @@ def test_points_and_spaces_group_thousands_where_commas_are_decimal(tmp_path):
         ("n,time.encrypt\n256,1", "t.csv:2: this row matches 0 rows"),
         ("n,time.encrypt\n512,1\n512,2", "t.csv:3: this row repeats a row"),
         ("n,time.encrypt\n512,0,85", "t.csv:2: the row has more values"),
+        ("n,time.encrypt\n#1,1", "t.csv:2: this row matches 0 rows"),
+        ("n,time.encrypt\n512,17-15", "t.csv:2: time.encrypt: '17-15' could be a range or a"),
+        ("n\ttime.encrypt\n512\t17,125", "t.csv:2: '17,125' is ambiguous"),
+        ("n|time.encrypt\n512|17,125", "t.csv:2: '17,125' is ambiguous"),
+        ("n;time.encrypt\n512;0.85\n1024;17,125", "t.csv:3: '17,125' is ambiguous"),
         ("n,time.encrypt\n512,fast", "t.csv:2: time.encrypt: 'fast' is not a number"),
     ],
 )
@@ -260,3 +274,51 @@ def test_a_limit_on_time_keeps_the_rows_that_a_gpu_is_for(tmp_path):
     """
     experiment = load_experiment(write(tmp_path / "a.yaml", config), "full", longest_s=100)
     assert [point.backend for point in experiment.groups["t"].points] == ["cuda"]
+
+
+@pytest.mark.parametrize(
+    ("other", "meant"), [("0,85", "17.125"), ("0,125", "17.125"), ("0.85", "17,125")]
+)
+def test_the_other_values_say_what_a_comma_before_three_digits_means(tmp_path, other, meant):
+    path = write(tmp_path / "t.csv", f"n\ttime\n1\t17,125\n2\t{other}")
+    assert read_published(path, ["n", "time"])[0].cells["time"] == meant
+
+
+def test_a_published_row_may_start_like_a_comment(tmp_path):
+    write(tmp_path / "t.csv", "# A title, too\nlabel,params.k\n#1,17\n# a, b\n#note\n# 2,18\n#3,19")
+    config = """
+        tables:
+          - {name: t, fixed: {scheme: bv-pre}, sweep: {label: ["#1", "# 2"]}, columns: params.k,
+             published: t.csv, cited: "#3"}
+    """
+    (table,) = load(write(tmp_path / "c.yaml", config)).plan.tables
+    assert [row.cells[0].published for row in table.rows] == ["17", "18", "19"]
+
+
+def test_a_published_value_goes_to_one_column(tmp_path):
+    write(tmp_path / "t.csv", "n,size.rekey\n512,4352")
+    columns = "    columns: [size.rekey, {metric: size.rekey, unit: KB}]\n"
+    with pytest.raises(InputError, match=r"t\.csv:2: .* several columns named 'size\.rekey'"):
+        load(write(tmp_path / "c.yaml", CLEAN + "    published: t.csv\n" + columns))
+
+
+def test_finding_rows_grows_no_faster_than_the_table(tmp_path):
+    def comparisons(rows):
+        write(tmp_path / "t.csv", "n,size.a\n" + "".join(f"{n},1\n" for n in range(rows)))
+        config = {
+            "drivers": {"mine": "cat"},
+            "tables": [
+                {"name": "t", "sweep": {"n": f"0..{rows - 1}"}, "columns": "size.a"}
+                | {"fixed": {"scheme": "own", "impl": "mine"}, "published": "t.csv"}
+            ],
+            "claims": [
+                {"text": "x", "table": "t", "metric": "size.a", "paper": 1, "at": {"n": n}}
+                for n in range(rows)
+            ],
+            "errata": [{"text": "x", "table": "t", "at": {"n": n}} for n in range(rows)],
+        }
+        notation.comparable.cache_clear()
+        load(write(tmp_path / "c.json", json.dumps(config)))
+        return sum(notation.comparable.cache_info()[:2])
+
+    assert comparisons(10) >= 10 and comparisons(100) <= 10 * comparisons(10)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from abebench.config.effects import require_effects
 from abebench.config.findings import plan_claim, plan_erratum
 from abebench.config.presets import load_preset
 from abebench.config.schema import ExperimentConfig
@@ -85,7 +86,7 @@ def load_experiment(path: Path, preset: str, longest_s: float | None = None) -> 
         if table.name in (*planners, "claims", "all-tables", "README"):
             raise source.error(("tables", i, "name"), f"the name '{table.name}' is taken")
         planners[table.name] = TablePlanner(context, table, ("tables", i))
-    tables = [planner.plan() for planner in planners.values()]
+    tables = [planner.table for planner in planners.values()]
     for planned in tables:
         planned.security_claim = config.security_claim
     claims = []
@@ -95,7 +96,8 @@ def load_experiment(path: Path, preset: str, longest_s: float | None = None) -> 
     errata = []
     for i, erratum in enumerate(config.errata):
         with context.located((("errata", i), erratum.model_dump())):
-            errata.append(plan_erratum(erratum, tables, ROOT if own else path.parent))
+            errata.append(plan_erratum(erratum, planners, ROOT if own else path.parent))
+    require_effects(source, config, planners, claims)
 
     groups = {
         name: Group(

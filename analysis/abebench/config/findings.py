@@ -1,55 +1,91 @@
 """Ties what a config says of a paper to evidence: claims to rows, errata to cells or programs."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from abebench.compat.quoted_tests import source_of_test
 from abebench.config.schema import ClaimConfig, ErratumConfig
 from abebench.config.source import Location
-from abebench.config.table import TablePlanner
+from abebench.config.table import TablePlanner, Values, overridden
 from abebench.errors import InputError, unknown
 from abebench.files import read_text
-from abebench.notation import same_value
-from abebench.workflow.plan import ClaimPlan, ErratumPlan, TablePlan
+from abebench.notation import comparable
+from abebench.workflow.plan import LEAST_STEPS, ClaimPlan, ErratumPlan, Quantity, Step
+
+
+def _rows(planner: TablePlanner, selection: Values) -> list[dict[str, str]]:
+    """A key that a row lacks is added to it."""
+    found = planner.index.find(selection, or_absent=True)
+    return [{**planner.index.rows[i], **selection} for i in found]
+
+
+def _row(planner: TablePlanner, selection: Values, key: str) -> dict[str, str]:
+    if len(rows := _rows(planner, selection)) != 1:
+        name = planner.config.name
+        raise InputError(f"'{key}' must select one row of {name}, not {len(rows)}", key)
+    return rows[0]
+
+
+def _divisor(claim: ClaimConfig, planner: TablePlanner, at: Values) -> Values | None:
+    if not claim.over:
+        return at if claim.divides else None
+    if claim.over.get("scheme", at["scheme"]) not in {at["scheme"], *planner.schemes}:
+        return overridden(at, claim.over)  # A scheme that has no row of its own.
+    return _row(planner, claim.at | claim.over, "over")
+
+
+def _steps(claim: ClaimConfig, planner: TablePlanner, where: Location) -> list[Step]:
+    """The rows that `at` selects, in the order of the key `along`."""
+    assert claim.metric
+    along, rows = claim.along, _rows(planner, claim.at)
+    if along is None:
+        raise InputError("a linear claim needs 'along', the swept key that grows", "relation")
+    if not all(along in row for row in rows):
+        raise InputError(unknown("swept key", along, {k for row in rows for k in row}), "along")
+    steps: dict[float, Quantity] = {}
+    for row in rows:
+        quantity = planner.quantity(claim.metric, row, None, where)
+        point = quantity.point
+        solved = (point.params | {"threads": point.threads}).get(along) if point else None
+        x = solved if isinstance(solved, int | float) else comparable(row[along])
+        if isinstance(x, str) or x < 0:
+            raise InputError(f"{along}: '{row[along]}' is no amount to grow with", "along")
+        if steps.setdefault(float(x), quantity).point != point:
+            raise InputError(
+                f"several rows have {along}={row[along]}; give the other swept keys one value "
+                "each in 'at'",
+                "at",
+            )
+    if len(steps) < LEAST_STEPS:
+        raise InputError(
+            f"a line goes through any two values, so 'at' must select {LEAST_STEPS} values "
+            f"of '{along}' or more, and not {len(steps)}",
+            "along",
+        )
+    return [Step(x=x, quantity=steps[x]) for x in sorted(steps)]
 
 
 def plan_claim(claim: ClaimConfig, planners: dict[str, TablePlanner], where: Location) -> ClaimPlan:
     plan = ClaimPlan(**claim.model_dump(exclude={"metric", "at", "over", "over_metric"}))
+    if claim.table is not None and claim.table not in planners:
+        raise InputError(unknown("table", claim.table, planners), "table")
     if claim.untestable:
         return plan
-    if claim.table is None or claim.metric is None or claim.paper is None:
+    linear = claim.relation == "linear"
+    if claim.table is None or claim.metric is None or (claim.paper is None and not linear):
         raise InputError("a claim needs 'table', 'metric' and 'paper', or else 'untestable'")
-    if claim.table not in planners:
-        raise InputError(unknown("table", claim.table, planners), "table")
     planner = planners[claim.table]
-
-    def row(selection: dict[str, str], key: str) -> dict[str, str]:
-        rows = [{**planner.config.fixed, **keys} for _, keys in planner.rows]
-        found = [r for r in rows if all(same_value(r.get(k, v), v) for k, v in selection.items())]
-        if len(found) != 1:
-            raise InputError(f"'{key}' must select one row of {claim.table}, not {len(found)}", key)
-        return found[0] | selection
-
-    at = row(claim.at, "at")
-    if claim.over is not None and all(
-        keys.get("scheme", at["scheme"]) != claim.over.get("scheme", at["scheme"])
-        for _, keys in planner.rows
-    ):  # A scheme that has no row of its own.
-        plan.quantity = planner.quantity(claim.metric, at, claim.over, where, claim.over_metric)
+    if linear:
+        plan.steps = _steps(claim, planner, where)
         return plan
-    plan.quantity = planner.quantity(claim.metric, at, None, where)
-    if claim.over is not None:
-        other = planner.quantity(
-            claim.over_metric or claim.metric, row(claim.at | claim.over, "over"), None, where
-        )
-        if plan.quantity.point is None or other.point is None:
-            raise InputError("no parameters exist for one side of the ratio", "over")
-        plan.quantity.over, plan.quantity.over_metric = other.point, claim.over_metric
-        plan.quantity.left_out = plan.quantity.left_out or other.left_out
+    at = _row(planner, claim.at, "at")
+    over = _divisor(claim, planner, at)
+    plan.quantity = planner.quantity(claim.metric, at, over, where, claim.over_metric)
     return plan
 
 
-def plan_erratum(erratum: ErratumConfig, tables: Sequence[TablePlan], folder: Path) -> ErratumPlan:
+def plan_erratum(
+    erratum: ErratumConfig, planners: dict[str, TablePlanner], folder: Path
+) -> ErratumPlan:
     """A program's path is relative to `folder`."""
     plan = ErratumPlan(**erratum.model_dump(exclude={"at", "column", "program"}))
     if erratum.program and erratum.test:
@@ -62,21 +98,16 @@ def plan_erratum(erratum: ErratumConfig, tables: Sequence[TablePlan], folder: Pa
         if not plan.test:
             raise InputError("an erratum needs the 'table' or the 'program' that shows it")
         return plan
-    by_name = {table.name: table for table in tables}
-    if erratum.table not in by_name:
-        raise InputError(unknown("table", erratum.table, by_name), "table")
-    table = by_name[erratum.table]
+    if erratum.table not in planners:
+        raise InputError(unknown("table", erratum.table, planners), "table")
+    planner = planners[erratum.table]
+    table = planner.table
     names = [column.name for column in table.columns]
     if erratum.column not in (None, *names):
         raise InputError(unknown("column", erratum.column or "", names), "column")
     if erratum.at or erratum.column:
-        cells = [
-            (i, j)
-            for i, row in enumerate(table.rows)
-            for j, cell in enumerate(row.cells)
-            if erratum.column in (None, names[j])
-            and all(same_value(cell.given.get(key), value) for key, value in erratum.at.items())
-        ]
+        places = (divmod(i, len(names)) for i in planner.cell_index.find(erratum.at))
+        cells = [(i, j) for i, j in places if erratum.column in (None, names[j])]
         if not cells:
             raise InputError(f"'at' selects no cell of {table.name}", "at")
         plan.cell = cells[0]

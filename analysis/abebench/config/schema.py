@@ -91,15 +91,25 @@ class SettingsConfig(_Strict):
     )
 
 
-class ColumnConfig(_Strict):
+class _Reading(_Strict):
+    """What a column or a claim reads: a metric, or its ratio to another row or another metric."""
+
     metric: str | None = None
+    at: Values = {}
+    over: Values | None = None
+    over_metric: str | None = None
+
+    @property
+    def divides(self) -> bool:
+        return self.over is not None or self.over_metric is not None
+
+
+class ColumnConfig(_Reading):
     name: str | None = None
     title: str | None = None
     unit: str | None = None
     if_differs: str = ""
-    at: Values = {}
-    over: Values | None = None
-    over_metric: str | None = None
+    other_encoding: str | None = None
     against: str | None = None
     best: Best | None = None
     latex: str | None = None
@@ -153,16 +163,13 @@ class TableConfig(_Strict):
     compares: str | None = None
 
 
-class ClaimConfig(_Strict):
+class ClaimConfig(_Reading):
     text: str
     where: str = ""
     paper: Annotated[float | None, _parsed(real(0, 1e18))] = None
     relation: Relation = "about"
+    along: str | None = None
     table: str | None = None
-    metric: str | None = None
-    at: Values = {}
-    over: Values | None = None
-    over_metric: str | None = None
     untestable: str | None = None
     kind: Kind | None = None
     main: bool = False

@@ -1,5 +1,6 @@
 """Plans one table of a config: its rows, its columns, and the point behind each cell."""
 
+import functools
 import itertools
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from pathlib import Path
 from abebench.config import comparison, sweep
 from abebench.config.presets import PRESETS
 from abebench.config.published import DASH, add_published
+from abebench.config.rows import RowIndex
 from abebench.config.schema import ColumnConfig, TableConfig
 from abebench.config.source import Location, Source
 from abebench.errors import InputError, NoSolutionError, unknown
@@ -72,10 +74,16 @@ def _plain_title(name: str, metric: Metric) -> str:
     return title.replace("_", " ")
 
 
-def _overridden(given: Values, over: Values) -> Values:
-    """Another scheme keeps only the keys that it has."""
+def reading_of(cell: CellPlan) -> Metric:
+    """The metric of a cell that has a quantity."""
+    assert cell.quantity
+    return get_metric(get_scheme(cell.given["scheme"]), cell.quantity.metric)
+
+
+def overridden(given: Values, over: Values) -> Values:
+    """The keys of a ratio's divisor. Another scheme keeps only the keys that it has."""
     if over.get("scheme", given["scheme"]) != given["scheme"]:
-        kept = (*get_scheme(over["scheme"]).parameters, *POINT_KEYS)
+        kept = (*get_scheme(over["scheme"]).parameters, *POINT_KEYS, *ROW_ONLY_KEYS)
         kept += ("security",) if get_scheme(over["scheme"]).security else ()
         given = {key: value for key, value in given.items() if key in kept}
         if get_scheme(given["scheme"]).impl or get_scheme(over["scheme"]).impl:
@@ -108,6 +116,24 @@ class TablePlanner:
             if context.rows > sweep.MAX_POINTS:
                 raise sweep.too_many(context.rows)
 
+    @functools.cached_property
+    def index(self) -> RowIndex:
+        """Of the rows, each with the fixed keys."""
+        return RowIndex([{**self.config.fixed, **keys} for _, keys in self.rows])
+
+    @functools.cached_property
+    def table(self) -> TablePlan:
+        return self.plan()
+
+    @functools.cached_property
+    def cell_index(self) -> RowIndex:
+        """Of the planned cells, row by row."""
+        return RowIndex([cell.given for row in self.table.rows for cell in row.cells])
+
+    @functools.cached_property
+    def schemes(self) -> set[str | None]:
+        return {row.get("scheme") for row in self.index.rows}
+
     def quantity(
         self,
         metric: str,
@@ -116,27 +142,34 @@ class TablePlanner:
         where: Location,
         over_metric: str | None = None,
     ) -> Quantity:
-        """Also schedules the points that the quantity needs measured."""
+        """Also schedules the points that the quantity needs measured.
+
+        `over` has all the keys of the divisor's row.
+        """
+        over_metric = None if over is None else _named(over_metric or metric, over)
         metric = _named(metric, given)
         reading = get_metric(get_scheme(given["scheme"]), metric)
-        preset = given.get("preset", PRESETS[0])
-        if preset not in PRESETS:
-            raise InputError(unknown("preset", preset, PRESETS), "preset")
+        sides = [given] if over is None else [given, over]
+        presets = [side.get("preset", PRESETS[0]) for side in sides]
+        for preset in presets:
+            if preset not in PRESETS:
+                raise InputError(unknown("preset", preset, PRESETS), "preset")
+        preset = max(presets, key=PRESETS.index)
         try:
             points = [
                 self.context.point({k: v for k, v in g.items() if k not in ROW_ONLY_KEYS})
-                for g in ([given] if over is None else [given, _overridden(given, over)])
+                for g in sides
             ]
         except NoSolutionError:
             if reading.from_params and over is None:
                 return Quantity(metric=metric)
             raise
         divisor = get_metric(get_scheme(points[-1].scheme), over_metric or metric)
-        if over_metric and (over is None or divisor.unit != reading.unit or not divisor.per_launch):
-            raise InputError("'over_metric' needs 'over', and two times", "over_metric")
+        if divisor.unit != reading.unit:
+            raise InputError(f"'{metric}' and '{over_metric}' have different units", "over_metric")
         quantity = Quantity(metric=metric, point=points[0], over=points[1] if points[1:] else None)
-        quantity.over_metric = over_metric
-        if reading.from_params:
+        quantity.over_metric = over_metric if over_metric != metric else None
+        if reading.from_params and divisor.from_params:
             return quantity
         if PRESETS.index(preset) > PRESETS.index(self.context.preset):
             quantity.left_out = f"left to the {preset} preset"
@@ -146,8 +179,8 @@ class TablePlanner:
         if longest_s is not None and seconds > longest_s:
             quantity.left_out = f"left out: a launch is estimated to take over {longest_s:g} s"
             return quantity
-        self.timed |= reading.per_launch is not None
-        self.repeated |= not reading.steady
+        self.timed |= any(each.per_launch for each in (reading, divisor))
+        self.repeated |= not all(each.steady or each.from_params for each in (reading, divisor))
         for point in points:
             require_fits(point, self.context.settings)
             self.points.setdefault(point.key, point)
@@ -201,7 +234,7 @@ class TablePlanner:
                 given = {**first, **config.at}
                 metric = get_metric(get_scheme(given["scheme"]), _named(config.metric, given))
                 title = config.name or _plain_title(name, metric)
-                is_ratio = config.over is not None or config.against is not None
+                is_ratio = config.divides or config.against is not None
                 unit = "ratio" if is_ratio else config.unit or metric.default_unit
                 metric.scale(config.unit or metric.unit)
         return Column(
@@ -210,6 +243,7 @@ class TablePlanner:
             unit=unit,
             across=dict(across),
             if_differs=config.if_differs,
+            other_encoding=config.other_encoding,
             best=config.best,
             latex=config.latex,
         )
@@ -232,12 +266,15 @@ class TablePlanner:
         ):
             if "scheme" not in given:
                 make_point(given)
-            cell.quantity = self.quantity(
-                config.metric, given, config.over, where, config.over_metric
-            )
-            if self.config.as_printed is not None:
-                printed = {**given, **self.config.as_printed}
-                cell.as_printed = self.quantity(config.metric, printed, config.over, where)
+            metric = config.metric
+
+            def quantity(keys: Values) -> Quantity:
+                over = overridden(keys, config.over or {}) if config.divides else None
+                return self.quantity(metric, keys, over, where, config.over_metric)
+
+            cell.quantity = quantity(given)
+            if self.config.as_printed and reading_of(cell).from_params:
+                cell.as_printed = quantity({**given, **self.config.as_printed})
         return cell
 
     def plan(self) -> TablePlan:
@@ -292,7 +329,7 @@ class TablePlanner:
             c.name: i for i, c in enumerate(table.columns) if c.across == across and i != place
         }
         with self.context.located(((*self.location, "columns", index, "against"), {})):
-            if yardstick is None or config.over or not (config.metric or "").startswith("time."):
+            if yardstick is None or config.divides or not (config.metric or "").startswith("time."):
                 raise InputError("'against' needs a time, no 'over', and the table's 'yardstick'")
             if config.against not in cited:
                 raise InputError(unknown("column", config.against or "", cited))

@@ -3,23 +3,26 @@
 import functools
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from abebench.building.peers import PEERS
 from abebench.config.published import DASH
-from abebench.notation import parse_number
+from abebench.errors import InputError
+from abebench.notation import parse_printed, printed_decimals
 from abebench.reporting.text import number
 from abebench.running.statistics import Estimate, estimate_median, estimate_ratio
 from abebench.schemes import get_scheme
 from abebench.schemes.base import Metric, Params, Rating, Record
 from abebench.schemes.metrics import get_metric
+from abebench.schemes.pairing.own_class import split_name
 from abebench.security.levels import rate
 from abebench.workflow.plan import OWN_IMPL, CellPlan, Column, Point, Quantity
 
 WITH_RESULT = ("match", "differs", "measured")
 STATUSES = (*WITH_RESULT, "cited", "not measured", "failed")
 DISTURBED = "unstable: no launch had a quiet core, so this rests on a time that may be too long"
+_OF_THE_CURVE = "this is the level of the curve; nothing here rates the class itself"
 Records = Mapping[str, Record]
 
 
@@ -92,13 +95,18 @@ def evaluate(quantity: Quantity, records: Records, unit: str | None = None) -> E
     return estimate_ratio(top, bottom) if top and bottom else None
 
 
-def timed_operations(quantity: Quantity) -> list[tuple[Point, str]]:
-    """The points and operations whose times it rests on."""
+def _sides(quantity: Quantity) -> list[tuple[Point, str]]:
+    """The points that it is read from, each with its metric."""
     parts = [(quantity.point, quantity.metric)]
     parts.append((quantity.over, quantity.over_metric or quantity.metric))
     if quantity.against:
         parts.append((quantity.against.point, quantity.against.metric))
-    found = ((point, _metric(point, name).operation) for point, name in parts if point)
+    return [(point, name) for point, name in parts if point]
+
+
+def timed_operations(quantity: Quantity) -> list[tuple[Point, str]]:
+    """The points and operations whose times it rests on."""
+    found = ((point, _metric(point, name).operation) for point, name in _sides(quantity))
     return [(point, operation) for point, operation in found if operation]
 
 
@@ -145,7 +153,17 @@ def _sampling(quantity: Quantity, estimate: Estimate, records: Records) -> Sampl
 
 
 def is_exact(quantity: Quantity) -> bool:
-    return quantity.point is None or _metric(quantity.point, quantity.metric).exact
+    """Whether any machine must get the same value."""
+    return all(_metric(point, name).exact for point, name in _sides(quantity))
+
+
+def failure(quantity: Quantity, records: Records) -> str | None:
+    """Why a point that the value was read from failed. Such a value can refute, but not confirm."""
+    for point, name in _sides(quantity):
+        record = records.get(point.key)
+        if record and record["status"] != "ok" and not _metric(point, name).from_params:
+            return str(record["reason"])
+    return None
 
 
 @dataclass
@@ -176,8 +194,10 @@ class Cell:
     @functools.cached_property
     def rating(self) -> Rating | None:
         point = self.plan.quantity and self.plan.quantity.point
-        if not point or not get_scheme(point.scheme).security:
+        if not point or not get_scheme(point.scheme).security or self.status == "failed":
             return None
+        if split_name(point.scheme):
+            return replace(rate(point.scheme, point.params), caveat=_OF_THE_CURVE)
         peer = PEERS.get(point.impl)
         if peer and point.scheme in peer.solvers and (secret := peer.secret):
             return rate(point.scheme, self.ran_with, secret) if self.ran_with else None
@@ -191,17 +211,37 @@ class Cell:
             return 5  # A root Hermite factor is near 1.
         if not (published and quantity and is_exact(quantity)) or published == DASH:
             return None
-        return len(published.partition(".")[2])
+        return printed_decimals(published)
 
 
 def _agrees(cell: Cell, published: str, point: Point | None) -> bool:
     """Whether our value could have been rounded to the published one."""
     if cell.estimate is None or point is None or published == DASH:
         return cell.estimate is None and published == DASH
-    printed = parse_number(published, point.integers())
-    return abs(Fraction(cell.estimate.value) - printed) <= Fraction(
-        1, 2 * 10 ** (cell.decimals or 0)
-    )
+    low, high = parse_printed(published, point.integers())
+    return low <= Fraction(cell.estimate.value) <= high
+
+
+def _judge(cell: Cell, quantity: Quantity, published: str, records: Records) -> None:
+    """Sets the status of an exact value that has a published one."""
+    if cell.column.other_encoding:
+        cell.notes.append(f"not judged, as the encodings differ: {cell.column.other_encoding}")
+        return
+    point = quantity.point
+    if published == DASH and point and not _metric(point, quantity.metric).from_params:
+        return  # The paper gives no figure. For a formula, it says that there is none.
+    try:
+        agrees = _agrees(cell, published, point)
+    except InputError as error:
+        cell.notes.append(f"not judged: {error}")
+        return
+    if not agrees:
+        cell.status = "differs"
+        cell.notes += filter(None, [cell.column.if_differs])
+    elif reason := failure(quantity, records):
+        cell.status, cell.notes = "failed", [reason]
+    else:
+        cell.status = "match"
 
 
 def _name_processors(cell: Cell, timed: list[Record]) -> None:
@@ -243,13 +283,11 @@ def make_cell(plan: CellPlan, column: Column, records: Records) -> Cell:
     elif quantity.metric == "params.k":
         cell.notes += point.notes
     if plan.published and is_exact(quantity):
-        cell.status = "match" if _agrees(cell, plan.published, point) else "differs"
-        if cell.status == "differs" and column.if_differs:
-            cell.notes.append(column.if_differs)
+        _judge(cell, quantity, plan.published, records)
     if cell.estimate:
         cell.notes += _noise_notes(quantity, cell.estimate, records)
         cell.sampling = _sampling(quantity, cell.estimate, records)
-    if plan.as_printed and is_exact(quantity):
+    if plan.as_printed and (point is None or _metric(point, quantity.metric).from_params):
         literal = evaluate(plan.as_printed, records, column.unit)
         cell.as_printed = number(literal.value, cell.decimals) if literal else DASH
         cell.inferred = literal != cell.estimate

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from abebench.reporting.results import load_run
-from abebench.reporting.tables import cell_parameters
+from abebench.reporting.tables import apart_from, cell_parameters
 
 
 def load_frame(run: str | Path, folder: str | Path) -> pd.DataFrame:
@@ -15,7 +15,6 @@ def load_frame(run: str | Path, folder: str | Path) -> pd.DataFrame:
         for table in results.tables
         for cell in table.shown_cells()
     ]
-    parameters = pd.DataFrame([place | cell_parameters(cell) for place, cell in cells])
     figures = pd.DataFrame(
         {
             "column": cell.column.name,
@@ -29,6 +28,10 @@ def load_frame(run: str | Path, folder: str | Path) -> pd.DataFrame:
             "gpu": cell.gpu,
         }
         for _, cell in cells
+    )
+    fields = {"experiment", "table", *figures.columns}
+    parameters = pd.DataFrame(
+        [place | apart_from(fields, cell_parameters(cell)) for place, cell in cells]
     )
     return pd.concat(
         [parameters, figures.astype({"value": float, "low": float, "high": float})], axis=1

@@ -68,6 +68,12 @@ class Layout:
         return [f"{a}: {b}" if a else b for a, b in zip(self.over, self.headers, strict=True)]
 
     @property
+    def key_widths(self) -> list[int]:
+        """The most characters in each key's column, with its title."""
+        columns = zip(self.keys, *(keys for keys, _ in self.rows), strict=True)
+        return [max(map(len, column)) for column in columns]
+
+    @property
     def has_best(self) -> bool:
         """Then bold marks the best values, and a dagger those that differ."""
         return any(entry.best for _, entries in self.rows for entry in entries)
@@ -163,11 +169,15 @@ def _security(cells: list[Cell], layout: Layout) -> Entry:
 
 def _with_best(entries: list[Entry], best: Best | None) -> list[Entry]:
     """Among our own values, as they are shown, so that equal ones tie."""
-    ours = [e for e in entries if e.status in WITH_RESULT and e.ours != DASH]
-    if best is None or len(ours) < 2:
+    if best is None:
         return entries
-    winner = (min if best == "min" else max)(float(entry.ours) for entry in ours)
-    return [replace(e, best=e in ours and float(e.ours) == winner) for e in entries]
+    values = [
+        float(e.ours) if e.status in WITH_RESULT and e.ours != DASH else None for e in entries
+    ]
+    if len(ours := [value for value in values if value is not None]) < 2:
+        return entries
+    winner = min(ours) if best == "min" else max(ours)
+    return [replace(e, best=value == winner) for e, value in zip(entries, values, strict=True)]
 
 
 def _pivot(layout: Layout, table: Table, bests: list[Best | None]) -> None:
@@ -207,10 +217,11 @@ def lay_out(table: Table) -> Layout:
     plan, rated = table.plan, any(cell.rating for cell in table.shown_cells())
     units = [f" ({column.unit})" if column.unit else "" for column in plan.columns]
     headers = [column.title + unit for column, unit in zip(plan.columns, units, strict=True)]
+    swept = plan.keys
     layout = Layout(
         heading=table.heading,
         caption="",
-        keys=list(map(key_title, plan.keys)),
+        keys=list(map(key_title, swept)),
         groups=spans([assignments(column.across) for column in plan.columns] + [""] * rated),
         headers=headers + [_SECURITY] * rated,
         traits=plan.traits,
@@ -219,7 +230,7 @@ def lay_out(table: Table) -> Layout:
         },
     )
     for i, (row, cells) in enumerate(zip(plan.rows, table.cells, strict=True)):
-        keys = [_key_text(key, row.keys.get(key, "")) for key in plan.keys]
+        keys = [_key_text(key, row.keys.get(key, "")) for key in swept]
         entries = [replace(_entry(cell, layout), place=(i, j)) for j, cell in enumerate(cells)]
         layout.rows.append((keys, entries + ([_security(cells, layout)] if rated else [])))
 

@@ -1,6 +1,7 @@
 """The report's links: from a claim to the cells that test it, and from a cell to its samples."""
 
 import hashlib
+from collections import defaultdict
 from dataclasses import dataclass
 
 from abebench.reporting.cells import Cell, timed_operations
@@ -16,50 +17,54 @@ class Place:
     column: int
 
 
-def _identity(quantity: Quantity) -> tuple[object, ...]:
+def _identities(quantity: Quantity) -> list[tuple[object, ...]]:
+    """What a cell of that very quantity has, and then one of the same time in another unit."""
     over = quantity.over and (quantity.over.key, quantity.over_metric or quantity.metric)
-    return quantity.metric, quantity.point and quantity.point.key, over, quantity.against
+    key = quantity.point and quantity.point.key
+    times = tuple((point.key, operation) for point, operation in timed_operations(quantity))
+    whole = (quantity.metric, key, over, bool(quantity.against))
+    return [whole, times] if times and not over else [whole]
 
 
-def _find(results: Results, first: str | None, wanted: Quantity) -> Place | None:
-    """The cell of that very quantity, or else one that shows the same time in another unit."""
-    tables = sorted(results.plan.tables, key=lambda table: table.name != first)
-    cells = [
-        (Place(table.name, i, j), cell.quantity)
-        for table in tables
-        for i, row in enumerate(table.rows)
-        for j, cell in enumerate(row.cells)
-        if cell.quantity and cell.quantity.point == wanted.point
-    ]
-    same = [place for place, quantity in cells if _identity(quantity) == _identity(wanted)]
-    times = [] if wanted.over else timed_operations(wanted)
-    same += [place for place, quantity in cells if times and timed_operations(quantity) == times]
-    return same[0] if same else None
+class Cells:
+    """Finds the cells that show what an experiment's claims read."""
 
+    def __init__(self, results: Results) -> None:
+        self._errata = results.plan.errata
+        self._claims = results.plan.claims
+        self._places: dict[tuple[object, ...], list[Place]] = defaultdict(list)
+        for table in results.plan.tables if self._claims else []:
+            for i, row in enumerate(table.rows):
+                for j, cell in enumerate(row.cells):
+                    for identity in _identities(cell.quantity) if cell.quantity else []:
+                        self._places[identity].append(Place(table.name, i, j))
 
-def cells_of(results: Results, claim: ClaimPlan) -> list[Place]:
-    """One cell, or the two whose ratio the claim is. None if its table has no such column."""
-    if not (quantity := claim.quantity) or not quantity.point:
+    def _find(self, wanted: Quantity, table: str | None) -> list[Place]:
+        """One cell or none. That table's come first."""
+        for identity in _identities(wanted):
+            if places := self._places.get(identity):
+                return [min(places, key=lambda place: place.table != table)]
         return []
-    if whole := _find(results, claim.table, quantity):
-        return [whole]
-    sides = [Quantity(metric=quantity.metric, point=quantity.point)]
-    if quantity.over:
-        sides.append(Quantity(metric=quantity.over_metric or quantity.metric, point=quantity.over))
-    return [place for side in sides if (place := _find(results, claim.table, side))]
 
+    def of(self, claim: ClaimPlan) -> list[Place]:
+        """One cell, or the two whose ratio the claim is. None if no table has such a column."""
+        if not (quantity := claim.quantity) or not quantity.point:
+            return []
+        sides = [Quantity(metric=quantity.metric, point=quantity.point)]
+        if quantity.over:
+            metric = quantity.over_metric or quantity.metric
+            sides.append(Quantity(metric=metric, point=quantity.over))
+        whole = self._find(quantity, claim.table)
+        return whole or [place for side in sides for place in self._find(side, claim.table)]
 
-def linked_cells(results: Results) -> set[Place]:
-    errata = (Place(e.table, *e.cell) for e in results.plan.errata if e.table and e.cell)
-    return {
-        *errata,
-        *(place for claim in results.plan.claims for place in cells_of(results, claim)),
-    }
+    def linked(self) -> set[Place]:
+        errata = (Place(e.table, *e.cell) for e in self._errata if e.table and e.cell)
+        return {*errata, *(place for claim in self._claims for place in self.of(claim))}
 
 
 def anchor_of(record: Record) -> str:
     """Equal for tables that share a measurement."""
-    identity = [record["point"], record.get("seed"), record["provenance"]]
+    identity = [record["point"], record.get("seed"), record["provenance"]["time"]]
     return "p" + hashlib.sha256(repr(identity).encode()).hexdigest()[:10]
 
 

@@ -44,11 +44,12 @@ def _numbers(part: Layout, has_best: bool) -> str:
 
 
 def to_markdown(layout: Layout) -> str:
+    has_best = layout.has_best
     blocks = [
         f"### {markdown(layout.heading)}",
         *(_traits(layout.traits) if any(layout.traits) else []),
         markdown(layout.caption),
-        *(_numbers(part, layout.has_best) for part in split(layout)),
+        *(_numbers(part, has_best) for part in split(layout)),
         "\n".join(
             f"- <sup>{mark}</sup> {markdown(note)}" for note, mark in layout.footnotes.items()
         ),

@@ -35,7 +35,8 @@ class ShownTime:
 
 def _of_table(results: Results, table: Table) -> Iterator[ShownTime]:
     claims = (claim for claim in results.plan.claims if claim.table == table.plan.name)
-    quantities = [cell.plan.quantity for cell in table.shown_cells()] + [c.quantity for c in claims]
+    quantities = [cell.plan.quantity for cell in table.shown_cells()]
+    quantities += [quantity for claim in claims for quantity in claim.quantities]
     for point, op in (timed for q in quantities if q for timed in timed_operations(q)):
         found = (sitting[point.key] for sitting in table.sittings if point.key in sitting)
         if record := next((record for record in found if op in record["ops"]), None):
@@ -63,12 +64,15 @@ class Noise:
     unstable: int
     disturbed: int
     quiet_share: float | None  # None if no samples were chosen by a probe.
+    once: int = 0  # Times of a single launch, of which nothing shows whether they are stable.
 
     @property
     def summary(self) -> str:
         parts = [f"{self.unstable} of {self.times} times are unstable"]
         if self.disturbed:
             parts.append(f"{self.disturbed} of them had no launch on a quiet core")
+        if self.once:
+            parts.append(f"{self.once} were launched once, and have no interval to tell by")
         if self.quiet_share is not None:
             parts.append(f"{self.quiet_share:.0%} of the samples were quiet")
         return "; ".join(parts)
@@ -114,12 +118,13 @@ def _describe_machine(seen: Sequence[Record]) -> dict[str, str]:
 
 
 def describe_conditions(experiments: Sequence[Results]) -> dict[str, dict[str, str]]:
-    """By host. Bundles and runs of the first release have none."""
-    hosts = defaultdict(list)
+    """By processor. Bundles and runs of the first release have none."""
+    machines = defaultdict(list)
     for record in (time.record for time in distinct_times(experiments)):
         if "allowed_cores" in record.get("conditions", {}):
-            hosts[record["provenance"]["host"]].append(record["conditions"])
-    return {host: _describe_machine(seen) for host, seen in hosts.items()}
+            cpu = record["provenance"].get("cpu") or "An unknown processor"
+            machines[cpu].append(record["conditions"])
+    return {cpu: _describe_machine(seen) for cpu, seen in machines.items()}
 
 
 def assess_noise(experiments: Sequence[Results]) -> Noise:
@@ -130,4 +135,5 @@ def assess_noise(experiments: Sequence[Results]) -> Noise:
         unstable=sum(entry["unstable"] for entry in entries),
         disturbed=sum(entry.get("disturbed", False) for entry in entries),
         quiet_share=fmean(shares) if shares else None,
+        once=sum(len(e["launches_ns"]) == 1 and not e["unstable"] for e in entries),
     )

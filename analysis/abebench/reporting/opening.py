@@ -19,8 +19,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def _hardware(verdict: Verdict) -> set[str]:
-    quantity = verdict.claim.quantity
-    points = (quantity.point, quantity.over) if quantity else ()
+    points = [point for each in verdict.claim.quantities for point in (each.point, each.over)]
     return {point.backend for point in points if point and point.backend in _HARDWARE}
 
 

@@ -24,14 +24,14 @@ def _with_few_keys(layout: Layout) -> Layout:
     return replace(layout, keys=[*layout.keys[:own], "other keys"], rows=rows)
 
 
-def _part(layout: Layout, columns: Sequence[int]) -> Layout:
+def _part(layout: Layout, over: Sequence[str], columns: Sequence[int]) -> Layout:
     """Without the rows that have nothing in these columns, and the notes that they do not use."""
     rows = [(keys, [entries[i] for i in columns]) for keys, entries in layout.rows]
     rows = [row for row in rows if any(entry.ours for entry in row[1])] or rows
     used = {mark for _, entries in rows for entry in entries for mark in entry.marks.split(",")}
     return replace(
         layout,
-        groups=spans([layout.over[i] for i in columns]),
+        groups=spans([over[i] for i in columns]),
         headers=[layout.headers[i] for i in columns],
         rows=rows,
         footnotes={note: mark for note, mark in layout.footnotes.items() if mark in used},
@@ -53,16 +53,18 @@ def _fill(blocks: list[list[int]], fits: Callable[[list[int]], bool]) -> list[li
 def split(layout: Layout, also_fits: Callable[[Layout], bool] = lambda _: True) -> list[Layout]:
     """Into the fewest parts, and as evenly as that number allows."""
     layout = _with_few_keys(layout)
-    columns = iter(range(len(layout.headers)))
+    over, columns = layout.over, iter(range(len(layout.headers)))
     blocks = [list(itertools.islice(columns, width)) for _, width in layout.groups]
     blocks = blocks or [[column] for column in columns]
 
     def parts_of(most: int) -> list[list[int]]:
-        return _fill(blocks, lambda part: len(part) <= most and also_fits(_part(layout, part)))
+        return _fill(
+            blocks, lambda part: len(part) <= most and also_fits(_part(layout, over, part))
+        )
 
     most = MAX_COLUMNS - len(layout.keys)
     parts = parts_of(most)
     whole_block = max(len(block) for block in blocks)
     while len(parts) > 1 and most > whole_block and len(even := parts_of(most - 1)) <= len(parts):
         parts, most = even, most - 1
-    return [_part(layout, part) for part in parts]
+    return [_part(layout, over, part) for part in parts]

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from abebench.config.published import DASH
@@ -19,6 +19,11 @@ from abebench.schemes.base import Rating
 
 CELL_FIELDS = ["metric", "unit", "published", "reproduced", "low", "high", "status", "note"]
 CLAIM_FIELDS = ["claim", "where", "relation", "published", "reproduced", "low", "high"]
+# A table has these only if one of its cells needs them.
+_AS_PRINTED = ["as_printed"]
+_RATED = ["security_bits", "security_caveat"]
+_SAMPLED = ["discarded", "unfiltered"]
+_OWN_FIELDS = CELL_FIELDS + _AS_PRINTED + _RATED + _SAMPLED
 
 _INFERRED = "an inferred reading: the formulas as printed give the value in as_printed"
 
@@ -26,7 +31,7 @@ _INFERRED = "an inferred reading: the formulas as printed give the value in as_p
 def _csv(fields: Sequence[str], rows: Iterable[Mapping[str, object]]) -> str:
     out = io.StringIO()
     writer = csv.DictWriter(out, fields, lineterminator="\n")
-    writer.writeheader()
+    writer.writerow({name: spreadsheet(name) for name in fields})
     for row in rows:
         writer.writerow({k: spreadsheet(str(v)) for k, v in row.items() if v is not None})
     return out.getvalue()
@@ -53,17 +58,25 @@ def cell_parameters(cell: Cell) -> dict[str, object]:
     return given | ({"backend": cell.backend} if cell.backend else {})
 
 
+def apart_from(fields: Collection[str], parameters: Mapping[str, object]) -> dict[str, object]:
+    """A parameter that has the name of one of an output's own fields becomes params.NAME."""
+
+    def free(name: str) -> str:
+        return f"params.{name}" if name.rpartition("params.")[2] in fields else name
+
+    return {free(name): value for name, value in parameters.items()}
+
+
 def to_csv(table: Table) -> str:
     cells = table.shown_cells()
-    names = list(
-        dict.fromkeys(["scheme", *(key for cell in cells for key in cell_parameters(cell))])
-    )
-    extra = ["as_printed"] if any(cell.as_printed for cell in cells) else []
-    rated = ["security_bits", "security_caveat"] if any(cell.rating for cell in cells) else []
-    sampled = ["discarded", "unfiltered"] if any(cell.sampling for cell in cells) else []
+    parameters = [apart_from(_OWN_FIELDS, cell_parameters(cell)) for cell in cells]
+    names = list(dict.fromkeys(["scheme", *(key for each in parameters for key in each)]))
+    extra = _AS_PRINTED if any(cell.as_printed for cell in cells) else []
+    rated = _RATED if any(cell.rating for cell in cells) else []
+    sampled = _SAMPLED if any(cell.sampling for cell in cells) else []
     rows = (
         {
-            **cell_parameters(cell),
+            **given,
             "metric": cell.column.name,
             "unit": cell.column.unit,
             "published": cell.plan.published,
@@ -77,7 +90,7 @@ def to_csv(table: Table) -> str:
             "discarded": cell.sampling and cell.sampling.discarded,
             "unfiltered": cell.sampling and f"{cell.sampling.unfiltered:.7g}",
         }
-        for cell in cells
+        for cell, given in zip(cells, parameters, strict=True)
     )
     return _csv(names + CELL_FIELDS + extra + rated + sampled, rows)
 

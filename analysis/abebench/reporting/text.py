@@ -5,6 +5,7 @@ import math
 import re
 import textwrap
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 
 from pylatexenc.latexencode import UnicodeToLatexEncoder
@@ -57,7 +58,8 @@ def fit_labels(labels: Sequence[str], width: int) -> list[str]:
         return "\n".join(lines if len(lines) <= 3 else [lines[0], "\u2026", label[-width:]])
 
     fitted = list(map(fit, labels))
-    return [f"{text} ({i})" if fitted.count(text) > 1 else text for i, text in enumerate(fitted, 1)]
+    uses = Counter(fitted)
+    return [f"{text} ({i})" if uses[text] > 1 else text for i, text in enumerate(fitted, 1)]
 
 
 def _one_line(text: str) -> str:

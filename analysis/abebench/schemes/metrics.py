@@ -30,7 +30,7 @@ def _time(op: str) -> Metric:
 
 
 def _size(name: str) -> Metric:
-    return Metric("B", name, from_record=_field("sizes", name), steady=True)
+    return Metric("B", name, from_record=_field("sizes", name), exact=True, steady=True)
 
 
 def _cycles(op: str) -> Callable[[Record], list[float]]:

@@ -12,9 +12,10 @@ SCHEMA = 1
 OWN_IMPL = "abebench"
 EMULATED = ("qemu-aarch64", "qemu-armv7")  # Our own code, cross-compiled.
 BACKENDS = ("portable", "avx2", "avx512", "neon", "cuda")
+LEAST_STEPS = 3  # Of a claim of linear growth.
 
 Value = int | float | str
-Relation = Literal["about", "at_least", "at_most", "equals"]
+Relation = Literal["about", "at_least", "at_most", "equals", "linear"]
 # A `timing` claim is a ratio of times in its authors' code. The others follow from the scheme.
 Kind = Literal["correctness", "size", "parameters", "growth", "security", "timing"]
 Best = Literal["min", "max"]
@@ -124,6 +125,7 @@ class Column(BaseModel):
     unit: str
     across: dict[str, str] = {}
     if_differs: str = ""
+    other_encoding: str | None = None  # Why its sizes are not to be judged by the published ones.
     best: Best | None = None
     latex: str | None = None  # Its title as markup.
 
@@ -168,6 +170,13 @@ class TablePlan(BaseModel):
         return list(dict.fromkeys(key for row in self.rows for key in row.keys))
 
 
+class Step(BaseModel):
+    """One of the rows along which a quantity is claimed to grow."""
+
+    x: float
+    quantity: Quantity
+
+
 class ClaimPlan(BaseModel):
     text: str
     where: str
@@ -175,11 +184,17 @@ class ClaimPlan(BaseModel):
     relation: Relation = "about"
     table: str | None = None
     quantity: Quantity | None = None
+    along: str | None = None  # A claim of linear growth has this key and its steps instead.
+    steps: list[Step] | None = None
     untestable: str | None = None
     kind: Kind | None = None  # A claim without one is judged.
     main: bool = False
     if_differs: str = ""
     note: str = ""
+
+    @property
+    def quantities(self) -> list[Quantity]:
+        return [self.quantity] if self.quantity else [step.quantity for step in self.steps or []]
 
 
 class ErratumPlan(BaseModel):

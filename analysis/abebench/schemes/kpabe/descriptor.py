@@ -218,6 +218,7 @@ SCHEME = Scheme(
             "public_key",
             from_record=lambda r: r["sizes"]["public_key"],
             note=lambda _: _SEEDED,
+            exact=True,
             steady=True,
         ),
         **{

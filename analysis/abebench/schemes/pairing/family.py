@@ -104,7 +104,7 @@ def cpabe_traits(
 
 def _metrics() -> dict[str, Metric]:
     found = {
-        f"opening.{key}": Metric("", title, from_record=_opening(key), steady=True)
+        f"opening.{key}": Metric("", title, from_record=_opening(key), exact=True, steady=True)
         for key, title in (("rows", "rows used"), ("delta", "Δ"))
     }
     for name, group in itertools.product(_OBJECTS, ("g1", "g2", "gt")):

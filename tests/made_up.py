@@ -1,0 +1,34 @@
+"""Runs whose records are made up, so that a test chooses every figure and launches nothing."""
+
+import json
+
+from support import write
+
+from abebench.config.experiment import load_experiment
+from abebench.files import write_atomically
+from abebench.paths import RunFiles
+from abebench.reporting.results import load_results
+from abebench.running.records import merge
+
+
+def launch(ns=1000, passed=True, **fields):
+    """`ns` is the time of the operation `work`, or has the time of each operation."""
+    times = ns if isinstance(ns, dict) else {"work": ns}
+    ops = {name: {"samples_ns": [time] * 3} for name, time in times.items()}
+    return {"status": "ok", "checks": {"made_up": {"passed": passed}}, "ops": ops, **fields}
+
+
+def made_up_run(folder, config, answer, name="r", preset="smoke", origin=None):
+    """`answer` gives a point's launch from its parameters, or a list of its launches."""
+    experiment = load_experiment(write(folder / "mine.yaml", config), preset)
+    files = RunFiles(name, str(folder / "results"))
+    write_atomically(files.plan("mine"), experiment.plan.model_dump_json(exclude_none=True))
+    origin = {"time": "2000-01-01", "cpu": "A CPU"} | (origin or {})
+    for table, group in experiment.groups.items():
+        lines = []
+        for point in group.points:
+            launches = answer(point.params)
+            launches = launches if isinstance(launches, list) else [launches] * 3
+            lines.append(json.dumps(merge(point, 1, launches, origin)) + "\n")
+        write_atomically(files.records("mine", table), "".join(lines))
+    return load_results(files, "mine")
