@@ -5,10 +5,13 @@ import random
 import shutil
 
 import pytest
+from made_up import launch, made_up_run
 from support import FIXTURES, LABEL, abebench, json_lines
 
 from abebench.paths import ROOT
+from abebench.reporting.amounts import shifts
 from abebench.reporting.compare import Place, Times, differences, fastest_samples, load_times
+from abebench.reporting.results import load_run
 
 
 def launches(rng, slowdown):
@@ -97,3 +100,61 @@ def test_machines_stand_side_by_side(runs):
     abebench("compare", "a", "b", "a", "--report", "side.html", cwd=runs)
     page = (runs / "side.html").read_text()
     assert page.count(", slower") == 1 and "<i>" not in page and "50% &lt;i&gt;" in page
+
+
+SCHEME = "tables: [{name: t, sweep: {scheme: waters, attributes: 2}, columns: %s}]"
+FIGURES = {
+    "sizes": {"ciphertext": 320},
+    "elements": {"ciphertext": {"g1": 5}},
+    "counts": {"decrypt": {"miller_loop": 3}},
+}
+
+
+def two_runs(folder, column, **changes):
+    for name, fields in (("a", FIGURES), ("b", FIGURES | changes)):
+        made_up_run(folder, SCHEME % column, lambda _, f=fields: launch({"encrypt": 9}, **f), name)
+    return [load_times(name, folder).amounts for name in "ab"]
+
+
+@pytest.mark.parametrize(
+    ("changes", "metric"),
+    [
+        ({"sizes": {"ciphertext": 321}}, "size.ciphertext"),
+        ({"elements": {"ciphertext": {"g1": 55}}}, "elements.ciphertext.g1"),
+        ({"counts": {"decrypt": {"miller_loop": 4}}}, "count.decrypt.miller_loop"),
+        ({"passed": False}, "check made_up failed: None"),
+    ],
+)
+def test_growth_and_failure_are_regressions_though_no_column_shows_them(tmp_path, changes, metric):
+    a, b = two_runs(tmp_path, "time.encrypt", **changes)
+    assert [shift.metric for shift in shifts(a, b) if shift.is_regression] == [metric]
+    assert not any(shift.is_regression for shift in shifts(b, a) + shifts(a, a))
+
+
+def test_a_larger_size_fails_the_gate_in_a_run_with_no_times(tmp_path):
+    two_runs(tmp_path, "elements.ciphertext.g1", elements={"ciphertext": {"g1": 55}})
+    gate = ["--fail-on-regression", "--report", "side.html"]
+    output = abebench("compare", "a", "b", *gate, cwd=tmp_path, status=1).stdout
+    assert "5 to 55" in output and "3 sizes and counts: 1 larger, 2 same" in output
+    assert "55 <small>larger" in (tmp_path / "side.html").read_text()
+    (listed,) = json.loads(abebench("compare", "b", "a", *gate, "--json", cwd=tmp_path).stdout)["a"]
+    assert (listed["before"], listed["after"], listed["verdict"]) == (55, 5, "smaller")
+
+
+def test_a_size_is_compared_after_its_solver_chose_other_parameters(tmp_path):
+    two_runs(tmp_path, "size.ciphertext", sizes={"ciphertext": 640})
+    plan, records = (next(tmp_path.glob(f"results/b/{p}")) for p in ("plans/*", "records/*/*"))
+    ((_, old),) = load_times("b", tmp_path).amounts.records
+    plan.write_text(plan.read_text().replace("bn254", "bls12-381"))
+    new = load_run("b", tmp_path)[0].tables[0].cells[0][0].plan.quantity.point.key
+    records.write_text(records.read_text().replace(old, new))
+    found = shifts(*(load_times(name, tmp_path).amounts for name in "ab"))
+    assert new != old and [(s.before, s.after) for s in found if s.is_regression] == [(320, 640)]
+
+
+def test_the_gate_does_not_pass_when_it_could_judge_no_time(tmp_path):
+    for name, ns in (("a", 10), ("b", 1000)):
+        config = SCHEME % "time.encrypt"
+        made_up_run(tmp_path, config, lambda _, ns=ns: [launch({"encrypt": ns}, **FIGURES)], name)
+    done = abebench("compare", "a", "b", "--fail-on-regression", cwd=tmp_path, status=2)
+    assert "no time of 'b' could be judged" in done.stderr and "is missed" in done.stderr

@@ -25,6 +25,7 @@ from abebench.compat import old_names
 from abebench.errors import InputError, unknown
 from abebench.files import write_atomically
 from abebench.paths import CONFIGS, ROOT, RunFiles
+from abebench.reporting.amounts import shifts
 from abebench.reporting.compare import differences, load_times
 from abebench.reporting.compare_text import warnings
 from abebench.workflow import slurm, steps
@@ -193,7 +194,11 @@ def compare(
         ),
     ] = None,
     fail: Annotated[
-        bool, typer.Option("--fail-on-regression", help="Exit with 1 if a time is slower.")
+        bool,
+        typer.Option(
+            "--fail-on-regression",
+            help="Exit with 1 if a time is slower, a size or count is larger, or a point fails.",
+        ),
     ] = False,
     every: Annotated[bool, typer.Option("--all", help="Also list those within the noise.")] = False,
     report: Annotated[
@@ -201,27 +206,43 @@ def compare(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Set the times of later runs against those of the first."""
+    """Set the times, sizes and counts of later runs against those of the first."""
     if len(runs) < 2:
         raise InputError("name two runs or more")
     first, *others = (load_times(name, folder) for name in runs)
-    found = [(other, differences(first, other, threshold)) for other in others]
-    for other, each in found:
-        if not each:
+    found = [
+        (other, differences(first, other, threshold), shifts(first.amounts, other.amounts))
+        for other in others
+    ]
+    listed = {}
+    for other, times, exact in found:
+        if not times and not exact:
             raise InputError(
-                f"the runs '{first.name}' and '{other.name}' have no timed point in common"
+                f"the runs '{first.name}' and '{other.name}' have no timed point in common, "
+                "and no size or count"
             )
+        changed = [shift for shift in exact if shift.verdict != "same"]
+        listed[other.name] = [*map(dataclasses.asdict, times), *map(dataclasses.asdict, changed)]
         if not as_json:
-            terminal.print_differences(first, other, each, every)
-        for warning in warnings(first, other, each):
+            terminal.print_differences(first, other, times, every)
+            terminal.print_shifts(exact)
+        for warning in warnings(first, other, times):
             print(f"warning: {warning}", file=sys.stderr)
     if as_json:
-        print(
-            json.dumps({other.name: list(map(dataclasses.asdict, each)) for other, each in found})
-        )
+        print(json.dumps(listed))
     if report:
         from abebench.reporting.report import render_comparison  # Slow to import.
 
         write_atomically(report, render_comparison([first, *others], threshold))
-    if fail and any(d.verdict == "slower" for _, each in found for d in each):
-        raise typer.Exit(1)
+    if not fail:
+        return
+    for _, times, exact in found:
+        if any(d.verdict == "slower" for d in times) or any(s.is_regression for s in exact):
+            raise typer.Exit(1)
+    for other, times, _ in found:
+        timed = first.fastest and other.fastest
+        if timed and all(d.verdict == "launched once" for d in times):
+            raise InputError(
+                f"no time of '{other.name}' could be judged; that needs a point which both runs "
+                "have, with two usable launches in each"
+            )

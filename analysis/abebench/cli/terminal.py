@@ -10,8 +10,9 @@ from rich.table import Table
 from abebench.building.peers import PEERS
 from abebench.config.experiment import papers
 from abebench.config.presets import PRESETS
+from abebench.reporting.amounts import Shift
 from abebench.reporting.compare import Difference, Times, distinct
-from abebench.reporting.compare_text import conclusions
+from abebench.reporting.compare_text import conclusions, tally_of_shifts
 from abebench.reporting.noise import DOCTOR, assess_noise
 from abebench.reporting.opening import missing_hardware
 from abebench.reporting.results import Results, describe, outcome
@@ -160,3 +161,21 @@ def print_differences(
     if rows:
         print_rows(rows, ["table", "point", "operation", "µs", "ratio", "interval", ""])
     print(*conclusions(before, after, found), sep="\n")
+
+
+def print_shifts(found: Sequence[Shift]) -> None:
+    rows = [
+        [
+            s.table,
+            s.point,
+            s.metric,
+            "" if s.after is None else f"{s.before} to {s.after}",
+            s.verdict,
+        ]
+        for s in found
+        if s.verdict != "same"
+    ]
+    if rows:
+        print_rows(rows, ["table", "point", "what", "change", ""])
+    for line in tally_of_shifts(found):
+        print(line)

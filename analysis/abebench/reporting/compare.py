@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from abebench.building.peers import PEERS
+from abebench.reporting.amounts import Amounts, load_amounts
 from abebench.reporting.changes import Change, Launches, find_changes
 from abebench.reporting.noise import Noise, assess_noise, shown_times
 from abebench.reporting.results import load_run
@@ -37,6 +38,7 @@ class Times:
     peers: frozenset[Place] = frozenset()  # Those of pinned libraries, whose code never changes.
     quiet: dict[Place, Launches] = field(default_factory=dict)  # Those that a probe watched.
     noise: Noise | None = None
+    amounts: Amounts = field(default_factory=Amounts)
 
 
 def fastest_samples(samples: Sequence[float], launches: int) -> list[float]:
@@ -63,7 +65,8 @@ def load_times(name: str, folder: Path) -> Times:
         cpus.add(time.record["provenance"].get(processor) or "unknown")
         if point.impl in PEERS and PEERS[point.impl].pinned:
             peers.add(place)
-    return Times(name, sorted(cpus), fastest, frozenset(peers), quiet, assess_noise(experiments))
+    noise, amounts = assess_noise(experiments), load_amounts(experiments)
+    return Times(name, sorted(cpus), fastest, frozenset(peers), quiet, noise, amounts)
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import median
 
+from abebench.reporting.amounts import Shift
 from abebench.reporting.compare import VERDICTS, Difference, Times, distinct, drift_warning
 from abebench.running.statistics import quantile
 
@@ -12,7 +13,18 @@ def _tally(before: Times, after: Times, found: Sequence[Difference]) -> str:
     counts = Counter(d.verdict for d in found)
     parts = ", ".join(f"{counts[name]} {name}" for name in VERDICTS if counts[name])
     alone = len(before.fastest.keys() ^ after.fastest.keys())
-    return f"{len(found)} times: {parts}" + (f"; {alone} more are in one run only" if alone else "")
+    tally = f"{len(found)} times: {parts}" if found else "No time is in both runs"
+    return tally + (f"; {alone} more are in one run only" if alone else "")
+
+
+def tally_of_shifts(found: Sequence[Shift]) -> list[str]:
+    counts = Counter(shift.verdict for shift in found)
+    failed = counts.pop("failed", 0)
+    parts = ", ".join(f"{count} {name}" for name, count in sorted(counts.items()))
+    lines = [f"{counts.total()} sizes and counts: {parts}"] if counts else []
+    if failed:
+        lines.append(f"{failed} of the points that passed their checks before now fail.")
+    return lines
 
 
 def _sensitivity(found: Sequence[Difference]) -> list[str]:
@@ -25,7 +37,7 @@ def _sensitivity(found: Sequence[Difference]) -> list[str]:
 
 
 def _machine(before: Times, after: Times, found: Sequence[Difference]) -> list[str]:
-    if before.cpus != after.cpus:
+    if found and before.cpus != after.cpus:
         return ["The processors differ, so these are differences between machines, not in code."]
     if not (ratios := [d.machine for d in found if d.machine]):
         return []
@@ -48,4 +60,8 @@ def warnings(before: Times, after: Times, found: Sequence[Difference]) -> list[s
         for run in (before, after)
         if run.noise and run.noise.warning
     ]
+    if once := sum(d.verdict == "launched once" for d in distinct(found)):
+        noisy.append(
+            f"{once} times have one usable launch in a run, so any change in them is missed"
+        )
     return list(dict.fromkeys(filter(None, [*noisy, drift_warning(before, after, found)])))

@@ -14,10 +14,11 @@ import jinja2
 from abebench.files import write_atomically
 from abebench.paths import RunFiles
 from abebench.reporting import links, samples, setup
+from abebench.reporting.amounts import shifts
 from abebench.reporting.cells import STATUSES
 from abebench.reporting.claims import RULE, VERDICTS
 from abebench.reporting.compare import Place, Times, differences
-from abebench.reporting.compare_text import conclusions, warnings
+from abebench.reporting.compare_text import conclusions, tally_of_shifts, warnings
 from abebench.reporting.layout import lay_out
 from abebench.reporting.noise import assess_noise, describe_conditions, distinct_times
 from abebench.reporting.opening import missing_hardware, opening
@@ -27,7 +28,6 @@ from abebench.reporting.text import number
 from abebench.running.statistics import CONFIDENCE, median_coverage
 
 _PROVENANCE = {
-    "host": "Host",
     "cpu": "CPU",
     "gpu": "GPU",
     "system": "System",
@@ -64,9 +64,9 @@ def _provenance(experiments: Sequence[Results]) -> dict[str, dict[str, str]]:
     for results in experiments:
         for _, record in results.records():
             origin = record["provenance"]
-            if "bundle" in origin and "host" not in origin:
+            if "bundle" in origin and not origin.keys() & {"cpu", "system"}:
                 continue  # It never ran.
-            where = f" on {origin['host']}" if "bundle" in origin else ""
+            where = f", in the bundle {origin['bundle']}" if "bundle" in origin else ""
             fields = seen[record["impl"] + where + (", emulated" if record.get("emulated") else "")]
             for key, title in _PROVENANCE.items():
                 fields[title].add(origin.get(key) or "none")
@@ -118,8 +118,14 @@ def render_comparison(runs: Sequence[Times], threshold: float | None = None) -> 
         places=list(dict.fromkeys(place for run in runs for place in run.fastest)),
         found=found,
         shown_ns=shown_ns,
+        tally_of_shifts=tally_of_shifts,
         findings=[
-            (run, warnings(first, run, each), conclusions(first, run, each))
+            (
+                run,
+                warnings(first, run, each),
+                conclusions(first, run, each),
+                shifts(first.amounts, run.amounts),
+            )
             for run, each in compared
         ],
     )
