@@ -195,7 +195,7 @@ def test_times_are_not_called_stable_without_an_interval(tmp_path):
     assert assess_noise(run(lambda _: launch())).summary == "0 of 1 times are unstable"
     assert "too noisy" in assess_noise(run(lambda _: scattered(100, 0.5))).warning
     once = run(lambda _: [launch()])
-    assert "1 were launched once" in assess_noise(once).summary and "only once" in as_text(once)
+    assert "1 more had a single" in assess_noise(once).summary and "single launch" in as_text(once)
 
 
 def test_a_key_keeps_its_value_whatever_it_is_called(tmp_path):

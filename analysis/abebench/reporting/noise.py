@@ -72,7 +72,7 @@ class Noise:
         if self.disturbed:
             parts.append(f"{self.disturbed} of them had no launch on a quiet core")
         if self.once:
-            parts.append(f"{self.once} were launched once, and have no interval to tell by")
+            parts.append(f"{self.once} more had a single launch, and so no interval")
         if self.quiet_share is not None:
             parts.append(f"{self.quiet_share:.0%} of the samples were quiet")
         return "; ".join(parts)

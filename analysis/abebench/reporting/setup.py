@@ -92,7 +92,7 @@ def _method(experiments: Sequence[Results]) -> list[str]:
             "A probe of the core ran beside the samples, and those that it showed to be disturbed "
             f"({1 - noise.quiet_share:.0%}) were left out."
         )
-    once = f", and {noise.once} were launched only once" if noise.once else ""
+    once = f", and {noise.once} more had a single launch" if noise.once else ""
     flagged = f"Of {noise.times} times, {noise.unstable} were flagged as unstable{once}."
     return [*sentences, flagged]
 
