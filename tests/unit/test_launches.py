@@ -45,6 +45,15 @@ def test_a_negative_size_is_refused():
     assert "malformed: sizes.key" in launch("negative-size")["reason"]
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_every_pool_gets_the_points_threads(monkeypatch, threads):
+    for name in ("OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS", "MY_LIBRARY_NUM_THREADS"):
+        monkeypatch.setenv(name, "64")
+    pools = launch("threads", threads=threads)["pools"]
+    names = [f"{pool}_NUM_THREADS" for pool in ("OMP", "OPENBLAS", "MKL", "RAYON", "MY_LIBRARY")]
+    assert {pools[name] for name in [*names, "VECLIB_MAXIMUM_THREADS"]} == {str(threads)}
+
+
 @pytest.mark.parametrize(("scheme", "lacking"), [("aes-ctr", "memory"), ("cpabe-file", "disk")])
 def test_a_point_that_cannot_fit_is_not_started(monkeypatch, scheme, lacking):
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=2**30))

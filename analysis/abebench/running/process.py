@@ -30,6 +30,14 @@ _LOGGED_LINES = 20
 
 log = logging.getLogger("abebench")
 _OUR_PYTHON = {"ABEBENCH_SCRIPTS": sysconfig.get_path("scripts"), "ABEBENCH_PYTHON": sys.executable}
+_POOLS = ("OMP", "OPENBLAS", "GOTO", "MKL", "BLIS", "NUMEXPR", "NUMBA", "RAYON", "JULIA")
+_THREADS = (*(f"{pool}_NUM_THREADS" for pool in _POOLS), "VECLIB_MAXIMUM_THREADS", "GOMAXPROCS")
+
+
+def _environment(threads: int) -> dict[str, str]:
+    """Gives every library's pool the point's threads. Snakemake sets some to all the cores."""
+    inherited = [name for name in os.environ if name.endswith("_NUM_THREADS")]
+    return os.environ | _OUR_PYTHON | dict.fromkeys([*_THREADS, *inherited], str(threads))
 
 
 def _kill_tree(process: subprocess.Popen[bytes]) -> None:
@@ -128,7 +136,7 @@ def launch(
                     stdout=output,
                     stderr=errors,
                     process_group=group,
-                    env=os.environ | _OUR_PYTHON,
+                    env=_environment(job.get("threads", 1)),
                 )
             except OSError as error:
                 raise JobError(f"cannot start {command[0]}: {error.strerror}") from None
