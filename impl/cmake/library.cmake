@@ -9,6 +9,8 @@ add_library(abebench STATIC ${library_sources})
 abebench_join_by_folder(abebench ${library_sources})
 add_library(abebench::abebench ALIAS abebench)
 target_compile_features(abebench PUBLIC cxx_std_20)
+# OpenSSL's macros would put a source's absolute path into the driver, which bundles share.
+target_compile_definitions(abebench PRIVATE OPENSSL_NO_FILENAMES)
 
 # Users see abebench/ alone, through a link. This folder would also show them driver/ and tools/.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)

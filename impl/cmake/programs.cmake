@@ -17,6 +17,8 @@ target_link_libraries(abebench_driver PUBLIC abebench nlohmann_json::nlohmann_js
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(JOIN " " all_flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${flags})
+# Records are shared, so a flag keeps only the last part of a path, and none of a mapped folder.
+string(REGEX REPLACE "(/[^ /=]+)+(/[^ /=]+|=)" "...\\2" all_flags "${all_flags}")
 set_source_files_properties(driver/provenance.cpp PROPERTIES COMPILE_DEFINITIONS
   "ABEBENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\";ABEBENCH_FLAGS=\"${all_flags}\"")
 

@@ -1,7 +1,6 @@
 #include "driver/provenance.h"
 
 #include <openssl/crypto.h>
-#include <unistd.h>
 
 #include <fstream>
 
@@ -23,15 +22,12 @@ std::optional<std::string> lookup(const char* path, std::string_view key) {
 }  // namespace
 
 Json provenance() {
-  char host[256] = {};
-  gethostname(host, sizeof(host) - 1);
   auto cpu = lookup("/proc/cpuinfo", "model name");
   if (const auto part = lookup("/proc/cpuinfo", "CPU part"); part && !cpu) {  // As on AArch64.
     cpu = "Arm part " + *part + " of implementer " +
           lookup("/proc/cpuinfo", "CPU implementer").value_or("unknown");
   }
-  return {{"host", host},
-          {"cpu", cpu ? Json(*cpu) : Json()},
+  return {{"cpu", cpu ? Json(*cpu) : Json()},
           {"compiler", ABEBENCH_COMPILER},
           {"flags", ABEBENCH_FLAGS},
           {"library", OpenSSL_version(OPENSSL_VERSION)}};

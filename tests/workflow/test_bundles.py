@@ -9,6 +9,7 @@ import pytest
 from support import FIXTURES, abebench, json_lines, needs, read_csv, write
 
 from abebench.building.native import cuda_options
+from abebench.paths import ROOT, build_dir
 
 CONFIG = """
     settings: {rounds: 2, budget_s: 0.001}
@@ -64,6 +65,12 @@ def test_the_tables_fill_in(returned, tmp_path):
     assert record["ops"]["encrypt"]["probe"] == "driver"
     (shared,) = read_csv(tmp_path / "paper-tables/board/mine/shared.csv")
     assert shared["reproduced"] == cells[0]["reproduced"]
+
+
+def test_no_file_of_it_names_a_folder_of_this_machine(finished):
+    files = [file for file in finished.rglob("*") if file.is_file()]
+    for folder in (finished.parent, ROOT, build_dir()):
+        assert [file for file in files if bytes(folder) + b"/" in file.read_bytes()] == []
 
 
 def test_the_script_goes_on_where_it_stopped(returned):

@@ -16,6 +16,8 @@ from abebench.reporting.results import load_run
 from abebench.reporting.tables import to_csv
 from abebench.running import own_files
 from abebench.running.journal import Journal
+from abebench.running.store import read_records
+from abebench.running.superseded import mark_superseded
 from abebench.workflow import run_state
 from abebench.workflow.run import Run
 
@@ -247,3 +249,40 @@ def test_any_sequence_of_calls_keeps_every_record_and_shows_what_they_say(projec
             assert (project.tables / f"{table.plan.name}.csv").read_text() == to_csv(table)
         assert finished <= project.lines()
         finished = project.lines()
+
+
+def test_a_note_of_an_older_record_comes_and_goes(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(FIXTURES / "run-0.1", tmp_path / "copy"))
+    files = RunFiles("probed")
+    first, second = (Path(files.records("probed", table)) for table in ("defaults", "level"))
+    record, *others = read_records(first).values()
+    later = record | {"provenance": record["provenance"] | {"time": "2999"}}
+
+    def marked(shared):
+        write(second, json.dumps(shared))
+        mark_superseded(files)
+        return [r["point"] for r in read_records(first).values() if "older" in str(r["notes"])]
+
+    assert marked(later | {"ops": {}}) == []  # It has only sizes, and they agree.
+    assert marked(later) == [record["point"]]
+    assert marked(record) == [] and list(read_records(first).values()) == [record, *others]
+
+
+@pytest.mark.full
+def test_a_table_that_is_left_with_an_older_record_of_a_shared_point_says_so(project):
+    config = json.loads((project.folder / "own.yaml").read_text())
+    (table,) = config["tables"]
+    config["tables"].append(table | {"name": "u", "sweep": table["sweep"] | {"n": [2, 3]}})
+    write(project.folder / "own.yaml", json.dumps(config))
+
+    def cells(name):
+        found = read_csv(project.tables / f"{name}.csv")
+        return [(float(cell["reproduced"]), "older" in cell["note"]) for cell in found]
+
+    assert "older" not in project.call()
+    first = project.lines()
+    project.set_cost(5000)
+    assert "own/u has older records" in project.call("--table", "own/t")
+    assert (cells("t"), cells("u")) == ([(5, False), (10, False)], [(2, True), (3, False)])
+    project.call()
+    assert cells("u") == [(10, False), (15, False)] and first < project.lines()

@@ -13,6 +13,7 @@ from abebench.bundles.manifest import MANIFEST, Jobs, Manifest, round_file, vect
 from abebench.config.experiment import Experiment, table_groups
 from abebench.errors import InputError, JobError, unknown
 from abebench.files import write_atomically
+from abebench.running.privacy import plan_json
 from abebench.running.provenance import provenance
 from abebench.running.verify import choose_seed
 from abebench.workflow.batches import share_points
@@ -75,7 +76,7 @@ def _job_files(manifest: Manifest) -> dict[str, Jobs]:
 def write_jobs(manifest: Manifest, folder: Path) -> None:
     for name, jobs in _job_files(manifest).items():
         write_atomically(folder / "jobs" / name, "".join(json.dumps(job) + "\n" for _, job in jobs))
-    write_atomically(folder / MANIFEST, manifest.model_dump_json())
+    write_atomically(folder / MANIFEST, plan_json(manifest))
 
 
 def copy_script(script: Path, to: Path) -> None:

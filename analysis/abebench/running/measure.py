@@ -10,6 +10,7 @@ from abebench.running.cores import Cores, Watch
 from abebench.running.journal import Journal
 from abebench.running.measurement import Measurement, measure_job
 from abebench.running.progress import Partway
+from abebench.running.provenance import provenance
 from abebench.running.quiet import SIBLING_LIMIT, Floors, learn_floors
 from abebench.running.verify import Drivers, Progress, choose_seed
 from abebench.schemes.base import Record
@@ -173,8 +174,8 @@ class Sitting:
             self._repeats()
         allowed = sorted(self.cores.allowed)
         conditions = {"allowed_cores": allowed, **describe_cores(allowed), **self.load.read()}
-        floors = self._floors()
-        return [each.record(floors[each.driver_name], conditions) for each in self.points]
+        floors, origin = self._floors(), provenance()
+        return [each.record(floors[each.driver_name], conditions, origin) for each in self.points]
 
 
 def measure_points(

@@ -1,5 +1,6 @@
 """One point on its way to a record: which launches it still needs, and what they come to."""
 
+import logging
 import math
 import time
 from collections import Counter
@@ -14,7 +15,6 @@ from abebench.errors import JobError
 from abebench.running.cores import Watch
 from abebench.running.host import has_gpu
 from abebench.running.process import ask
-from abebench.running.provenance import provenance
 from abebench.running.quiet import Floors, quiet_rounds
 from abebench.running.records import is_sound, merge, read_answer, unanswered
 from abebench.running.verify import limits
@@ -24,11 +24,19 @@ from abebench.workflow.points import megabytes, uncounted_seconds
 
 _MOST_REPEATS = 4  # Of one round. A point that is never quiet must not use up everyone's time.
 
+log = logging.getLogger("abebench")
+
 
 def require_memory(point: Point) -> None:
     needed, free = megabytes(point), psutil.virtual_memory().available // 2**20
     if needed > free and (point.backend != "cuda" or has_gpu()):  # Else the driver will skip it.
         raise JobError(f"it needs about {needed} MB of memory, and {free} MB are free")
+
+
+def _lacks_samples(launch: Record) -> bool:
+    """An emulated launch has none, and neither has one that counts its failures."""
+    excused = launch.get("emulated") or "failures" in launch
+    return is_sound(launch) and not launch["ops"] and not excused
 
 
 def measure_job(point: Point, settings: Settings, seed: int | str, index: int) -> dict[str, Any]:
@@ -110,11 +118,12 @@ class Measurement:
         job = measure_job(self.point, self.settings, self.seed, index)
         start = time.monotonic()
         answer = self._ask(job | (allowance if trusted else {"budget_s": 0}), watch)
-        answer["launch_s"] = round(time.monotonic() - start - answer.get("waited_s", 0), 3)
+        launch_s = round(time.monotonic() - start - answer.get("waited_s", 0), 3)
         if "error" in self.verdict and answer["status"] == "ok":
             answer = unanswered("error", self.verdict["error"])
         else:
-            answer["checks"] = checks | answer["checks"]
+            answer["checks"] = answer["checks"] | checks
+        answer["launch_s"] = launch_s
         return answer | ({"repeats": index} if index < len(self.launches) else {})
 
     def _ask(self, job: dict[str, Any], watch: Watch | None) -> Record:
@@ -124,12 +133,16 @@ class Measurement:
             if not self.launches:
                 require_memory(self.point)
             answer = ask(self.driver.command, job, *limits(self.point, self.settings), watch)
-            return read_answer(answer, self.point)
+            launch = read_answer(answer, self.point)
+            if job["budget_s"] > 0 and _lacks_samples(launch):
+                raise JobError("the driver was asked for times, and reports no samples")
+            return launch
         except JobError as error:
+            log.info("%s: %s", self.point.describe(), error)  # The record will have no paths.
             return unanswered("error", str(error))
 
-    def record(self, floors: Floors, conditions: Record) -> Record:
-        origin = provenance() | {"sources": self.driver.sources or None}
+    def record(self, floors: Floors, conditions: Record, origin: Record) -> Record:
+        origin = origin | {"sources": self.driver.sources or None}
         record = merge(self.point, self.seed, self.launches, origin, floors if self.timed else None)
         cores = sorted({core for launch in self.launches for core in launch.get("cores", [])})
         if cores and record["ops"]:

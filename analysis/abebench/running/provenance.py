@@ -1,6 +1,7 @@
 """The provenance that a driver cannot know, or may not report."""
 
 import functools
+import hashlib
 import os
 import platform
 import re
@@ -12,7 +13,7 @@ from abebench import __version__
 from abebench.paths import INSTALLED, ROOT
 from abebench.running.container import image_digest
 
-_SCHEDULED = ("SLURM_JOB_ID", "SLURM_JOB_PARTITION", "SLURM_CLUSTER_NAME", "CUDA_VISIBLE_DEVICES")
+_SCHEDULED = ("SLURM_JOB_ID", "SLURM_JOB_PARTITION", "CUDA_VISIBLE_DEVICES")
 
 
 def _output(*command: str) -> str | None:
@@ -38,7 +39,6 @@ def _fixed() -> dict[str, str | None]:
     cpu = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     describe = ["git", "-C", str(ROOT), "describe", "--always", "--dirty", "--abbrev=12"]
     return {
-        "host": platform.node(),
         "cpu": cpu[1] if cpu else platform.machine(),
         "gpu": _output("nvidia-smi", "--query-gpu=name", "--format=csv,noheader"),
         "system": platform.platform(),
@@ -48,6 +48,14 @@ def _fixed() -> dict[str, str | None]:
         **_container(),
         **{key.lower(): os.environ[key] for key in _SCHEDULED if key in os.environ},
     }
+
+
+def node() -> str:
+    """Gives a digest that stands for this machine. Its id keeps the name from being guessed."""
+    file = Path("/etc/machine-id")
+    machine_id = file.read_text() if os.access(file, os.R_OK) else ""
+    text = f"{platform.node()} {_fixed()['cpu']} {machine_id}"
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
 
 
 def now() -> str:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from abebench.errors import JobError
+from abebench.running.privacy import shareable_record
 from abebench.running.quiet import HARNESS, Floors, shared_operations, summarise
 from abebench.running.statistics import failure_bound
 from abebench.running.store import read_records
@@ -196,4 +197,4 @@ def merge(
             record |= {"status": "failed", "reason": f"check {name} failed: {check.get('detail')}"}
     timed = shared_operations(launches) if record["status"] == "ok" else []
     record["ops"] = {op: summarise(op, launches, floors) for op in timed}
-    return record | _conditions(record["ops"], launches, floors)
+    return shareable_record(record | _conditions(record["ops"], launches, floors))

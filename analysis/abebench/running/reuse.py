@@ -8,7 +8,7 @@ from pathlib import Path
 from abebench.building.build import Driver
 from abebench.paths import RunFiles
 from abebench.running.measurement import Measurement
-from abebench.running.provenance import provenance
+from abebench.running.provenance import node
 from abebench.running.store import each_record, replace_records
 from abebench.schemes.base import Record
 from abebench.workflow.batches import Batch
@@ -34,11 +34,6 @@ def stored_records(files: RunFiles) -> dict[str, Record]:
     records = [r for path in paths for r in each_record(path, warn=False) if "identity" in r]
     latest = {r["identity"]: r for r in sorted(records, key=lambda r: r["provenance"]["time"])}
     return {identity: record for identity, record in latest.items() if record["status"] != "error"}
-
-
-def node() -> str:
-    """Stands for this machine."""
-    return hashlib.sha256(f"{provenance()['host']} {provenance()['cpu']}".encode()).hexdigest()[:8]
 
 
 def still_needed(batch: Sequence[Measurement], stored: Mapping[str, Record]) -> list[Measurement]:

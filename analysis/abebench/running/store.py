@@ -1,5 +1,6 @@
 """Files of records. Damage costs only its own lines, and writing loses none."""
 
+import contextlib
 import functools
 import json
 import logging
@@ -11,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 
 from abebench.errors import InputError
 from abebench.files import write_if_changed
+from abebench.paths import RunFiles
 from abebench.schemes.base import Record
 from abebench.workflow.plan import SCHEMA
 
@@ -73,6 +75,16 @@ def each_record(path: Path, warn: bool = True) -> Iterator[Record]:
 def read_records(path: Path) -> dict[str, Record]:
     """A table's records, by the key of their point."""
     return {record["point"]: record for record in each_record(path)}
+
+
+def shown_tables(files: RunFiles) -> set[str]:
+    """Names, as EXPERIMENT/TABLE, the tables whose records the run's plans use."""
+    shown = set()
+    for name in files.experiments():
+        with contextlib.suppress(ValueError, KeyError, TypeError):  # Its readers warn of damage.
+            plan = json.loads(Path(files.plan(name)).read_bytes())
+            shown |= {f"{name}/{table}" for table in plan["measured_tables"]}
+    return shown
 
 
 def replace_records(path: Path, records: Iterable[Record], kept: Path) -> None:

@@ -23,6 +23,7 @@ from abebench.running.container import AGAIN, Container
 from abebench.running.host import require_linux
 from abebench.running.locks import lock
 from abebench.running.own_files import digest_of_reads
+from abebench.running.privacy import plan_json
 from abebench.workflow import run_state, selection
 from abebench.workflow.batches import Batch, share_points, split
 from abebench.workflow.cluster import RETRIES, Cluster
@@ -147,7 +148,12 @@ class Run:
             if self.experiments.setdefault(experiment.plan.id, experiment) is not experiment:
                 raise InputError(f"{path}:1: another experiment has the id '{experiment.plan.id}'")
         if tables:
-            self.experiments = selection.select(self.experiments, tables, paper_ids)
+            selected = selection.select(self.experiments, tables, paper_ids)
+            if unused := [e.path for name, e in self.experiments.items() if name not in selected]:
+                raise InputError(
+                    f"{unused[0]} has no effect, since --table names none of its tables"
+                )
+            self.experiments = selected
         self.batches: dict[str, Batch] = split(share_points(table_groups(self.experiments)))
 
     @classmethod
@@ -172,6 +178,8 @@ class Run:
             run = cls(preset, listed("paper"), files, name, longest_s, listed("table"))
             run.cluster = Cluster(**config["slurm"]) if "slurm" in config else None
             run.contained = "container" in config
+            if listed("container_args") and not run.contained:
+                raise InputError("container_args has no effect without container")
             run.again = bool(config.get("again"))
             if main_process:
                 if run.contained:
@@ -230,7 +238,7 @@ class Run:
             plan, stored = experiment.plan, Path(self.files.plan(name))
             if plan.tables_left_out:
                 plan = selection.with_earlier_tables(plan, stored)
-            write_if_changed(stored, plan.model_dump_json(exclude_none=True))
+            write_if_changed(stored, plan_json(plan, exclude_none=True))
             for outputs in (Outputs(self.files, kind, name) for kind in KINDS):
                 if not outputs.are_current():
                     outputs.discard_copies()

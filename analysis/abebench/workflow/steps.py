@@ -16,8 +16,11 @@ from abebench.paths import RunFiles, code_files
 from abebench.running import reuse
 from abebench.running.container import AGAIN, Container, is_inside
 from abebench.running.journal import Journal
+from abebench.running.locks import lock
 from abebench.running.measure import measure_points
 from abebench.running.measurement import Measurement
+from abebench.running.provenance import node
+from abebench.running.superseded import mark_superseded
 from abebench.running.verify import verify_group
 from abebench.workflow.batches import Batch
 from abebench.workflow.events import is_watched, job_progress, report_share, tell
@@ -93,15 +96,17 @@ def measure(files: RunFiles, experiment: str, table: str, *names: str) -> None:
     records = {} if os.environ.get(AGAIN) else reuse.stored_records(files)
     needed = [m for each in planned.values() for m in reuse.still_needed([*each.values()], records)]
     # A job that is retried on another node starts over, so that its launches can be compared.
-    journal = Journal(Path(files.journal(experiment, table)), reuse.node())
+    journal = Journal(Path(files.journal(experiment, table)), node())
     with job_progress(f"measure {experiment} {table}", f"{len(needed)} points") as progress:
         fresh = measure_points(needed, progress, journal)
     for each, record in zip(needed, fresh, strict=True):
         log.info("%s: %s %s", each.point.describe(), record["status"], record["reason"])
-        records[each.identity] = record | {"identity": each.identity, "node": reuse.node()}
-    for name, batch in batches.items():
-        places = {place: records[each.identity] for place, each in planned[name].items()}
-        reuse.write_records(files, batch, places)
+        records[each.identity] = record | {"identity": each.identity, "node": node()}
+    with lock(Path(files.folder, ".records.lock")):  # On a cluster, other jobs write too.
+        for name, batch in batches.items():
+            places = {place: records[each.identity] for place, each in planned[name].items()}
+            reuse.write_records(files, batch, places)
+        mark_superseded(files)
     write_atomically(files.measured(experiment, table), "".join(f"{n}\n" for n in batches))
     journal.clear()
 
@@ -136,6 +141,7 @@ def verdict(files: RunFiles, *experiments: str) -> None:
     from abebench.reporting.noise import assess_noise
     from abebench.reporting.results import load_results
 
+    Path(files.verdict).unlink(missing_ok=True)
     results = [load_results(files, experiment) for experiment in experiments]
     summary = "\n".join([*(r.summary() for r in results), *assess_noise(results).lines()])
     log.log(logging.INFO if is_watched() else logging.WARNING, "%s", summary)
