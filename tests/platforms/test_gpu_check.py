@@ -12,6 +12,8 @@ from support import abebench, read_csv, write
 
 from abebench.building.native import cuda_options
 from abebench.bundles import gpu_check
+from abebench.bundles.archive import as_folder
+from abebench.bundles.reading import Bundle
 from abebench.running.host import has_gpu
 
 without_gpu = pytest.mark.skipif(has_gpu(), reason="is about a machine with no GPU")
@@ -167,3 +169,58 @@ def test_an_archive_of_other_things_is_refused(tmp_path, name, count, message):
     environment = os.environ | {"TMPDIR": str(tmp_path / "scratch")}
     result = abebench("import", "a.tar", cwd=tmp_path, env=environment, status=2)
     assert message in result.stderr and not any((tmp_path / "scratch").iterdir())
+
+
+def mock_node(
+    folder, device="ok", digest="same", times="ok", sanitizer="cat checks/device-small.txt"
+):
+    """Runs the script with a driver that only says what it is told to. Returns the steps."""
+    gpu_check._write_steps(gpu_check.plan_check("smoke"), folder / "bundle")
+    driver = f"""
+        #!/bin/sh
+        while read -r job; do
+          case "$job" in
+            *describe*) echo '{{"device":"mock"}}' ;;
+            *check-device*) echo '{{"status":"{device}"}}' ;;
+            *'"cuda"'*'"digest"'*) echo '{{"digest":"{digest}"}}' ;;
+            *'"digest"'*) echo '{{"digest":"same"}}' ;;
+            *) echo '{{"status":"{times}"}}' ;;
+          esac
+        done
+    """
+    write(folder / "bundle/abebench-driver", driver)
+    result = run_script(folder / "bundle", {"compute-sanitizer": sanitizer})
+    return result.returncode, steps(result.stdout)
+
+
+@pytest.mark.parametrize(
+    ("fault", "step"),
+    [
+        ({}, None),
+        ({"device": "failed"}, "device-small"),
+        ({"digest": "other"}, "same-bytes-ntt"),
+        ({"times": "skipped"}, "times"),
+        ({"sanitizer": "cat checks/device-small.txt; exit 99"}, "racecheck"),
+        ({"sanitizer": "true"}, "memcheck"),
+    ],
+)
+def test_each_step_can_fail(tmp_path, fault, step):
+    status, said = mock_node(tmp_path, **fault)
+    with as_folder(tmp_path / "bundle" / gpu_check.ARCHIVE) as folder:
+        faults = Bundle(folder).faults()
+        assert any(folder.glob("jobs/*.round-0000.jsonl"))
+    if step:
+        assert status == 1 and said[step].startswith("FAILED") and step in faults
+    else:
+        assert (status, faults, said["memcheck"]) == (0, [], "passed")
+
+
+def test_a_check_that_was_cut_short_has_not_passed(tmp_path):
+    gpu_check._write_steps(gpu_check.plan_check("smoke"), tmp_path / "bundle")
+    (tmp_path / "bundle/checks").mkdir()
+    write(tmp_path / "bundle/checks/summary.txt", "device: mock\ndevice-small: passed\n")
+    write(tmp_path / "bundle/checks/device-small.txt", "in /scratch/alice/check/abebench-driver")
+    result = abebench("import", tmp_path / "bundle", "--dir", tmp_path, status=1)
+    assert "the steps that it did not reach" in result.stderr
+    (log,) = tmp_path.glob("results/*/checks/*/device-small.txt")
+    assert log.read_text() == "in .../abebench-driver"

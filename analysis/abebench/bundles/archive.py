@@ -11,7 +11,7 @@ from pathlib import Path
 from abebench.errors import InputError
 
 _MOST_BYTES, _MOST_ENTRIES = 2**27, 10_000
-_OURS = re.compile(r"(\./)?(bundle\.json|(records|checks)/\w[\w.-]{0,200})")
+_OURS = re.compile(r"(\./)?(bundle\.json|(jobs|records|checks)/\w[\w.-]{0,200})")
 
 
 def _unpack(archive: Path, folder: Path) -> None:

@@ -1,4 +1,7 @@
-"""What a bundle is for, and so which job each line of its records answers."""
+"""What a bundle is for, and the jobs that are written into it.
+
+The jobs follow from today's estimates, so reading a bundle never works them out again.
+"""
 
 from collections.abc import Iterator
 from typing import Any, Literal

@@ -7,20 +7,24 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from abebench.building.build import get_driver
-from abebench.bundles.manifest import MANIFEST, Jobs, Manifest, round_file, vectors_file
+from abebench.bundles.answers import Answer, read_answers
+from abebench.bundles.manifest import GPU_CHECK, MANIFEST, Manifest, round_file, vectors_file
 from abebench.errors import InputError, JobError
 from abebench.files import read_text, write_atomically
 from abebench.paths import RunFiles
-from abebench.running.process import ask, json_lines
+from abebench.running.privacy import plan_json, without_names, without_paths
+from abebench.running.process import ask
 from abebench.running.provenance import now
 from abebench.running.quiet import Floors, learn_floors
 from abebench.running.records import is_sound, merge, read_answer, unanswered
-from abebench.running.store import replace_records
+from abebench.running.store import replace_records, shown_tables, warn_once
 from abebench.running.verify import Progress, limits, verify_model
 from abebench.schemes.base import Record
-from abebench.workflow.plan import OWN_IMPL, Group, Point
+from abebench.workflow.plan import OWN_IMPL, Group
 
 _CHECKS = "checks"
+_COUNTS_WITHOUT_JOBS = (2, 1)  # All the numbers of trials that a bundle has ever asked for.
+_LAST_STEP = "profile"
 
 
 class Bundle:
@@ -44,54 +48,45 @@ class Bundle:
         summary = self.folder / _CHECKS / "summary.txt"
         return read_text(summary).splitlines() if summary.exists() else []
 
-    def _answers(self, name: str, jobs: Jobs) -> list[tuple[Point, Record]]:
-        """None if the script did not get that far."""
-        path = self.folder / "records" / name
-        if not path.exists():
-            return []
-        try:
-            with path.open("rb") as file:
-                answers = list(json_lines(file))
-        except JobError as error:
-            raise InputError(f"{path}: {error}") from None
-        if len(answers) != len(jobs):
-            raise InputError(f"{path}: it has {len(answers)} records for {len(jobs)} jobs")
-        for line, ((_, job), answer) in enumerate(zip(jobs, answers, strict=True), 1):
-            asked = (job["scheme"], str(job["seed"]), job["round"])
-            given = (answer.get("scheme"), str(answer.get("seed")), answer.get("round"))
-            params = answer.get("params")
-            fits = (
-                given == asked
-                and isinstance(params, dict)
-                and job["params"].items() <= params.items()
-            )
-            if not fits and answer.get("status") != "error":
-                raise InputError(f"{path}:{line}: this record answers another job or bundle")
-        return [(point, answer) for (point, _), answer in zip(jobs, answers, strict=True)]
+    def faults(self) -> list[str]:
+        """Names the steps of a GPU check that failed, and says if it never came to its end."""
+        steps = dict(step.partition(": ")[::2] for step in self.steps())
+        faults = [name for name, outcome in steps.items() if outcome.startswith("FAILED")]
+        if self.manifest.target == GPU_CHECK and _LAST_STEP not in steps:
+            faults.append("the steps that it did not reach")
+        return faults
 
-    def _checks(self, point: Point, job: Record, digest: str | None, group: Group) -> Record:
+    def _checks(self, answer: Answer, group: Group) -> Record:
         """The model checks this machine's vectors, and the other machine's must be the same."""
         settings = group.settings.model_copy(update={"seed": self.manifest.seed})
-        here, driver = point.model_copy(update={"backend": None}), get_driver(OWN_IMPL)
-        verdict = verify_model(here, driver, settings)
+        here, driver = answer.point.model_copy(update={"backend": None}), get_driver(OWN_IMPL)
+
+        def digest(count: int) -> str | None:
+            job = here.job("vectors", self.manifest.seed, count=count, digest=True)
+            return ask(driver.command, job, *limits(here, settings)).get("digest")
+
+        counts = [answer.job["count"]] if "count" in answer.job else _COUNTS_WITHOUT_JOBS
+        theirs = answer.record.get("digest")
+        count = next((count for count in counts if theirs and digest(count) == theirs), None)
+        verdict = verify_model(here, driver, settings, count or counts[0])
         if "error" in verdict:
             raise JobError(verdict["error"])
-        ours = ask(driver.command, job | {"backend": None}, *limits(point, settings)).get("digest")
         detail = "its vectors must equal those that the model checked"
-        same = {"passed": digest is not None and digest == ours, "detail": detail}
-        return {**verdict["checks"], "same_vectors": same}
+        return {**verdict["checks"], "same_vectors": {"passed": bool(count), "detail": detail}}
 
     def _launches(self, experiment: str, table: str) -> dict[str, list[Record]]:
         """By the key of their point."""
         manifest, group = self.manifest, self.manifest.groups[experiment][table]
         launches: dict[str, list[Record]] = defaultdict(list)
-        for index, jobs in enumerate(manifest.round_jobs(group)):
-            for point, answer in self._answers(round_file(experiment, table, index), jobs):
-                if all(map(is_sound, launches[point.key])):
+        for index in range(group.settings.rounds):
+            name = round_file(experiment, table, index)
+            for answer in read_answers(self.folder, name, group, manifest.seed, index):
+                history = launches[answer.point.key]
+                if answer.record and all(map(is_sound, history)):
                     try:
-                        launches[point.key].append(read_answer(answer, point))
+                        history.append(read_answer(answer.record, answer.point))
                     except JobError as error:
-                        launches[point.key].append(unanswered("error", str(error)))
+                        history.append(unanswered("error", str(error)))
         return launches
 
     @functools.cached_property
@@ -108,11 +103,8 @@ class Bundle:
         manifest, group = self.manifest, self.manifest.groups[experiment][table]
         launches = self._launches(experiment, table)
         floors = self._floors if group.settings.budget_s > 0 else None
-        jobs = manifest.vector_jobs(group)
-        digests = {
-            p.key: a.get("digest") for p, a in self._answers(vectors_file(experiment, table), jobs)
-        }
-        modelled = {point.key: job for point, job in jobs}
+        digests = read_answers(self.folder, vectors_file(experiment, table), group, manifest.seed)
+        modelled = {answer.point.key: answer for answer in digests}
 
         records = []
         for point in group.points:
@@ -124,9 +116,7 @@ class Bundle:
             history = launches[point.key] or [unanswered("skipped", reason)]
             if is_sound(history[-1]) and point.key in modelled:
                 progress(f"{experiment}/{table}: {point.describe()}")
-                history[-1]["checks"] |= self._checks(
-                    point, modelled[point.key], digests.get(point.key), group
-                )
+                history[-1]["checks"] |= self._checks(modelled[point.key], group)
             origin = {
                 "sources": manifest.sources,
                 "revision": manifest.revision,
@@ -153,7 +143,15 @@ class Bundle:
                 Path(files.replaced(f"{table}.jsonl")),
             )
         for log in self.folder.glob(f"{_CHECKS}/*"):
-            write_atomically(Path(files.checks(self.manifest.id), log.name), log.read_bytes())
+            data: str | bytes = log.read_bytes()
+            if log.suffix == ".txt":
+                data = without_names(without_paths(log.read_text("utf-8", errors="replace")))
+            write_atomically(Path(files.checks(self.manifest.id), log.name), data)
         for plan in self.manifest.plans:
             if not Path(files.plan(plan.id)).exists():
-                write_atomically(files.plan(plan.id), plan.model_dump_json())
+                write_atomically(files.plan(plan.id), plan_json(plan))
+        if hidden := sorted(measured.keys() - shown_tables(files)):
+            warn_once(
+                f"the run '{files.name}' has no table {', '.join(hidden)}, so it neither shows nor "
+                "judges their records; import the bundle under another --run to see them"
+            )

@@ -13,7 +13,7 @@ from abebench.bundles.reading import Bundle
 from abebench.bundles.writing import write_bundle
 from abebench.cli.options import Configs, Folder, Papers, Preset
 from abebench.cli.runs import present
-from abebench.errors import JobError
+from abebench.errors import InputError, JobError
 from abebench.running.progress import show_progress
 from abebench.workflow.run import Run, lock_run, run_files
 
@@ -62,8 +62,9 @@ def import_bundle(
             logs = Path(files.checks(returned.manifest.id)).absolute()
             if steps := returned.steps():
                 print(*steps, f"logs: {logs}", sep="\n")
+            failed = returned.faults()
             present(files)
-    if failed := [step.partition(":")[0] for step in steps if ": FAILED" in step]:
+    if failed:
         raise JobError(f"the GPU check failed in {', '.join(failed)}; see {logs}")
 
 
@@ -78,6 +79,8 @@ def gpu_check(
     folder: Folder = Path(),
 ) -> None:
     """Test, time, sanitize and profile the CUDA back end on a GPU."""
+    if output and folder != Path():
+        raise InputError("--dir has no effect with --bundle; give it to `abebench import`")
     os.environ.setdefault("ABEBENCH_CUDA", "1")
     manifest = checking.plan_check(preset)
     if output:

@@ -52,12 +52,25 @@ def model_trials(point: Point, settings: Settings) -> int:
     return 0 if size > settings.model_coefficients else 2 if size < 100_000 else 1
 
 
-def verify_model(point: Point, driver: Driver, settings: Settings) -> Record:
+def _of_point(lines: Iterator[Record], point: Point) -> Iterator[Record]:
+    """Refuses vectors of other parameters, which a model would take from their first line."""
+    first = next(lines)
+    if not point.params.items() <= first.get("params", {}).items():
+        raise ModelError("the vectors are for other parameters than the point's")
+    yield first
+    yield from lines
+
+
+def verify_model(
+    point: Point, driver: Driver, settings: Settings, count: int | None = None
+) -> Record:
+    """Checks `count` trials, or by default as many as the settings allow."""
     scheme, seed = get_scheme(point.scheme), choose_seed(settings)
-    if not (count := model_trials(point, settings)):
+    if not (count := count or model_trials(point, settings)):
         return {"checks": {}, "note": "too large for the Python model under these settings"}
     try:
-        scheme.model(vector_lines(point, driver, settings.model_copy(update={"seed": seed}), count))
+        lines = vector_lines(point, driver, settings.model_copy(update={"seed": seed}), count)
+        scheme.model(_of_point(lines, point))
         check = {"passed": True, "detail": "the Python model agrees with the vectors"}
     except ModelError as error:
         check = {"passed": False, "detail": str(error)}

@@ -33,7 +33,8 @@ if ! find_device; then
 fi
 
 pack() {
-  tar -czf unfinished.tar.gz bundle.json checks records && mv unfinished.tar.gz gpu-check.tar.gz
+  tar --owner=0 --group=0 --numeric-owner -czf unfinished.tar.gz bundle.json jobs checks records &&
+    mv unfinished.tar.gz gpu-check.tar.gz
 }
 say() {
   echo "$1: $2" | tee -a checks/summary.txt
