@@ -111,8 +111,8 @@ def test_slurms_commands_get_its_configuration_back(site, tmp_path, monkeypatch)
     assert subprocess.check_output(["sbatch", "a b"], text=True) == "/a site's/slurm.conf a b\n"
 
 
-def test_arguments_for_a_container_that_is_not_there_get_a_warning(tmp_path):
-    options = ["--paper=bsw", "--container-args=--nv", "--executor=slrum"]
+def test_arguments_for_a_container_that_is_not_there_are_refused(tmp_path):
+    options = ["--paper=bsw", "--container-args=--nv"]
     assert "no effect without" in abebench("run", *options, cwd=tmp_path, status=2).stderr
 
 

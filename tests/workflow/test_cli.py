@@ -21,9 +21,8 @@ def test_measure_prints_a_whole_record():
     assert {"python_model", "noise_model", "round_trip", "wrong_key"} <= set(record["checks"])
     assert 0 < record["sizes"]["ciphertext"] - 2048 * 57 // 8 < 64
     assert record["noise_margin_bits"] > 0 and record["peak_rss_bytes"] > 2**20
-    assert all(
-        record["provenance"][key] for key in ("host", "cpu", "compiler", "flags", "revision")
-    )
+    assert all(record["provenance"][key] for key in ("cpu", "compiler", "flags", "revision"))
+    assert "host" not in record["provenance"]
     assert {"gpu", "container"} <= set(record["provenance"])
 
 
@@ -115,6 +114,13 @@ def test_params_list_and_doctor():
         ("measure ntt --seed x", "--seed must be"),
         ("measure ntt --threads 0", "threads"),
         ("measure bv-pre n=32768 k=140 hops=1000", "the limit is 4096 MB"),
+        ("measure ntt --threads 2", "--threads has no effect on ntt"),
+        ("params kpabe if_short=raise", "if_short=raise has no effect"),
+        ("measure bv-pre sigma=8 --impl openfhe", "always runs with sigma=3.19"),
+        ("gpu-check --bundle b --dir d", "--dir has no effect"),
+        ("run --paper bsw --estimate --partition p", "needs --executor slurm"),
+        ("run --paper bsw --estimate --container i", "no effect on it"),
+        ("run --config good.yaml --table pre/table7", "good.yaml has no effect"),
         ("params ntt n=1000", "not a power of two"),
         ("run --preset fast", "unknown preset"),
         ("run --paper pr", "did you mean 'pre'"),
@@ -126,7 +132,8 @@ def test_params_list_and_doctor():
 )
 def test_bad_input_gets_one_line_and_status_2_and_starts_nothing(tmp_path, arguments, message):
     write(tmp_path / "bad.yaml", "tables:\n- name: t\n  sweep: {scheme: ntt, n: [64, 100]}")
+    write(tmp_path / "good.yaml", "tables: [{name: t, sweep: {scheme: ntt}}]")
     result = abebench(*arguments.split(), status=2, cwd=tmp_path)
     (line,) = result.stderr.splitlines()
     assert line.startswith("error: ") and message in line
-    assert [path.name for path in tmp_path.iterdir()] == ["bad.yaml"]
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["bad.yaml", "good.yaml"]

@@ -62,6 +62,8 @@ def _describe(impl: str) -> tuple[Finding, dict[str, str]]:
         answer = ask(driver.command, {"schema": SCHEMA, "task": "describe"}, load_preset("quick"))
     except JobError as error:
         return Finding(impl, False, f"broken: {error}"), {}
+    if not answer.get("backends"):
+        return Finding(impl, False, f"broken: {answer.get('reason', 'it has no back end')}"), {}
     text = f"ready; back ends: {', '.join(answer['backends'])}"
     if "pairing_backends" in answer:
         text += f"; for pairings: {', '.join(answer['pairing_backends'])}"

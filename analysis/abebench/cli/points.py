@@ -51,6 +51,8 @@ def _values(assignments: list[str] | None) -> dict[str, str]:
 def _point(scheme: str, assignments: list[str] | None, **options: str | None) -> Point:
     chosen = {key: value for key, value in options.items() if value is not None}
     point = make_point({"scheme": scheme, **_values(assignments), **chosen})
+    if options.get("threads", "1") != "1" and not get_scheme(scheme).threaded:
+        raise InputError(f"--threads has no effect on {scheme}, which runs on one thread")
     for warning in point.warnings:
         print(f"warning: {warning}", file=sys.stderr)
     return point

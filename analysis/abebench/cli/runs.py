@@ -93,7 +93,19 @@ def run(
     name = preset if name is None else name
     planned = Run(preset, paper or [], config or [], name, longest, table or [])
     planned.again = again
+    if container_args and not container:
+        raise InputError("--container-args has no effect without --container")
+    for_slurm = [partition, account, gres, gpu_partition, qos, constraint, time_limit]
+    if executor not in ("local", "slurm"):
+        raise InputError(unknown("executor", executor, ("local", "slurm")))
+    if executor == "local" and (any(for_slurm) or exclusive is not None):
+        raise InputError("an option for Slurm, such as a partition, needs --executor slurm")
     if estimate:
+        if container or executor != "local" or snakemake_args:
+            raise InputError(
+                "--estimate is for this machine: --container, --executor and Snakemake's "
+                "arguments have no effect on it"
+            )
         with contextlib.chdir(folder if folder.is_dir() else "/"):
             return terminal.print_costs(estimate_run(planned))
     files = [str(file.absolute()) for file in config or []]
@@ -112,8 +124,6 @@ def run(
             }
         except ValueError as error:
             raise InputError(f"--container-args: {error}") from None
-    elif container_args:
-        print("warning: --container-args has no effect without --container", file=sys.stderr)
     if executor == "slurm":
         options = ["--workflow-profile", str(CONFIGS / "profiles" / "slurm")]
         options += slurm.executor_options()
@@ -135,19 +145,6 @@ def run(
         slurm.keep_configuration(folder.absolute())
         if gres != "none":  # The login node builds, and has no GPU.
             os.environ.setdefault("ABEBENCH_CUDA", "1")
-    elif executor != "local":
-        raise InputError(unknown("executor", executor, ("local", "slurm")))
-    elif (
-        partition
-        or account
-        or gres
-        or gpu_partition
-        or qos
-        or constraint
-        or time_limit
-        or exclusive is not None
-    ):
-        raise InputError("an option for Slurm, such as a partition, needs --executor slurm")
     execute(planned, choices, folder.absolute(), options + (snakemake_args or []))
 
 
