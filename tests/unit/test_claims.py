@@ -7,6 +7,7 @@ from collections import Counter
 import pytest
 from support import results_of
 
+from abebench.config.experiment import load_experiment, papers
 from abebench.paths import ROOT
 from abebench.reporting.claims import decide
 from abebench.reporting.layout import lay_out
@@ -102,3 +103,15 @@ def test_a_check_under_emulation_is_told_by_its_record_and_not_by_the_config(ref
     assert "same keys" in " ".join(lay_out(reference["waters"].table("emulated")).footnotes)
     config = (ROOT / "configs/papers/waters.yaml").read_text()
     assert "same keys" not in config
+
+
+@pytest.mark.parametrize("preset", ["quick", "full"])
+def test_the_reference_records_reproduce_both_claims_of_linear_growth(reference, preset):
+    claims = [
+        claim for claim in load_experiment(papers()["bsw"], preset).plan.claims if claim.steps
+    ]
+    verdicts = [decide(claim, reference["bsw"].table(claim.table).sittings[0]) for claim in claims]
+    assert [(v.claim.where, v.verdict) for v in verdicts] == [
+        ("Table 2", "reproduced"),
+        ("Figure 5", "reproduced"),
+    ]
