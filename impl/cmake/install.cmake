@@ -9,10 +9,11 @@ install(FILES cmake/abebench-config.cmake ${PROJECT_BINARY_DIR}/abebench-config-
 
 # These headers serve only to compile the library: the vector kernels, the devices, and the pairing
 # library's arithmetic behind groups.h.
-set(inner_folders "simd|cuda|field|portable|x86|neon")
+set(inner_folders "simd|cuda|field|portable|x86|ifma|neon")
 set(inner_files "core/(simd|rounding|wide|aes_rounds)" "ring/twiddles"
   "rows/cpu/(kernels|product)" "policy/typed"
-  "pairing/(ate|curves|encoding|engine|hashing|laws|multiply|odd_multiples|point|split|sums|wide)")
+  "pairing/(affine_sums|ate|curves|encoding|engine|group_of|hashing|ladder|laws|multiply)"
+  "pairing/(odd_multiples|point|split|tables)")
 list(JOIN inner_files "|" inner_files)
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} abebench/*.h)
 list(FILTER headers EXCLUDE REGEX "/(${inner_folders})/|/(${inner_files})\\.h$")

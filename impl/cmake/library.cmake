@@ -55,13 +55,16 @@ endif()
 # The pairing library is compiled once for each field arithmetic.
 set(fields abebench/pairing/portable/groups.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND fields abebench/pairing/x86/groups.cpp abebench/pairing/x86/kernels.cpp)
+  list(APPEND fields abebench/pairing/x86/groups.cpp abebench/pairing/ifma/groups.cpp)
+  target_sources(abebench PRIVATE abebench/pairing/ifma/moduli.cpp)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm")
   list(APPEND fields abebench/pairing/neon/groups.cpp abebench/pairing/neon/products.cpp)
 endif()
 target_sources(abebench PRIVATE ${fields})
 # Words must stay in the general registers, and the assembly has too few of them unoptimised.
 set_source_files_properties(${fields} abebench/pairing/counts.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-tree-vectorize;${unrolled}")
+# GCC would otherwise undo the interleaving of independent reductions.
+set_property(SOURCE abebench/pairing/ifma/groups.cpp APPEND PROPERTY COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:-fno-tree-ter>)
 if(CMAKE_SIZEOF_VOID_P EQUAL 4)
   set_property(SOURCE abebench/pairing/neon/products.cpp APPEND PROPERTY COMPILE_OPTIONS -mfpu=neon)
   target_compile_definitions(abebench PUBLIC _FILE_OFFSET_BITS=64)

@@ -21,11 +21,15 @@ struct Ate {
 
   // The curve's Frobenius map, carried over to points of the twist.
   static Affine<F> psi(const Affine<F>& q) {
+    const auto& [of_x, of_y] = psi_factors();
+    return {conjugate(q.x) * of_x, conjugate(q.y) * of_y};
+  }
+  static const Pair<F>& psi_factors() {
     static const Pair<F> factors = [] {
       const auto& g = frobenius_factors<F>();
       return C::kIsBn ? Pair<F>{g[2], g[3]} : Pair<F>{inverse(g[2]), inverse(g[3])};
     }();
-    return {conjugate(q.x) * factors.first, conjugate(q.y) * factors.second};
+    return factors;
   }
 
   // A line of the Miller loop. Its value at P is y P.y - x P.x + constant, with each term times a
@@ -37,16 +41,17 @@ struct Ate {
   // A BN curve's loop ends with the lines through psi(Q) and -psi^2(Q).
   enum class Step { tangent, chord, first_end, second_end };
 
-  template <class Visit>
-  static void for_each_step(Visit visit) {
-    for (size_t bit = bit_length(C::kLoop) - 1; bit-- > 0;) {
-      visit(Step::tangent);
-      if (bits_at(C::kLoop, bit, 1)) visit(Step::chord);
-    }
-    if (C::kIsBn) {
-      visit(Step::first_end);
-      visit(Step::second_end);
-    }
+  static const std::vector<Step>& steps() {
+    static const std::vector<Step> all = [] {
+      std::vector<Step> steps;
+      for (size_t bit = bit_length(C::kLoop) - 1; bit-- > 0;) {
+        steps.push_back(Step::tangent);
+        if (bits_at(C::kLoop, bit, 1)) steps.push_back(Step::chord);
+      }
+      if (C::kIsBn) steps.insert(steps.end(), {Step::first_end, Step::second_end});
+      return steps;
+    }();
+    return all;
   }
 
   // Steps through the multiples T = (x / z, y / z) of Q, and gives their lines. In: Q is not 0.
@@ -89,7 +94,7 @@ struct Ate {
   static std::vector<Line> lines(const Affine<F>& q) {
     Walk walk(q);
     std::vector<Line> all;
-    for_each_step([&](Step step) { all.push_back(walk.next(step)); });
+    for (const Step step : steps()) all.push_back(walk.next(step));
     return all;
   }
 
@@ -120,31 +125,36 @@ struct Ate {
   static Fp12<F> miller_loop(std::span<Factor> factors) {
     Fp12<F> f = Fp12<F>::one();
     bool started = false;
-    for_each_step([&](Step step) {
+    for (const Step step : steps()) {
       if (step == Step::tangent && std::exchange(started, true)) f = square(f);
       for (Factor& factor : factors) {
         f = factor.walk ? times_line(f, factor.walk->next(step), factor)
                         : times_line(f, *factor.ready++, factor);
       }
-    });
+    }
     return conjugate(f);
   }
 
-  static Fp12<F> power_z(const Fp12<F>& g) { return conjugate(cyclotomic_power<C::kMinusZ>(g)); }
+  // These two take any type T with the operations of Fp12.
+  template <class T>
+  static T power_z(const T& g) {
+    return conjugate(cyclotomic_power<C::kMinusZ>(g));
+  }
 
   // The power (p^12 - 1) / r, times 2z (6z^2 + 3z + 1) for a BN curve (Fuentes-Castañeda, Knapp and
   // Rodríguez-Henríquez, 2011), and times 3 for a BLS curve (Hayashida, Hayasaka and Teruya, 2020).
-  static Fp12<F> final_exponentiation(const Fp12<F>& f) {
-    const Fp12<F> unitary = conjugate(f) * inverse(f), g = frobenius(frobenius(unitary)) * unitary;
+  template <class T>
+  static T final_exponentiation(const T& f) {
+    const T unitary = conjugate(f) * inverse(f), g = frobenius(frobenius(unitary)) * unitary;
     if constexpr (C::kIsBn) {
-      const Fp12<F> g2z = cyclotomic_square(power_z(g)), g6z = cyclotomic_square(g2z) * g2z,
-                    g6zz = power_z(g6z), a = power_z(cyclotomic_square(g6zz)) * g6zz * g6z,
-                    b = a * conjugate(g2z);
+      const T g2z = cyclotomic_square(power_z(g)), g6z = cyclotomic_square(g2z) * g2z,
+              g6zz = power_z(g6z), a = power_z(cyclotomic_square(g6zz)) * g6zz * g6z,
+              b = a * conjugate(g2z);
       return frobenius(frobenius(frobenius(b * conjugate(g)) * a) * b) * a * g6zz * g;
     } else {
       // (z - 1)^2 (z + p) (z^2 + p^2 - 1) + 3.
-      const Fp12<F> a = power_z(g) * conjugate(g), b = power_z(a) * conjugate(a),
-                    c = power_z(b) * frobenius(b);
+      const T a = power_z(g) * conjugate(g), b = power_z(a) * conjugate(a),
+              c = power_z(b) * frobenius(b);
       return power_z(power_z(c)) * frobenius(frobenius(c)) * conjugate(c) * cyclotomic_square(g) *
              g;
     }

@@ -30,9 +30,10 @@ struct Bn254 {
       "523c5302deeafafd1f78b63f1680ac575dfc296d486b928e9da47c2954340f2a"
       "13a5c054c431c51995a7c6cae975b965c2b9cff38842816a9af020c523125abc"};
 
-  // On G1, (x, y) -> (beta x, y) multiplies by lambda = 36z^4 - 1. A basis, for splitting scalars,
-  // consists of short vectors v with v0 + v1 lambda + ... = 0 modulo r.
+  // On G1, (x, y) -> (beta x, y) multiplies by the eigenvalue lambda. A basis, for splitting
+  // scalars, consists of short vectors v with v0 + v1 lambda + ... = 0 modulo r.
   static BigInt beta(const BigInt& z) { return 0 - (((18 * z + 18) * z + 9) * z + 2); }
+  static BigInt g1_eigenvalue(const BigInt& z) { return 36 * z * z * z * z - 1; }
   static Basis g1_basis(const BigInt& z) {
     return {{2 * z + 1, 6 * z * z + 4 * z + 1}, {6 * z * z + 2 * z, -1 - 2 * z}};
   }
@@ -68,8 +69,8 @@ struct Bls12381 {
       "024aa2b2f08f0a91260805272dc51051c6e47ad4fa403b02"
       "b4510b647ae3d1770bac0326a805bbefd48056c8c121bdb8"};
 
-  // On G1, (beta x, y) is the multiple by -z^2.
   static BigInt beta(const BigInt& z) { return ((3 - z) * z - 3) * z * z * z + z - 2; }
+  static BigInt g1_eigenvalue(const BigInt& z) { return 0 - z * z; }
   static Basis g1_basis(const BigInt& z) { return {{z * z, 1}, {1, 1 - z * z}}; }
 
   static BigInt frobenius_eigenvalue(const BigInt& z) { return z; }

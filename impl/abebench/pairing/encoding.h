@@ -1,9 +1,11 @@
-// Elements as compressed bytes, and the hash to G1. docs/formats.md defines both.
+// Elements as compressed bytes, and the hash to G1. docs/formats.md defines both. Reading reveals
+// only whether the bytes are valid, and whether they are the identity's.
 #pragma once
 
 #include "abebench/core/envelope.h"
 #include "abebench/core/error.h"
 #include "abebench/core/rng.h"
+#include "abebench/pairing/field/roots.h"
 #include "abebench/pairing/laws.h"
 
 namespace abebench::pairing {
@@ -54,42 +56,76 @@ template <class Law>
 struct Encoding {
   using C = typename Law::Curve;
   using F = typename Law::Field;
+  using Roots = void (*)(std::span<typename F::Base>);
   static constexpr size_t kSize = sizeof(F);
+  static constexpr const char* kNoMember = "a point is not in the subgroup";
 
   static Bytes encode(const Affine<F>& p) {
     Bytes bytes = field_bytes(p.x);
-    bytes[0] |= std::byte(C::kAlways | (p.is_identity()   ? C::kIdentity
-                                        : p.y.is_larger() ? C::kLarger
-                                                          : 0));
+    bytes[0] |=
+        std::byte(C::kAlways | (where_zero(p.y) & C::kIdentity) | (where_larger(p.y) & C::kLarger));
     return bytes;
   }
 
-  // The point of the curve that has this x and the flagged y, whatever the other flags say.
-  static std::optional<Affine<F>> lift(Bytes bytes) {
-    const bool larger = (bytes[0] & std::byte{C::kLarger}) != std::byte{};
-    bytes[0] &= std::byte{C::kLarger - 1};
-    const std::optional<F> x = field_from<F>(bytes);
-    const std::optional<F> y = x ? square_root(square(*x) * *x + Law::b()) : std::nullopt;
-    if (!y) return std::nullopt;
-    return Affine<F>{*x, y->is_larger() == larger ? *y : -*y};
-  }
-
-  static Affine<F> decode(std::span<const std::byte> bytes) {
-    if (std::ranges::equal(bytes, encode({}))) return {};
-    const auto p = lift({bytes.begin(), bytes.end()});
-    if (!p || !std::ranges::equal(bytes, encode(*p)))
-      throw FormatError("a point is not on the curve");
-    if (!Law::is_member(*p)) throw FormatError("a point is not in the subgroup");
-    return *p;
+  // Points of the curve, which may be outside the subgroup. In: a multiple of kSize bytes.
+  static std::vector<Affine<F>> decode(std::span<const std::byte> bytes, Roots roots) {
+    const FormatError invalid("a point is not on the curve");
+    std::vector<Affine<F>> points(bytes.size() / kSize);
+    std::vector<size_t> finite;
+    std::vector<F> squares;
+    for (size_t i = 0; i < points.size(); ++i) {
+      const auto own = bytes.subspan(i * kSize, kSize);
+      const int flags = revealed(int(own[0]) & -2 * C::kLarger);
+      if (flags != C::kAlways) {
+        if (!std::ranges::equal(revealed_copy(own), encode({}))) throw invalid;
+        continue;
+      }
+      const std::optional<F> x = x_of(own);
+      if (!x) throw invalid;
+      finite.push_back(i);
+      squares.push_back(right_side(points[i].x = *x));
+    }
+    for (size_t j = 0; const Root<F>& y : try_roots(squares, roots)) {
+      if (!everywhere(y.exists)) throw invalid;
+      const size_t i = finite[j++];
+      points[i].y = flagged(y.root, bytes[i * kSize]);
+    }
+    return points;
   }
 
   // Tries random x until one is on the curve, and clears the cofactor of a BLS curve by 1 - z.
+  template <class Work>
   static Jacobian<F> hash(Rng& stream) {
-    static const SignedLimbs cofactor = SignedLimbs::of(C::kIsBn ? 1 : 1 - parameter<C>());
     for (Bytes bytes(kSize);;) {
       stream.fill(bytes);
-      if (const auto p = lift(bytes)) return multiply_naf<Law>(Law::value(*p), cofactor);
+      const std::optional<F> x = x_of(bytes);
+      const Root<F> y = x ? try_root(right_side(*x)) : Root<F>{};
+      if (!y.exists) continue;
+      const Jacobian<F> p = {*x, flagged(y.root, bytes[0]), F::one()};
+      return C::kIsBn ? p
+                      : Work::leave(multiply_sparse<Work>(Work::enter({&p}), C::kMinusZ + 1))[0];
     }
+  }
+
+ private:
+  static F right_side(const F& x) { return square(x) * x + Law::b(); }
+
+  static std::optional<F> x_of(std::span<const std::byte> bytes) {
+    std::array<std::byte, kSize> bare;
+    std::ranges::copy(bytes, bare.begin());
+    bare[0] &= std::byte{C::kLarger - 1};
+    return field_from<F>(bare);
+  }
+
+  // The one of y and -y that a point's first byte names.
+  static F flagged(const F& y, std::byte first) {
+    return select(where_larger(y) ^ where(int(first) & C::kLarger), -y, y);
+  }
+
+  static std::array<std::byte, kSize> revealed_copy(std::span<const std::byte> bytes) {
+    std::array<std::byte, kSize> copy;
+    std::ranges::copy(bytes, copy.begin());
+    return revealed(copy);
   }
 };
 
@@ -98,19 +134,27 @@ struct Encoding {
 template <class C, class A>
 struct Encoding<GtLaw<C, A>> {
   using F = Fp2<A>;
+  using Roots = InverseRoots<A>;
   static constexpr size_t kSize = sizeof(Fp6<F>);
+  static constexpr const char* kNoMember = "an element of GT is not in the subgroup";
 
   static Bytes encode(const Fp12<F>& g) {
     return field_bytes((g.c0 + Fp12<F>::one().c0) * inverse(g.c1));
   }
 
-  static Fp12<F> decode(std::span<const std::byte> bytes) {
-    const auto c = field_from<Fp6<F>>(bytes);
-    if (!c) throw FormatError("an element of GT has a coefficient out of range");
-    if (*c == Fp6<F>{}) return Fp12<F>::one();
-    const Fp12<F> above = {*c, Fp12<F>::one().c0}, g = above * inverse(conjugate(above));
-    if (!GtLaw<C, A>::is_member(g)) throw FormatError("an element of GT is not in the subgroup");
-    return g;
+  // Elements of the cyclotomic subgroup, which may be outside GT.
+  static std::vector<Fp12<F>> decode(std::span<const std::byte> bytes, Roots) {
+    std::vector<Fp12<F>> all;
+    for (; !bytes.empty(); bytes = bytes.subspan(kSize)) {
+      const auto c = field_from<Fp6<F>>(bytes.first(kSize));
+      if (!c) throw FormatError("an element of GT has a coefficient out of range");
+      const Fp12<F> above = {*c, Fp12<F>::one().c0};
+      const Fp12<F> g = select(where_zero(*c), Fp12<F>::one(), above * inverse(conjugate(above)));
+      const Fp12<F> g2 = frobenius(frobenius(g));
+      if (frobenius(frobenius(g2)) * g != g2) throw FormatError(kNoMember);
+      all.push_back(g);
+    }
+    return all;
   }
 };
 

@@ -1,5 +1,6 @@
 // The pairing library as schemes see it: three groups and a bilinear map, for a curve and a back
-// end that are chosen at run time. Nothing here is constant-time.
+// end that are chosen at run time. The time that a call takes depends on no element and no scalar,
+// unless it says that one is public. docs/constant-time.md has the exact claim.
 #pragma once
 
 #include <memory>
@@ -91,10 +92,28 @@ class Group {
   virtual E add(const E& a, const E& b) const = 0;
   virtual E negate(const E& a) const = 0;
   virtual bool equal(const E& a, const E& b) const = 0;
-  // A scalar is first split by the group's endomorphism (GLV or GS). A short integer is not.
   virtual E multiply(const E& a, const Scalar& k) const = 0;
-  virtual E multiply(const E& a, int64_t k) const = 0;
   virtual Fixed<K> fix(const E& a) const = 0;
+
+  // These are faster, but their time tells of the scalars, which must be public. The bases may
+  // be secret. A table from fix_public() cannot stand in a Column.
+  virtual E multiply(const E& a, int64_t k) const = 0;
+  virtual E sum_public(std::span<const Scalar> k, std::span<const E> points) const {
+    require(k.size() == points.size(), "the columns differ in size");
+    E sum = identity();
+    for (size_t i = 0; i < k.size(); ++i) sum = add(sum, multiply(points[i], k[i]));
+    return sum;
+  }
+  virtual std::vector<E> multiples_public(std::span<const Scalar> k,
+                                          std::span<const E> points) const {
+    require(k.size() == points.size(), "the columns differ in size");
+    std::vector<E> all;
+    for (size_t i = 0; i < k.size(); ++i) all.push_back(multiply_public(points[i], k[i]));
+    return all;
+  }
+  virtual Fixed<K> fix_public(const E& a) const { return fix(a); }
+  E multiply_public(const E& a, const Scalar& k) const { return sum_public({&k, 1}, {&a, 1}); }
+
   // Makes points affine, with one inversion for all. That saves one for each when it is encoded.
   virtual void normalise(std::span<E* const> elements) const = 0;
   // The sums across the columns. The back ends are much faster at this than one sum at a time, and
@@ -112,7 +131,14 @@ class Group {
   virtual size_t encoded_size() const = 0;
   virtual Bytes encode(const E& a) const = 0;
   virtual E decode(std::span<const std::byte> bytes) const = 0;
-  // Affine x then y, or an element of Fp12; each from its lowest coefficient.
+  // Encodings that follow one another. With IFMA this is several times faster than one at a time.
+  virtual std::vector<E> decode_all(std::span<const std::byte> bytes) const {
+    std::vector<E> all;
+    for (size_t i = 0; i < bytes.size(); i += encoded_size())
+      all.push_back(decode(bytes.subspan(i, std::min(encoded_size(), bytes.size() - i))));
+    return all;
+  }
+  // Affine x then y, or an element of Fp12; each from its lowest coefficient. `a` is public.
   virtual std::vector<BigInt> coordinates(const E& a) const = 0;
 
  protected:
@@ -185,8 +211,8 @@ class Groups {
   // These live as long as the program. Throws Unavailable if this CPU lacks the back end.
   static const Groups& of(Curve curve, Backend backend);
   static const Groups& of(Curve curve) { return of(curve, backends().back()); }
-  // Slowest first. `avx2` stands for the x86-64 code, which needs MULX and ADX. `avx512` adds
-  // batches of eight with IFMA.
+  // Slowest first. `avx2` stands for the x86-64 code, which needs MULX and ADX. `avx512` also
+  // needs IFMA.
   static std::vector<Backend> backends();
 
   virtual Curve curve() const = 0;
@@ -200,7 +226,8 @@ class Groups {
 
   Scalar scalar(int64_t value) const { return {curve(), value}; }
   Scalar random(Rng& rng) const { return Scalar::random(curve(), rng); }
-  // By trial and increment, as `waters` and `bsw` do. It is in no standard.
+  // The message of a hash is public. This one is by trial and increment, as `waters` and `bsw` do.
+  // It is in no standard.
   virtual G1 hash_to_g1(std::string_view domain, std::string_view message) const = 0;
   // These three follow RFC 9380, with SHA-256. They throw InvalidArgument for an empty tag.
   virtual std::vector<G1> hash_to_curve(std::string_view tag,

@@ -6,7 +6,6 @@
 
 #include "abebench/core/hash.h"
 #include "abebench/pairing/encoding.h"
-#include "abebench/pairing/field/masks.h"
 
 namespace abebench::pairing {
 
@@ -93,7 +92,8 @@ class IsogenyMap {
   // The sum of the two images. Only the formula for doubling depends on the curve.
   Jacobian<F> operator()(const Pair<F>& u) const {
     const Jacobian<F> p = map(u.first), q = map(u.second);
-    return p.x * square(q.z) == q.x * square(p.z) ? isogeny(p) + isogeny(q) : isogeny(p + q);
+    const bool same_x = everywhere(where_equal(p.x * square(q.z), q.x * square(p.z)));
+    return same_x ? isogeny(p) + isogeny(q) : isogeny(p + q);
   }
 
  private:
@@ -193,28 +193,18 @@ class CandidateMap {
   F b_, z_, g_, middle_, root_, factor_;
 };
 
-template <class F>
-Jacobian<F> times_short(const Jacobian<F>& p, uint64_t k) {
-  Jacobian<F> sum = p;
-  for (int bit = std::bit_width(k) - 1; bit-- > 0;) {
-    sum = doubled(sum);
-    if (k >> bit & 1) sum = sum + p;
-  }
-  return sum;
-}
-
 // Section 7, and appendix G.3.
 template <class Law, class F>
 Jacobian<F> clear_cofactor(const Jacobian<F>& p) {
   using C = typename Law::Curve;
   if constexpr (std::is_same_v<typename Law::Field, typename Law::Field::Base>) {
-    return C::kIsBn ? p : times_short(p, C::kMinusZ + 1);
+    return C::kIsBn ? p : multiply_sparse<PointLaw<F>>(p, C::kMinusZ + 1);
   } else if constexpr (C::kIsBn) {
     return multiply_naf<Law>(p, SignedLimbs::of(2 * to_bigint(C::kP) - to_bigint(C::kR)));
   } else {
     const Affine<F> psi = Law::endomorphism(Law::entries({&p, 1})[0]);
-    const Jacobian<F> inner = -times_short(p, C::kMinusZ) + psi;
-    return -times_short(inner, C::kMinusZ) + -inner + -p +
+    const Jacobian<F> inner = -multiply_sparse<Law>(p, C::kMinusZ) + psi;
+    return -multiply_sparse<Law>(inner, C::kMinusZ) + -inner + -p +
            doubled(Law::value(Law::endomorphism(psi)));
   }
 }

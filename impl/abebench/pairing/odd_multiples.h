@@ -1,4 +1,4 @@
-// The table of a w-NAF multiple of a point: p, 3p, 5p and so on.
+// The odd multiples of a point: p, 3p, 5p and so on.
 #pragma once
 
 #include "abebench/pairing/point.h"
@@ -6,17 +6,17 @@
 namespace abebench::pairing {
 
 // Two points with the same z add in 7 products, not 16, and the addition also gives one of them the
-// z of the sum (Meloni, 2007). In: p is the identity, or has an order above 2 kCount.
-template <class F, size_t kCount>
+// z of the sum (Meloni, 2007). In: p is the identity, or has an order above 2 count.
+template <class F>
 class OddMultiples {
  public:
-  explicit OddMultiples(const Jacobian<F>& p) {
+  OddMultiples(const Jacobian<F>& p, size_t count) : points_(count), growth_(count) {
     const Jacobian<F> twice = doubled(p);
     const F yy = square(p.y);
     Affine<F> step = {twice.x, twice.y};
     points_[0] = {p.x * yy, square(yy)};
     z_ = twice.z;
-    for (size_t i = 1; i < kCount; ++i) {
+    for (size_t i = 1; i < count; ++i) {
       const Affine<F>& last = points_[i - 1];
       const F dx = last.x - step.x, dy = last.y - step.y;
       const auto [dx2, dy2] = squares(dx, dy);
@@ -32,20 +32,20 @@ class OddMultiples {
 
   const F& z() const { return z_; }
 
-  // The x and y that the multiples have if their z is scale z(). They are affine if that is 1.
-  std::array<Affine<F>, kCount> scaled(F scale) const {
-    std::array<Affine<F>, kCount> all;
-    for (size_t i = kCount; i-- > 0;) {
-      all[i] = rescaled(points_[i].x, points_[i].y, scale);
+  // Appends the x and y that the multiples have if their z is scale z().
+  void add_scaled(std::vector<Affine<F>>& all, F scale) const {
+    const size_t first = all.size();
+    all.resize(first + points_.size());
+    for (size_t i = points_.size(); i-- > 0;) {
+      all[first + i] = rescaled(points_[i].x, points_[i].y, scale);
       if (i > 0) scale = scale * growth_[i];
     }
-    return all;
   }
 
  private:
   // Each point has the z of the one before, times its own growth. z_ is that of the last.
-  std::array<Affine<F>, kCount> points_;
-  std::array<F, kCount> growth_;
+  std::vector<Affine<F>> points_;
+  std::vector<F> growth_;
   F z_;
 };
 

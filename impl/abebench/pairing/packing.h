@@ -27,9 +27,19 @@ class Reader : public ByteReader {
       : ByteReader(unwrap(kind, name_of(groups.curve()), bytes)), groups_(groups) {}
 
   Scalar scalar() { return Scalar::decode(groups_.curve(), raw(Scalar::kSize)); }
-  G1 g1() { return element(groups_.g1()); }
-  G2 g2() { return element(groups_.g2()); }
-  Gt gt() { return element(groups_.gt()); }
+  G1 g1() { return next(groups_.g1(), g1_); }
+  G2 g2() { return next(groups_.g2(), g2_); }
+  Gt gt() { return groups_.gt().decode(raw(groups_.gt().encoded_size())); }
+
+  // Decodes in batches all the points that read(Reader&) will ask for. To find them, it calls read
+  // once with the identity for each.
+  void decode_ahead(auto read) {
+    Reader scout = *this;
+    scout.scouting_ = true;
+    scout.finish(read(scout));
+    g1_.ready = groups_.g1().decode_all(scout.g1_.bytes);
+    g2_.ready = groups_.g2().decode_all(scout.g2_.bytes);
+  }
 
   // Returns the object, if nothing is left over.
   template <class Object>
@@ -40,11 +50,25 @@ class Reader : public ByteReader {
 
  private:
   template <size_t K>
-  Element<K> element(const Group<K>& group) {
-    return group.decode(raw(group.encoded_size()));
+  struct Points {
+    Bytes bytes;
+    std::vector<Element<K>> ready;
+    size_t used = 0;
+  };
+
+  template <size_t K>
+  Element<K> next(const Group<K>& group, Points<K>& points) {
+    const auto bytes = raw(group.encoded_size());
+    if (points.used < points.ready.size()) return points.ready[points.used++];
+    if (!scouting_) return group.decode(bytes);
+    points.bytes.insert(points.bytes.end(), bytes.begin(), bytes.end());
+    return group.identity();
   }
 
   const Groups& groups_;
+  Points<kG1Width> g1_;
+  Points<kG2Width> g2_;
+  bool scouting_ = false;
 };
 
 // write(Writer&) gives the contents of the frame.
@@ -55,11 +79,13 @@ Bytes store(const Groups& groups, std::string_view kind, Write write) {
   return out.finish(groups, kind);
 }
 
-// read(Reader&) makes the object, and must take all of the contents. Throws FormatError.
+// read(Reader&) makes the object, and must take all of the contents. It is called twice, and may
+// not depend on the values of the points. Throws FormatError.
 template <class Read>
 auto restore(const Groups& groups, std::string_view kind, std::span<const std::byte> bytes,
              Read read) {
   Reader in(groups, kind, bytes);
+  in.decode_ahead(read);
   return in.finish(read(in));
 }
 

@@ -66,7 +66,7 @@ Scalar Scalar::random(Curve curve, Rng& rng) {
     rng.fill(std::as_writable_bytes(std::span(integer)));
     integer.back() &= ~Word{0} >> spare_bits;
     const auto residue = residue_of(curve, integer);
-    if (residue && integer != Limbs256{}) return {curve, *residue};
+    if (residue && !everywhere(where_zero(integer))) return {curve, *residue};
   }
 }
 
@@ -93,6 +93,18 @@ Scalar Scalar::with(const Scalar& other, Operation operation) const {
   require(curve_ == other.curve_, "the scalars belong to different curves");
   return {curve_, in_field(curve_, residue_,
                            [&]<class F>(F x) { return operation(x, F{other.residue_}).value; })};
+}
+
+std::vector<Scalar> Scalar::inverses(std::span<const Scalar> all) {
+  if (all.empty()) return {};
+  return in_field(all[0].curve_, {}, [&]<class F>(F) {
+    std::vector<F> values;
+    for (const Scalar& k : all) values.push_back({k.residue_});
+    invert_all<F>(values);
+    std::vector<Scalar> results;
+    for (const F& x : values) results.push_back({all[0].curve_, x.value});
+    return results;
+  });
 }
 
 std::vector<Scalar> Scalar::at_integers(std::span<const Scalar> c, size_t count) {
@@ -123,12 +135,16 @@ std::vector<Scalar> Scalar::at_integers(std::span<const Scalar> c, size_t count)
   return values;
 }
 
+bool operator==(const Scalar& a, const Scalar& b) {
+  return a.curve_ == b.curve_ && everywhere(where_equal(a.residue_, b.residue_));
+}
+
 Scalar operator+(const Scalar& a, const Scalar& b) { return a.with(b, std::plus()); }
 Scalar operator-(const Scalar& a, const Scalar& b) { return a.with(b, std::minus()); }
 Scalar operator*(const Scalar& a, const Scalar& b) { return a.with(b, std::multiplies()); }
 
 Scalar operator/(const Scalar& a, const Scalar& b) {
-  require(b.residue_ != Limbs256{}, "a scalar is divided by zero");
+  require(!everywhere(where_zero(b.residue_)), "a scalar is divided by zero");
   return a.with(b, [](auto x, auto y) { return x * inverse(y); });
 }
 

@@ -34,13 +34,16 @@ class Scalar {
   Curve curve() const { return curve_; }
   Limbs256 integer() const;
 
-  friend bool operator==(const Scalar&, const Scalar&) = default;
+  friend bool operator==(const Scalar& a, const Scalar& b);
   friend Scalar operator+(const Scalar& a, const Scalar& b);
   friend Scalar operator-(const Scalar& a, const Scalar& b);
   friend Scalar operator*(const Scalar& a, const Scalar& b);
   // Throws InvalidArgument for a division by 0.
   friend Scalar operator/(const Scalar& a, const Scalar& b);
   friend Scalar operator-(const Scalar& a) { return Scalar(a.curve_, 0) - a; }
+
+  // The inverse of each, for the price of one division. That of 0 is 0. In: there is one curve.
+  static std::vector<Scalar> inverses(std::span<const Scalar> all);
 
   // c[0] x + c[1] x^2 + ... at x = 1 to count. In: c is not empty, and count < 2^16.
   static std::vector<Scalar> at_integers(std::span<const Scalar> c, size_t count);

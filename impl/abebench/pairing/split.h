@@ -16,9 +16,16 @@ struct SignedLimbs {
 // Finds the parts by Babai's rounding: it subtracts a nearby lattice vector from (k, 0, ...).
 class Splitter {
  public:
-  explicit Splitter(const Basis& basis);
-  // In: room for as many parts as the basis has vectors.
+  // In: the basis of a group of this order, whose endomorphism is the multiple by lambda.
+  Splitter(const Basis& basis, const BigInt& lambda, const Limbs256& order);
+
+  // For a public k. In: room for as many parts as the basis has vectors.
   void split(const Limbs256& k, std::span<SignedLimbs> parts) const;
+
+  // In constant time, into odd parts. Each is the sum of +-2^i over all i below `length`, and has
+  // those signs as its bits. In: `length` is at least odd_length().
+  void split_odd(const Limbs256& k, size_t length, std::span<Limbs256> signs) const;
+  size_t odd_length() const { return odd_length_; }
 
  private:
   // One basis vector, negated if that is needed to make its weight positive.
@@ -27,7 +34,12 @@ class Splitter {
     std::vector<Limbs256> vector;  // In two's complement.
   };
 
+  // The parts are in two's complement.
+  void round(const Limbs256& k, std::span<Limbs256> parts) const;
+
   std::vector<Row> rows_;
+  Limbs256 order_, ones_;  // The latter is the scalar whose parts are all 1.
+  size_t odd_length_ = 0;
 };
 
 // The digits of the width-w non-adjacent form, lowest first: zero, or odd and below 2^(w-1).

@@ -47,6 +47,9 @@ class CountingGroup final : public Group<K> {
   Fixed<K> fix(const E& a) const override {
     return std::make_shared<CountingComb>(*this, real_.fix(unwrap(a)));
   }
+  Fixed<K> fix_public(const E& a) const override {
+    return std::make_shared<CountingComb>(*this, real_.fix_public(unwrap(a)));
+  }
   void normalise(std::span<E* const> elements) const override {
     for (E* a : elements) *a = unwrap(*a);
     real_.normalise(elements);

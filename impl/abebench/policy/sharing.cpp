@@ -215,9 +215,12 @@ std::optional<Opening> AccessStructure::open(pairing::Curve curve, const Attribu
   if (auto opening = short_opening(*choice)) return opening;
   std::vector<std::pair<size_t, Quotient>> rows;
   weigh(*choice, Quotient{{curve, 1}, {curve, 1}}, rows);
+  std::vector<Scalar> denominators;
+  for (const auto& [row, weight] : rows) denominators.push_back(weight.denominator);
+  const std::vector<Scalar> inverses = Scalar::inverses(denominators);
   Opening opening;
   for (const auto& [row, weight] : rows)
-    opening.parts.push_back({row, weight.numerator / weight.denominator});
+    opening.parts.push_back({row, weight.numerator * inverses[opening.parts.size()]});
   return opening;
 }
 

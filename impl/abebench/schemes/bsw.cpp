@@ -80,13 +80,15 @@ std::optional<Gt> decrypt(const PreparedSecret& secret, const Ciphertext& c) {
 Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& opening) {
   const G1 C = -opening.delta * c.C;
   std::vector<Term> terms = {secret.D ? Term{C, &*secret.D} : Term{C, &secret.key.D}};
-  for (const Opening::Part& part : opening.parts) {
-    const auto& leaf = c.leaves.at(part.row);
-    const std::string& j = c.structure.rows()[part.row].attribute;
-    const auto& [D, D_prime] = value_for(secret.key.parts, j);
-    const G1 C_prime = -times_omega(part, leaf.C_prime);
-    terms.push_back({times_omega(part, D), &leaf.C});
-    terms.push_back(secret.D ? Term{C_prime, &secret.D_prime.at(j)} : Term{C_prime, &D_prime});
+  const auto name = [&](size_t row) { return c.structure.rows().at(row).attribute; };
+  const auto weighted = times_omegas<2>(secret.groups, opening, [&](size_t row) {
+    return std::array{value_for(secret.key.parts, name(row)).D, -c.leaves.at(row).C_prime};
+  });
+  for (size_t i = 0; const auto& [D, C_prime] : weighted) {
+    const size_t row = opening.parts[i++].row;
+    terms.push_back({D, &c.leaves[row].C});
+    terms.push_back(secret.D ? Term{C_prime, &secret.D_prime.at(name(row))}
+                             : Term{C_prime, &secret.key.parts.at(name(row)).D_prime});
   }
   return c.C_tilde * root_of_product(secret.groups, terms, opening.delta);
 }

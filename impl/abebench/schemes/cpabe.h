@@ -58,14 +58,37 @@ pairing::Element<K> affine(pairing::Element<K> point) {
   return point;
 }
 
-inline G1 times_omega(const Opening::Part& part, const G1& p) {
-  return std::visit([&](const auto& omega) { return omega * p; }, part.omega);
+// Each part's omega times its points, of which points_of(row) gives N. An opening follows from the
+// policy and the attributes, so its numbers are public.
+template <size_t N>
+std::vector<std::array<G1, N>> times_omegas(const Groups& groups, const Opening& opening,
+                                            auto points_of) {
+  std::vector<std::array<G1, N>> all;
+  std::vector<Scalar> omegas;
+  std::vector<G1> points;
+  for (const auto& [row, omega] : opening.parts) {
+    const int64_t* whole = std::get_if<int64_t>(&omega);
+    for (G1& p : all.emplace_back(points_of(row))) {
+      if (whole) {
+        p = *whole * p;
+      } else {
+        omegas.push_back(std::get<Scalar>(omega));
+        points.push_back(p);
+      }
+    }
+  }
+  for (size_t i = 0; const G1& p : groups.g1().multiples_public(omegas, points)) {
+    all[i / N][i % N] = p;
+    ++i;
+  }
+  return all;
 }
 
 // The delta-th root of the product of the pairings.
 inline Gt root_of_product(const Groups& groups, std::span<const Term> terms, int64_t delta) {
   const Gt product = groups.pair(terms);
-  return delta == 1 ? product : pow(product, groups.scalar(1) / groups.scalar(delta));
+  if (delta == 1) return product;
+  return groups.gt().multiply_public(product, groups.scalar(1) / groups.scalar(delta));
 }
 
 // read() gives the value that follows each name.

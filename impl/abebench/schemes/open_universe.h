@@ -19,14 +19,17 @@ inline std::string hash_input(HashKind kind, std::string_view rest = {}) {
 // The sum of omega times point_of(row), over the parts.
 G1 weighted_sum(const Groups& groups, std::span<const Opening::Part> parts, auto point_of) {
   G1 sum = groups.g1().identity();
-  std::vector<Column<kG1Width>> long_terms;
+  std::vector<Scalar> long_omegas;
+  std::vector<G1> points;
   for (const auto& [row, omega] : parts) {
-    if (const Scalar* k = std::get_if<Scalar>(&omega))
-      long_terms.emplace_back(*k, std::vector<G1>{point_of(row)});
-    else
+    if (const Scalar* k = std::get_if<Scalar>(&omega)) {
+      long_omegas.push_back(*k);
+      points.push_back(point_of(row));
+    } else {
       sum = sum + std::get<int64_t>(omega) * point_of(row);
+    }
   }
-  return long_terms.empty() ? sum : sum + groups.g1().combine(long_terms)[0];
+  return points.empty() ? sum : sum + groups.g1().sum_public(long_omegas, points);
 }
 
 // A point of a secret key, with its lines if the key is used often.

@@ -88,11 +88,14 @@ Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& ope
   const Groups& groups = secret.groups;
   const G1 sum = weighted_sum(groups, opening.parts, [&](size_t i) { return c.rows.at(i).C; });
   std::vector<Term> terms = {{-opening.delta * secret.key.K_0, &c.E}, secret.R[0].with(sum)};
-  for (const Opening::Part& part : opening.parts) {
-    const Ciphertext::Row& row = c.rows[part.row];
-    const std::string& x = c.structure.rows()[part.row].attribute;
-    terms.push_back(value_for(secret.R_x, x).with(times_omega(part, row.C_prime)));
-    terms.push_back({times_omega(part, secret.key.parts.at(x).K), &row.E});
+  const auto name = [&](size_t row) { return c.structure.rows().at(row).attribute; };
+  const auto weighted = times_omegas<2>(groups, opening, [&](size_t row) {
+    return std::array{c.rows[row].C_prime, value_for(secret.key.parts, name(row)).K};
+  });
+  for (size_t i = 0; const auto& [C_prime, K] : weighted) {
+    const size_t row = opening.parts[i++].row;
+    terms.push_back(secret.R_x.at(name(row)).with(C_prime));
+    terms.push_back({K, &c.rows[row].E});
   }
   return c.C * root_of_product(groups, terms, opening.delta);
 }

@@ -75,11 +75,13 @@ std::optional<Gt> decrypt(const PreparedSecret& secret, const Ciphertext& c) {
 Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& opening) {
   std::vector<Term> terms = {{-opening.delta * secret.key.K, &c.C_prime}};
   G1 sum = secret.groups.g1().identity();
-  for (const Opening::Part& part : opening.parts) {
-    const auto& [C, D] = c.rows.at(part.row);
-    const G1& K_x = value_for(secret.key.parts, c.structure.rows()[part.row].attribute);
-    sum = sum + times_omega(part, C);
-    terms.push_back({times_omega(part, K_x), &D});
+  const auto weighted = times_omegas<2>(secret.groups, opening, [&](size_t row) {
+    return std::array{c.rows.at(row).C,
+                      value_for(secret.key.parts, c.structure.rows()[row].attribute)};
+  });
+  for (size_t i = 0; const auto& [C, K_x] : weighted) {
+    sum = sum + C;
+    terms.push_back({K_x, &c.rows[opening.parts[i++].row].D});
   }
   terms.push_back(secret.L.table ? Term{sum, &secret.L} : Term{sum, &secret.key.L});
   return c.C * root_of_product(secret.groups, terms, opening.delta);

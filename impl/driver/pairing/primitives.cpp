@@ -11,7 +11,7 @@ namespace {
 using namespace pairing;
 
 constexpr const char* kHashDomain = "abebench pairing";
-constexpr size_t kOperations = 20, kFieldBatch = 64;
+constexpr size_t kOperations = 27, kFieldBatch = 64, kSumTerms = 128;
 
 int64_t random_short(Rng& rng) {
   uint64_t bits;
@@ -60,6 +60,7 @@ class PairingBench {
     time_multiples("g1_mul", groups_.p(), *P, &Operands::p, [](const Operands& x) { return x.a; });
     time_multiples("g2_mul", groups_.q(), *Q, &Operands::q, [](const Operands& x) { return x.b; });
     time_multiples("gt_exp", e_, *E, &Operands::e, [](const Operands& x) { return x.a * x.b; });
+    time_sum(*P);
     time_hash();
     time_field();
     report_["counts"] = count_operations(groups_.curve());
@@ -142,14 +143,38 @@ class PairingBench {
         op, [&](size_t i) { return group.multiply(inputs_[i].*base, inputs_[i].k); },
         [&](size_t i) { return comb.multiply(log(inputs_[i]) * inputs_[i].k); });
     time(
+        op + "_fixed", [&](size_t i) { return comb.multiply(inputs_[i].k); },
+        [&](size_t i) { return group.multiply(generator, inputs_[i].k); });
+    time(
+        op + "_split",
+        [&](size_t i) { return group.multiply_public(inputs_[i].*base, inputs_[i].k); },
+        [&](size_t i) { return comb.multiply(log(inputs_[i]) * inputs_[i].k); });
+    time(
         op + "_short",
         [&](size_t i) { return group.multiply(inputs_[i].*base, inputs_[i].k_short); },
         [&](size_t i) {
           return comb.multiply(log(inputs_[i]) * groups_.scalar(inputs_[i].k_short));
         });
+    const Fixed<K> of_paper = group.fix_public(generator);
     time(
-        op + "_comb", [&](size_t i) { return comb.multiply(inputs_[i].k); },
+        op + "_comb", [&](size_t i) { return of_paper->multiply(inputs_[i].k); },
         [&](size_t i) { return group.multiply(generator, inputs_[i].k); });
+  }
+
+  // Every input has the same points, and scalars that are a multiple of the first input's.
+  void time_sum(const Comb<kG1Width>& comb) {
+    std::vector<Scalar> logs;
+    std::vector<std::vector<Scalar>> k(inputs_.size());
+    Scalar total = groups_.scalar(0);
+    while (logs.size() < kSumTerms) {
+      const Scalar first = groups_.random(rng_);
+      total = total + first * logs.emplace_back(groups_.random(rng_));
+      for (size_t i = 0; i < k.size(); ++i) k[i].push_back(first * inputs_[i].k);
+    }
+    const std::vector<G1> points = groups_.g1().combine({{logs, std::get<0>(combs_)}});
+    time(
+        "g1_sum128", [&](size_t i) { return groups_.g1().sum_public(k[i], points); },
+        [&](size_t i) { return comb.multiply(total * inputs_[i].k); });
   }
 
   // Decoding refuses a point outside G1.

@@ -16,7 +16,7 @@ _SOFTWARE = entry(
 PEER = Peer(
     name="mcl",
     title="Mitsunari's pairing library",
-    schemes=("pairing",),
+    schemes=("pairing", "fabeo"),
     recipe=crate("CMake, and clang++ on Arm"),
     cross_checks={"pairing": CrossCheck(given=("P", "Q"), compared=("e",))},
     references=(_SOFTWARE,),

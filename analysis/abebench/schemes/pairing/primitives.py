@@ -15,8 +15,8 @@ SCHEME = Scheme(
     parameters={"curve": choice(*CURVES)},
     operations=("pairing", "miller_loop", "final_exp", *_MULTIPLES),
     extra_operations=(
-        *(f"{op}_{method}" for op in _MULTIPLES for method in ("short", "comb")),
-        *("pairing_fixed", "pairing_product8", "hash_to_g1", "hash_to_curve", *_FIELD),
+        *(f"{op}_{method}" for op in _MULTIPLES for method in ("fixed", "split", "short", "comb")),
+        *("pairing_fixed", "pairing_product8", "g1_sum128", "hash_to_g1", "hash_to_curve", *_FIELD),
     ),
     solve=lambda given: Resolved(_DEFAULTS | given),
     model=primitives_model.check,

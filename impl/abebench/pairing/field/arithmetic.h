@@ -52,9 +52,10 @@ struct Arithmetic {
   }
 
   [[gnu::always_inline]] static Value half(const Value& a) {
+    const Word odd = opaque(-(a[0] & 1));
     Value t;
 #pragma GCC unroll 12
-    for (size_t i = 0; i < N; ++i) t[i] = kP[i] & -(a[0] & 1);
+    for (size_t i = 0; i < N; ++i) t[i] = kP[i] & odd;
     Words::add(t, a);
     return halved(t);
   }
@@ -89,6 +90,12 @@ struct Arithmetic {
 
   [[gnu::noinline]] static Value multiply(const Value& a, const Value& b) {
     return below_p(Products::multiply(a, b, kP, kInverse));
+  }
+
+  // a b + c d, with one reduction.
+  [[gnu::noinline]] static Value add_products(const Value& a, const Value& b, const Value& c,
+                                              const Value& d) {
+    return below_p(Products::add_products(a, b, c, d, kP, kInverse));
   }
 
   // a^(2^count). The values between stay below 2p, since 4p < R, and in registers.

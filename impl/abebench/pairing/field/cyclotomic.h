@@ -39,6 +39,7 @@ struct Compressed {
   }
 
   // A = g0 + g1 s, with g1 = numerator() / denominator(). Only 1 gives 0/0, and its g1 is 0.
+  // These reveal whether g2 is 0, which in practice it is for 1 alone.
   F denominator() const { return g2 == F{} ? g3 : times<4>(g2); }
   F numerator() const {
     if (g2 == F{}) return times<2>(g4 * g5);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "abebench/pairing/field/arithmetic.h"
+#include "abebench/pairing/field/masks.h"
 
 namespace abebench::pairing {
 
@@ -38,27 +39,18 @@ F power(const F& x, std::span<const Word> exponent) {
 // Inverts every value in place with a single inversion (Montgomery's trick). Zeros stay zero.
 template <class F>
 void invert_all(std::span<F> values) {
-  std::vector<F> before(values.size());
-  std::optional<F> product;
-  size_t first = 0;
-  for (size_t i = 0; i < values.size(); ++i) {
-    if (values[i] == F{}) continue;
-    if (product) {
-      before[i] = *product;
-      product = before[i] * values[i];
-    } else {
-      product = values[first = i];
-    }
-  }
-  if (!product) return;
-  F rest = inverse(*product);
-  for (size_t i = values.size() - 1; i > first; --i) {
-    if (values[i] == F{}) continue;
-    const F shorter = rest * values[i];
-    values[i] = rest * before[i];
+  if (values.empty()) return;
+  const auto nonzero = [&](size_t i) { return select(where_zero(values[i]), F::one(), values[i]); };
+  std::vector<F> products = {nonzero(0)};
+  products.reserve(values.size());
+  for (size_t i = 1; i < values.size(); ++i) products.push_back(products.back() * nonzero(i));
+  F rest = inverse(products.back());
+  for (size_t i = values.size() - 1; i > 0; --i) {
+    const F shorter = rest * nonzero(i);
+    values[i] = select(where_zero(values[i]), values[i], rest * products[i - 1]);
     rest = shorter;
   }
-  values[first] = rest;
+  values[0] = select(where_zero(values[0]), values[0], rest);
 }
 
 // k x, by doubling and adding.
@@ -89,25 +81,16 @@ struct Fp {
   // Empty unless the integer is below p.
   static std::optional<Fp> from_integer(const Value& integer) {
     static constexpr Value kR2 = A::power_of_two(2 * A::N * kWordBits);
-    if (Value difference = integer; !PortableWords::subtract(difference, kP)) return std::nullopt;
+    Value difference = integer;
+    if (!revealed(PortableWords::subtract(difference, kP))) return std::nullopt;
     return Fp{A::multiply(integer, kR2)};
   }
   Value integer() const { return A::multiply(value, Value{1}); }
 
-  // Whether this is the larger of x and -x, as integers.
-  bool is_larger() const {
-    Value difference = halved(kP);
-    return PortableWords::subtract(difference, integer());
-  }
-
   // x^((p - 3) / 4), for p = 3 mod 4. That is 1 / sqrt(x) if x is a square, and else 1 / sqrt(-x).
   friend Fp inverse_root(const Fp& x) { return power(x, halved(halved(kP))); }
-  friend std::optional<Fp> square_root(const Fp& x) {
-    const Fp root = inverse_root(x) * x;
-    return square(root) == x ? std::optional(root) : std::nullopt;
-  }
 
-  friend bool operator==(const Fp&, const Fp&) = default;
+  friend bool operator==(const Fp& a, const Fp& b) { return everywhere(where_equal(a, b)); }
   [[gnu::always_inline]] friend Fp operator+(const Fp& a, const Fp& b) {
     return {A::add(a.value, b.value)};
   }
@@ -120,6 +103,11 @@ struct Fp {
   friend Fp square(const Fp& a) { return a * a; }
   friend Fp square(const Fp& a, size_t count) { return {A::square(a.value, count)}; }
   friend Fp inverse(const Fp& a) { return {A::invert(a.value)}; }
+
+  // a b - c d.
+  friend Fp difference_of_products(const Fp& a, const Fp& b, const Fp& c, const Fp& d) {
+    return {A::add_products(a.value, b.value, (-c).value, d.value)};
+  }
 
   // Two independent results: a b and c d; a^2 and c d; a^2 and c^2.
   friend Pair<Fp> products(const Fp& a, const Fp& b, const Fp& c, const Fp& d) {

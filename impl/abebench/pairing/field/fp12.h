@@ -22,7 +22,7 @@ template <class F>
 struct Fp12 {
   static Fp12 one() { return {{F::one(), {}, {}}, {}}; }
 
-  friend bool operator==(const Fp12&, const Fp12&) = default;
+  friend bool operator==(const Fp12& a, const Fp12& b) { return everywhere(where_equal(a, b)); }
   // The power p^6. In the cyclotomic subgroup, that is the inverse.
   friend Fp12 conjugate(const Fp12& a) { return {a.c0, -a.c1}; }
 

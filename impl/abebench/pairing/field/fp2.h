@@ -29,9 +29,8 @@ struct Fp2 {
   };
 
   static Fp2 one() { return {Base::one(), {}}; }
-  bool is_larger() const { return (c1 == Base{} ? c0 : c1).is_larger(); }
 
-  friend bool operator==(const Fp2&, const Fp2&) = default;
+  friend bool operator==(const Fp2& a, const Fp2& b) { return everywhere(where_equal(a, b)); }
   [[gnu::noinline]] friend Fp2 operator+(const Fp2& a, const Fp2& b) {
     return {a.c0 + b.c0, a.c1 + b.c1};
   }
@@ -80,6 +79,9 @@ struct Fp2 {
     return A::template multiply<Fp2>(a.c0.value, b.value, a.c1.value, b.value);
   }
 
+  friend Fp2 difference_of_products(const Fp2& a, const Fp2& b, const Fp2& c, const Fp2& d) {
+    return reduce(multiply_wide(a, b) - (&c == &d ? square_wide(c) : multiply_wide(c, d)));
+  }
   friend Pair<Fp2> products(const Fp2& a, const Fp2& b, const Fp2& c, const Fp2& d) {
     return {a * b, c * d};
   }
@@ -94,14 +96,6 @@ struct Fp2 {
     return {A::reduce(A::add(real, imaginary))};
   }
   friend Fp2 inverse(const Fp2& a) { return conjugate(a) * inverse(norm(a)); }
-
-  // One coefficient of the root has the square d or -d, where d = (c0 + sqrt(norm)) / 2.
-  friend std::optional<Fp2> square_root(const Fp2& a) {
-    const std::optional<Base> length = a.c1 == Base{} ? a.c0 : square_root(norm(a));
-    if (!length) return std::nullopt;
-    const Base d = half(a.c0 + *length), t = inverse_root(d), x = t * d, y = half(t * a.c1);
-    return square(x) == d ? Fp2{x, y} : Fp2{-y, x};
-  }
 
   Base c0, c1;
 

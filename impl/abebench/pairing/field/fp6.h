@@ -8,7 +8,6 @@ namespace abebench::pairing {
 // With wide coefficients, this is a product whose reduction is put off.
 template <class F>
 struct Fp6 {
-  friend bool operator==(const Fp6&, const Fp6&) = default;
   friend Fp6 operator+(const Fp6& a, const Fp6& b) {
     return {a.c0 + b.c0, a.c1 + b.c1, a.c2 + b.c2};
   }

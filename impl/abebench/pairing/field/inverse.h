@@ -1,12 +1,10 @@
-// Modular division by Bernstein and Yang's divsteps ("Fast constant-time gcd computation and
-// modular inversion", 2019). This version takes a run of zero bits in one step and stops once it is
-// done, so the time varies.
+// Modular division in constant time, by Bernstein and Yang's divsteps ("Fast constant-time gcd
+// computation and modular inversion", 2019), with delta starting at 1/2.
 #pragma once
 
-#include <algorithm>
 #include <type_traits>
-#include <utility>
 
+#include "abebench/core/secret.h"
 #include "abebench/pairing/portable/words.h"
 
 namespace abebench::pairing {
@@ -19,15 +17,19 @@ class Divider {
     // Throughout, d b = f a and e b = g a modulo p.
     const Number modulus = split(p);
     Number f = modulus, g = split(b), d{}, e = split(a);
-    for (Signed delta = 1; g != Number{};) {
-      const Matrix m = steps(delta, f[0], g[0]);
+    // This many steps bring g to 0, by the proof in Wuille's safegcd-bounds.
+    const size_t count = (45907 * bit_length(p) + 26313) / 19929;
+    Signed twice_delta = 1;
+    for (size_t done = 0; done < count; done += kBits) {
+      const Matrix m = steps(twice_delta, f[0], g[0]);
       apply<false>(m, f, g, modulus, inverse);
       apply<true>(m, d, e, modulus, inverse);
     }
-    // Now f is 1 or -1, and d has grown by at most p/2 a pass.
-    if (f.back() < 0) add_multiple(d, -2, Number(d));
-    while (d.back() >= 0) add_multiple(d, -1, modulus);
-    while (d.back() < 0) add_multiple(d, 1, modulus);
+    // Now f is 1 or -1, and d has grown by at most p/2 a pass, to less than 32 p.
+    add_multiple(d, where_negative(f) & -2, Number(d));
+    for (Signed times = 16; times > 0; times /= 2)
+      add_multiple(d, (where_negative(d) & 2 * times) - times, modulus);
+    add_multiple(d, where_negative(d) & 1, modulus);
     return join(d);
   }
 
@@ -39,33 +41,33 @@ class Divider {
   using Number = std::array<Signed, N + 1>;
 
   struct Matrix {
-    Signed u = 1, v = 0, q = 0, r = 1;
+    Signed u, v, q, r;
   };
 
   // The matrix that applies the next kBits divsteps to (f, g), times 2^kBits. Only the lowest
   // digits of f and g are needed to find it.
-  static Matrix steps(Signed& delta, Word f, Word g) {
-    Matrix m;
-    for (int left = kBits;;) {
-      const int zeros = std::countr_zero(g | Word{1} << left);
-      g >>= zeros;
-      m.u <<= zeros;
-      m.v <<= zeros;
-      delta += zeros;
-      if ((left -= zeros) == 0) return m;
-      if (delta > 0) {
-        delta = -delta;
-        g = -std::exchange(f, g);
-        m = {m.q, m.r, -m.u, -m.v};
-      }
-      // Until the next swap, steps only cancel bits of g. Modulo 64, -1/f is f (f^2 - 2).
-      const int bits = std::min<Signed>({1 - delta, left, 6});
-      const Signed times = g * f * (f * f - 2) & ((1 << bits) - 1);
-      g += times * f;
-      m.q += times * m.u;
-      m.r += times * m.v;
+  static Matrix steps(Signed& twice_delta, Word f, Word g) {
+    Word u = 1, v = 0, q = 0, r = 1;
+    Signed minus_delta = -twice_delta;
+#pragma GCC unroll 2
+    for (int i = 0; i < kBits; ++i) {
+      // An odd g takes f in: less it if delta is positive, and then the old g becomes f.
+      const Word positive = opaque(minus_delta >> (kWordBits - 1)), odd = opaque(-(g & 1));
+      const Word swapped = positive & odd;
+      g += ((f ^ positive) - positive) & odd;
+      q += ((u ^ positive) - positive) & odd;
+      r += ((v ^ positive) - positive) & odd;
+      minus_delta = (minus_delta ^ swapped) - swapped - 2;
+      f += g & swapped;
+      u = (u + (q & swapped)) << 1;
+      v = (v + (r & swapped)) << 1;
+      g >>= 1;
     }
+    twice_delta = -minus_delta;
+    return {Signed(u), Signed(v), Signed(q), Signed(r)};
   }
+
+  static Signed where_negative(const Number& x) { return opaque(x.back() >> (kWordBits - 1)); }
 
   // (x, y) = m (x, y) / 2^kBits: exactly, or modulo p.
   template <bool kModular>
@@ -76,6 +78,7 @@ class Divider {
     };
     const Signed x_times = cancelling(m.u, m.v), y_times = cancelling(m.q, m.r);
     Sum next_x = 0, next_y = 0;
+#pragma GCC unroll 7
     for (size_t i = 0; i <= N; ++i) {
       next_x += Sum{m.u} * x[i] + Sum{m.v} * y[i] + Sum{x_times} * p[i];
       next_y += Sum{m.q} * x[i] + Sum{m.r} * y[i] + Sum{y_times} * p[i];
@@ -90,7 +93,7 @@ class Divider {
     y[N] = next_y;
   }
 
-  static void add_multiple(Number& x, int times, const Number& y) {
+  static void add_multiple(Number& x, Signed times, const Number& y) {
     SignedDoubleWord sum = 0;
     for (size_t i = 0; i <= N; ++i, sum >>= kBits) {
       sum += x[i] + SignedDoubleWord{times} * y[i];

@@ -1,7 +1,12 @@
-// Choices without branches, so that one formula serves a field and x86/lanes.h alike.
+// Tests and choices without branches. They keep secrets out of the timing, and let one formula
+// serve a field and ifma/lanes.h alike.
 #pragma once
 
-#include "abebench/pairing/field/fp2.h"
+#include <cstring>
+#include <type_traits>
+
+#include "abebench/core/secret.h"
+#include "abebench/pairing/field/limbs.h"
 
 namespace abebench::pairing {
 
@@ -9,41 +14,74 @@ namespace abebench::pairing {
 using Mask = uint8_t;
 constexpr Mask kEveryLane = 0xff;
 
-template <class F>
-F select(Mask where, const F& there, const F& elsewhere) {
-  return where ? there : elsewhere;
+inline Mask where(bool holds) { return -opaque(Word{holds}); }
+
+// Words in which each value has one form: an element of a field, or a struct of them.
+template <class T>
+concept Canonical = std::is_trivially_copyable_v<T> && sizeof(T) % 16 == 0;
+
+template <class T>
+[[gnu::always_inline]] inline Word word_of(const T& x, size_t index) {
+  Word word;
+  std::memcpy(&word, reinterpret_cast<const std::byte*>(&x) + index * sizeof(Word), sizeof(Word));
+  return word;
 }
 
-template <class F>
-Mask where_equal(const F& a, const F& b) {
-  return a == b ? kEveryLane : 0;
+template <Canonical T>
+[[gnu::always_inline]] inline T select(Mask where, const T& there, const T& elsewhere) {
+  const Word mask = opaque(-Word{where & 1u});
+  T chosen;
+#pragma GCC unroll 12
+  for (size_t i = 0; i < sizeof(T) / sizeof(Word); ++i) {
+    const Word word = word_of(elsewhere, i) ^ (mask & (word_of(there, i) ^ word_of(elsewhere, i)));
+    std::memcpy(reinterpret_cast<std::byte*>(&chosen) + i * sizeof(Word), &word, sizeof(Word));
+  }
+  return chosen;
 }
 
-// The sign of RFC 9380, Section 4.1.
-template <class A>
-Mask where_odd(const Fp<A>& a) {
-  return a.integer()[0] % 2 == 1 ? kEveryLane : 0;
-}
-template <class A>
-Mask where_odd(const Fp2<A>& a) {
-  return where_odd(a.c0 == Fp<A>{} ? a.c1 : a.c0);
+template <Canonical T>
+[[gnu::always_inline]] inline Mask where_equal(const T& a, const T& b) {
+  Word difference = 0;
+#pragma GCC unroll 12
+  for (size_t i = 0; i < sizeof(T) / sizeof(Word); ++i) difference |= word_of(a, i) ^ word_of(b, i);
+  return where(opaque(difference) == 0);
 }
 
-template <class F>
-struct Root {
-  F root;
-  Mask exists;
-};
-
-template <class F>
-Root<F> try_root(const F& x) {
-  const F root = inverse_root(x) * x;
-  return {root, where_equal(square(root), x)};
+template <Canonical T>
+[[gnu::always_inline]] inline Mask where_zero(const T& a) {
+  return where_equal(a, T{});
 }
-template <class A>
-Root<Fp2<A>> try_root(const Fp2<A>& x) {
-  const auto root = square_root(x);
-  return {root.value_or(x), root ? kEveryLane : Mask{0}};
+
+// Reveals whether the test held in every lane.
+inline bool everywhere(Mask where) { return revealed(where == kEveryLane); }
+
+// table[index], from a pass over the whole table.
+template <Canonical T>
+T scan(std::span<const T> table, size_t index) {
+  using Chunk [[gnu::vector_size(16)]] = Word;
+  constexpr size_t kChunks = sizeof(T) / sizeof(Chunk), kAtOnce = kChunks % 6 == 0 ? 6 : 4;
+  static_assert(kChunks % kAtOnce == 0);
+  T found;
+  for (size_t offset = 0; offset < sizeof(T); offset += kAtOnce * sizeof(Chunk)) {
+    Chunk part[kAtOnce] = {};
+    for (size_t i = 0; i < table.size(); ++i) {
+      const Chunk mask = Chunk{} + opaque(-Word{opaque(i ^ index) == 0});
+      const std::byte* bytes = reinterpret_cast<const std::byte*>(&table[i]) + offset;
+#pragma GCC unroll 6
+      for (size_t j = 0; j < kAtOnce; ++j) {
+        Chunk chunk;
+        std::memcpy(&chunk, bytes + j * sizeof(Chunk), sizeof(Chunk));
+        part[j] |= chunk & mask;
+      }
+    }
+#pragma GCC unroll 6
+    for (size_t j = 0; j < kAtOnce; ++j) {
+      const Chunk chunk = part[j];
+      std::memcpy(reinterpret_cast<std::byte*>(&found) + offset + j * sizeof(Chunk), &chunk,
+                  sizeof(Chunk));
+    }
+  }
+  return found;
 }
 
 }  // namespace abebench::pairing

@@ -25,6 +25,20 @@ struct Montgomery {
     return lower(t);
   }
 
+  // The same for a b + c d. In: a + c + p < R, and a b + c d < p R.
+  [[gnu::always_inline]] static Value add_products(const Value& a, const Value& b, const Value& c,
+                                                   const Value& d, const Value& p, Lane inverse) {
+    Sum t;
+#pragma GCC unroll 6
+    for (size_t i = 0; i < N; ++i) {
+      i == 0 ? Rows::set_row(t, a, b[i]) : Rows::add_row(t, a, b[i]);
+      Rows::add_row(t, c, d[i]);
+      Rows::add_row(t, p, Rows::low_product(t[0], inverse));
+      shift(t);
+    }
+    return lower(t);
+  }
+
   // The full product a b: the first half of SOS, and Algorithm 3 of the NEON paper.
   [[gnu::always_inline]] static Wide<Value> multiply_wide(const Value& a, const Value& b) {
     Value low;

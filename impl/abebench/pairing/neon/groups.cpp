@@ -22,6 +22,11 @@ struct Neon : Arithmetic<PortableWords, kModulus> {
     return {{Base::below_p(ab)}, {Base::below_p(cd)}};
   }
 
+  static Value add_products(const Value& a, const Value& b, const Value& c, const Value& d) {
+    const auto [ab, cd] = Lanes::multiply(a, b, c, d, kP, kLaneInverse);
+    return Base::add(Base::below_p(ab), Base::below_p(cd));
+  }
+
   template <class Both>
   static Both multiply_wide(const Value& a, const Value& b, const Value& c, const Value& d) {
     const auto [ab, cd] = Lanes::multiply_wide(a, b, c, d);

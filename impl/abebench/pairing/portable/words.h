@@ -1,6 +1,9 @@
 // Carry chains in plain C++. x86/words.h has the same functions in assembly.
 #pragma once
 
+#include <type_traits>
+
+#include "abebench/core/secret.h"
 #include "abebench/pairing/field/limbs.h"
 
 namespace abebench::pairing {
@@ -39,7 +42,8 @@ struct PortableWords {
   // In: t in [-p, p), in two's complement. Out: in [0, p).
   template <size_t N>
   static constexpr void reduce_from_below(Limbs<N>& t, Limbs<N> p) {
-    const Word negative = -(t[N - 1] >> (kWordBits - 1));
+    Word negative = -(t[N - 1] >> (kWordBits - 1));
+    if (!std::is_constant_evaluated()) negative = opaque(negative);
 #pragma GCC unroll 12
     for (Word& word : p) word &= negative;
     add(t, p);

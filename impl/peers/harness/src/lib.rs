@@ -12,7 +12,7 @@ use std::time::Instant;
 pub const INPUTS: usize = 16;
 
 /// How many operations our own driver shares its budget among, in impl/driver/pairing/.
-pub const PAIRING_OPERATIONS: usize = 20;
+pub const PAIRING_OPERATIONS: usize = 27;
 pub const ABE_OPERATIONS: usize = 5;
 
 pub struct Peer {

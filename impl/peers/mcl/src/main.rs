@@ -1,24 +1,14 @@
-//! The driver for mcl: the pairing and its groups, timed as in impl/driver/pairing/.
+//! The driver for mcl: the pairing and its groups, and FABEO, timed as in impl/driver/pairing/.
+
+mod calls;
+mod fabeo;
 
 use abebench_harness::PAIRING_OPERATIONS;
-use abebench_harness::{json, seeded, serve, Answer, Peer, Report, Rng, Value, INPUTS};
+use abebench_harness::{json, seeded, serve, Answer, Peer, Report, Value, INPUTS};
+use calls::{hash_to_curve, made, pair, pair_all, scalar};
 use mcl_rust::{CurveType, Fr, G1, G2, GT};
 
-/// mcl writes its result to the first argument.
-fn made<T: Default>(write: impl FnOnce(&mut T)) -> T {
-    let mut result = T::default();
-    write(&mut result);
-    result
-}
-
-fn pair(p: &G1, q: &G2) -> GT {
-    made(|e| mcl_rust::pairing(e, p, q))
-}
-
-fn scalar(rng: &mut Rng) -> Fr {
-    let bytes: [u8; 64] = std::array::from_fn(|_| rng.u8(..));
-    made(|k: &mut Fr| assert!(k.set_little_endian_mod(&bytes)))
-}
+const SUM_TERMS: usize = 128;
 
 fn hashed(i: usize) -> G1 {
     made(|p: &mut G1| assert!(p.set_hash_of(i.to_string().as_bytes())))
@@ -59,7 +49,25 @@ fn measure(job: &Value) -> Answer {
         |i| made(|r| GT::pow(r, &e[i], &k[i])),
         |i, out| out == of_gt(&(&(&a[i] * &b[i]) * &k[i])),
     );
+    report.time(
+        "pairing_product8",
+        |i| pair_all(&p[i / 2..][..8], &q[i / 2..][..8]),
+        |i, out| out == e[i / 2 + 1..][..7].iter().fold(e[i / 2].clone(), |all, e| &all * e),
+    );
+    let logs: Vec<Fr> = (0..SUM_TERMS).map(|_| scalar(&mut rng)).collect();
+    let points: Vec<G1> = logs.iter().map(of_g1).collect();
+    let weights: [Vec<Fr>; INPUTS] =
+        std::array::from_fn(|_| logs.iter().map(|_| scalar(&mut rng)).collect());
+    let total = |k: &[Fr]| k.iter().zip(&logs).fold(Fr::zero(), |sum, (k, log)| &sum + &(k * log));
+    report.time(
+        "g1_sum128",
+        |i| made(|r| G1::mul_vec(r, &points, &weights[i])),
+        |i, out| out == of_g1(&total(&weights[i])),
+    );
     report.time("hash_to_g1", hashed, |_, out| out.is_valid());
+    if job["params"]["curve"] == "bls12-381" {
+        report.time("hash_to_curve", |i| hash_to_curve(&i.to_string()), |_, out| out.is_valid());
+    }
     report.finish()
 }
 
@@ -84,6 +92,9 @@ fn handle(job: &Value) -> Result<Answer, String> {
     if !mcl_rust::init(if is_bls { CurveType::BLS12_381 } else { CurveType::BN254 }) {
         return Err("mcl could not set up the curve".into());
     }
+    if job["scheme"] == "fabeo" {
+        return fabeo::measure(job);
+    }
     if job["task"] == "vectors" {
         return Ok(vectors(job).ok_or("mcl was given no points, or refuses one")?);
     }
@@ -92,5 +103,6 @@ fn handle(job: &Value) -> Result<Answer, String> {
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let backend = if cfg!(target_arch = "x86_64") { "x86-64 assembly" } else { "LLVM" };
-    serve(Peer { name: "mcl", library: "mcl_rust 1.2.0", schemes: &["pairing"], backend }, handle)
+    let schemes = &["pairing", "fabeo"];
+    serve(Peer { name: "mcl", library: "mcl_rust 1.2.0", schemes, backend }, handle)
 }
