@@ -47,8 +47,22 @@ tables:
       - {metric: time.decrypt, name: ratio.decrypt, title: decryption over C++, over: *cpp}
     note: >-
       These are plain classes on abebench.crypto.pairing, so they are the ones to set beside an author's own class.
-      The C++ batches its hashes and multiples, and precomputes for the public and the secret key. Its Waters
-      keeps the hashes of the attributes in the public key.
+      Both forms batch their hashes and multiples, and precompute for the public and the secret key. A class also
+      parses its policy on the clock. The C++ of Waters keeps the hashes of the attributes in the public key.
+
+  - name: pair-by-pair
+    title: Waters's decryption, written in Python as one pairing after another
+    fixed: {security: 128, attributes: 32, impl: python-api, preset: quick}
+    sweep:
+      - {label: one pairing after another, scheme: "classes/pair_by_pair.py:PairByPair"}
+      - {label: one product of pairings, scheme: waters}
+    hidden: [scheme]
+    figure: false
+    columns:
+      - {metric: count.decrypt.final_exp, title: final exponentiations as written}
+      - {metric: time.decrypt, title: decryption, unit: ms}
+      - {metric: time.decrypt, name: ratio.decrypt, title: decryption over C++, over: {scheme: waters, impl: abebench}}
+    note: The library gathers the pairings of either class into one Miller loop and one final exponentiation.
 
   - name: lattice-parameters
     title: The lattice parameters behind it

@@ -1,4 +1,5 @@
 // The driver's protocol, clocks and reports, for a scheme that is written in Python.
+#include "caches.h"
 #include "driver/pairing/abe_system.h"
 #include "driver/pairing/primitives.h"
 #include "driver/protocol.h"
@@ -12,24 +13,19 @@ using driver::Json;
 class Bench {
  public:
   explicit Bench(driver::Job& job)
-      : job(job), groups_(driver::groups_for(job)), rng_(job.stream("policy")) {}
+      : job(job), context_(Context::of(driver::groups_for(job))), rng_(job.stream("policy")) {}
 
-  Engine engine() const { return {groups_, job.stream("measure")}; }
-  Engine counting_engine() const { return {counting(), job.stream("counts")}; }
-  std::string take_counts() const {
-    const pairing::Tally tally = counting().take();
-    Json counts = driver::counts_to_json(tally);
-    counts["hash_to_g2"] = tally.hashes_to_g2;
-    return counts.dump();
-  }
+  Engine engine() const { return {context_, job.stream("measure")}; }
+  Engine counting_engine() const { return {context_.counting(), job.stream("counts")}; }
   const driver::CpabeChoices& choices() { return choices_ ? *choices_ : choices_.emplace(job); }
   auto almost_satisfying() { return choices().almost_satisfying(rng_); }
 
+  // Nothing is pending when the clock starts, nor when it stops, wherever a class has put it.
   void time(const std::string& op, double budget_s, const nb::callable& prepare,
             const nb::callable& run, const nb::callable& is_right) {
     report.time(
-        op, budget_s, [&](size_t i) { return prepare(i); },
-        [&](const nb::object& input) { return run(input); },
+        op, budget_s, [&](size_t i) { return settled(prepare(i)); },
+        [&](const nb::object& input) { return settled(run(input)); },
         [&](size_t i, const nb::object& output) { return bool(nb::bool_(is_right(i, output))); });
   }
 
@@ -37,13 +33,13 @@ class Bench {
   driver::Report report;
 
  private:
-  // They are never freed, because Python may keep their elements.
-  pairing::CountingGroups& counting() const {
-    static auto& all = *new std::map<const Groups*, pairing::CountingGroups>;
-    return all.try_emplace(&groups_, groups_).first->second;
+  static nb::object settled(nb::object result) {
+    Context::settle_all();
+    return result;
   }
 
-  const Groups& groups_;
+  const NoLearning no_learning_;
+  Context& context_;
   Rng rng_;
   std::optional<driver::CpabeChoices> choices_;
 };
@@ -79,7 +75,6 @@ void bind_bench(nb::module_& module) {
       .def_prop_ro("passed", [](const Bench& b) { return b.report.passed(); })
       .def("engine", &Bench::engine)
       .def("counting_engine", &Bench::counting_engine)
-      .def("take_counts", &Bench::take_counts)
       .def("almost_satisfying", &Bench::almost_satisfying)
       .def("check", [](Bench& b, const std::string& name, bool passed,
                        const std::string& detail) { b.report.check(name, passed, detail); })

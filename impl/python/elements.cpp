@@ -3,6 +3,9 @@
 
 #include <algorithm>
 
+#include "caches.h"
+#include "formulas.h"
+
 namespace abebench::python {
 namespace {
 
@@ -12,16 +15,19 @@ nb::int_ to_int(const Scalar& k) {
   return nb::borrow<nb::int_>(nb::int_(0).attr("from_bytes")(to_python(k.encode()), "big"));
 }
 
-// The value, if it or its negative is short. The weights of an opening are mostly 1.
-std::optional<int64_t> short_value(const Scalar& k) {
-  for (const int sign : {1, -1}) {
-    const auto limbs = (sign > 0 ? k : -k).integer();
+// A public exponent is a small integer if it or its negative is short, as most weights are.
+Factor to_factor(const InZr& k) {
+  if (!k.is_public) return k.value;
+  for (const int32_t sign : {1, -1}) {
+    const auto limbs = (sign > 0 ? k.value : -k.value).integer();
     const auto is_zero = [](pairing::Word word) { return word == 0; };
     if (limbs[0] <= INT32_MAX && std::all_of(limbs.begin() + 1, limbs.end(), is_zero))
-      return sign * static_cast<int64_t>(limbs[0]);
+      return sign * static_cast<int32_t>(limbs[0]);
   }
-  return std::nullopt;
+  return k.value;
 }
+
+InZr from_int(Curve curve, const nb::int_& number) { return {to_scalar(curve, number), true}; }
 
 Scalar power(const Scalar& base, const nb::int_& exponent) {
   const auto modular_power = nb::module_::import_("builtins").attr("pow");
@@ -30,18 +36,23 @@ Scalar power(const Scalar& base, const nb::int_& exponent) {
 }
 
 template <class Operation>
-void define_arithmetic(nb::class_<Scalar>& type, const std::string& name, Operation operation) {
+void define_arithmetic(nb::class_<InZr>& type, const std::string& name, Operation operation) {
   const std::string plain = "__" + name + "__", reflected = "__r" + name + "__";
-  type.def(
-      plain.c_str(), [=](const Scalar& a, const Scalar& b) { return operation(a, b); },
-      nb::is_operator());
+  const auto apply = [=](const InZr& a, const InZr& b) {
+    const auto result = operation(a.value, b.value);
+    if constexpr (std::is_same_v<decltype(result), const Scalar>)
+      return InZr{result, a.is_public && b.is_public};
+    else
+      return result;
+  };
+  type.def(plain.c_str(), apply, nb::is_operator());
   type.def(
       plain.c_str(),
-      [=](const Scalar& a, const nb::int_& b) { return operation(a, to_scalar(a.curve(), b)); },
+      [=](const InZr& a, const nb::int_& b) { return apply(a, from_int(a.value.curve(), b)); },
       nb::is_operator());
   type.def(
       reflected.c_str(),
-      [=](const Scalar& a, const nb::int_& b) { return operation(to_scalar(a.curve(), b), a); },
+      [=](const InZr& a, const nb::int_& b) { return apply(from_int(a.value.curve(), b), a); },
       nb::is_operator());
 }
 
@@ -55,10 +66,10 @@ Scalar quotient(const Scalar& a, const Scalar& b) {
 
 // Elements never change, so a copy is the element itself. A pickle is validated when it is read.
 template <class Held>
-void define_common(nb::class_<Held>& type, auto curve_of) {
+void define_common(nb::class_<Held>& type, auto curve) {
   type.attr("__module__") = kHome;
   type.def_prop_ro("type", [](nb::handle_t<Held> self) { return nb::borrow(self.type()); })
-      .def_prop_ro("curve", [=](const Held& a) { return name_of(curve_of(a)); })
+      .def_prop_ro("curve", [=](const Held& a) { return name_of(curve(a)); })
       .def("__copy__", [](nb::object self) { return self; })
       .def("__deepcopy__", [](nb::object self, nb::handle) { return self; })
       .def("__reduce__", [](nb::handle self) {
@@ -69,42 +80,59 @@ void define_common(nb::class_<Held>& type, auto curve_of) {
 }
 
 void bind_scalar(nb::module_& module) {
-  nb::class_<Scalar> type(module, "ZR", nb::is_final());
-  define_common(type, [](const Scalar& k) { return k.curve(); });
+  nb::class_<InZr> type(module, "ZR", nb::is_final());
+  define_common(type, [](const InZr& k) { return k.value.curve(); });
   define_arithmetic(type, "add", std::plus<Scalar>());
   define_arithmetic(type, "sub", std::minus<Scalar>());
   define_arithmetic(type, "mul", std::multiplies<Scalar>());
   define_arithmetic(type, "truediv", &quotient);
   define_arithmetic(type, "eq", std::equal_to<Scalar>());
-  type.def("__neg__", [](const Scalar& k) { return -k; })
-      .def("__invert__", [](const Scalar& k) { return quotient({k.curve(), 1}, k); })
-      .def("__pow__", &power, nb::is_operator())
+  type.def("__neg__", [](const InZr& k) { return InZr{-k.value, k.is_public}; })
+      .def("__invert__",
+           [](const InZr& k) { return InZr{quotient({k.value.curve(), 1}, k.value), k.is_public}; })
       .def(
-          "__pow__", [](const Scalar& k, const Scalar& e) { return power(k, to_int(e)); },
+          "__pow__",
+          [](const InZr& k, const nb::int_& e) { return InZr{power(k.value, e), k.is_public}; },
           nb::is_operator())
-      .def("__int__", &to_int)
-      .def("__bool__", [](const Scalar& k) { return k != Scalar(k.curve(), 0); })
-      .def("__hash__", [](const Scalar& k) { return nb::hash(to_int(k)); })
-      .def("__bytes__", [](const Scalar& k) { return to_python(k.encode()); })
-      .def("__repr__", [](const Scalar& k) { return nb::repr(to_int(k)); });
+      .def(
+          "__pow__",
+          [](const InZr& k, const InZr& e) {
+            return InZr{power(k.value, to_int(e.value)), k.is_public && e.is_public};
+          },
+          nb::is_operator())
+      .def("__int__", [](const InZr& k) { return to_int(k.value); })
+      .def("__bool__", [](const InZr& k) { return k.value != Scalar(k.value.curve(), 0); })
+      .def("__hash__", [](const InZr& k) { return nb::hash(to_int(k.value)); })
+      .def("__bytes__", [](const InZr& k) { return to_python(k.value.encode()); })
+      .def("__repr__", [](const InZr& k) { return nb::repr(to_int(k.value)); });
 }
 
 template <size_t K>
-Member<K> raised(const Member<K>& g, const Scalar& k) {
-  require(k.curve() == g.groups->curve(), "the exponent belongs to another curve");
-  if (const auto value = short_value(k))
-    return {g.groups, g.value.group->multiply(g.value, *value)};
-  return {g.groups, g.table ? g.table->multiply(k) : g.value.group->multiply(g.value, k)};
+Curve curve_of(const Member<K>& g) {
+  return g.node->context.groups.curve();
+}
+
+// The first power is the same object.
+template <size_t K>
+nb::object raised(nb::pointer_and_handle<Member<K>> g, const InZr& k) {
+  require(k.value.curve() == curve_of(*g.p), "the exponent belongs to another curve");
+  Link<K> node = multiple_of(g.p->node, to_factor(k));
+  return node == g.p->node ? nb::borrow(g.h) : nb::cast(Member<K>{std::move(node)});
 }
 
 template <size_t K>
 Member<K> inverse(const Member<K>& g) {
-  return {g.groups, g.value.group->negate(g.value)};
+  return {multiple_of(g.node, -1)};
+}
+
+template <size_t K, int32_t kSign>
+Member<K> product(const Member<K>& g, const Member<K>& h) {
+  return {sum_of(g.node, h.node, kSign)};
 }
 
 template <size_t K>
-Member<K> product(const Member<K>& g, const Member<K>& h) {
-  return {g.groups, g.value.group->add(g.value, h.value)};
+bool are_equal(const Member<K>& g, const Member<K>& h) {
+  return &g.node->context == &h.node->context && g.node->evaluated() == h.node->evaluated();
 }
 
 void require_one(const nb::int_& number) {
@@ -115,50 +143,55 @@ void require_one(const nb::int_& number) {
 template <size_t K>
 void bind_member(nb::module_& module, const char* name) {
   using M = Member<K>;
-  const auto encoded = [](const M& g) { return to_python(g.value.group->encode(g.value)); };
+  const auto encoded = [](const M& g) {
+    const Element<K>& value = g.node->evaluated();
+    return to_python(value.group->encode(value));
+  };
   const auto times_one = [](const M& g, const nb::int_& one) { return require_one(one), g; };
   const auto binary = nb::is_operator();
   nb::class_<M> type(module, name, nb::is_final());
-  define_common(type, [](const M& g) { return g.groups->curve(); });
+  define_common(type, &curve_of<K>);
   type.def("__pow__", &raised<K>, binary)
       .def(
           "__pow__",
-          [](const M& g, const nb::int_& k) { return raised(g, to_scalar(g.groups->curve(), k)); },
+          [](nb::pointer_and_handle<M> g, const nb::int_& k) {
+            return raised(g, from_int(curve_of(*g.p), k));
+          },
           binary)
-      .def("__mul__", &product<K>, binary)
+      .def("__mul__", &product<K, 1>, binary)
       .def("__mul__", times_one, binary)
       .def("__rmul__", times_one, binary)
-      .def(
-          "__truediv__", [](const M& g, const M& h) { return product(g, inverse(h)); }, binary)
+      .def("__truediv__", &product<K, -1>, binary)
       .def("__truediv__", times_one, binary)
       .def(
           "__rtruediv__",
           [=](const M& g, const nb::int_& one) { return inverse(times_one(g, one)); }, binary)
       .def("__invert__", &inverse<K>)
-      .def(
-          "__eq__",
-          [](const M& g, const M& h) { return g.groups == h.groups && g.value == h.value; }, binary)
+      .def("__eq__", &are_equal<K>, binary)
       .def("__hash__", [=](const M& g) { return nb::hash(encoded(g)); })
       .def("__bytes__", encoded)
       .def("__repr__",
            [=](const M& g) {
              return nb::str("{}({:.16}...)").format(name, encoded(g).attr("hex")());
            })
-      .def_prop_ro("table_bytes", [](const M& g) { return g.table ? g.table->bytes() : 0; })
-      .def("initPP", [](M& g) {
-        if (!g.table) g.table = fix(g.value);
+      .def_prop_ro("table_bytes", [](const M& g) { return table_bytes(*g.node); })
+      .def(
+          "_precompute", [](const M& g, bool with_comb) { precompute(*g.node, with_comb); },
+          nb::arg("with_comb"))
+      .def("initPP", [](const M& g) {
+        if (!g.node->comb.table) g.node->comb.table = fix(g.node->evaluated());
         return true;
       });
 }
 
-InGt paired(const InG1& p, const InG2& q) { return {p.groups, p.groups->pair(p.value, q.value)}; }
+InGt paired(const InG1& p, const InG2& q) { return {pairings_of({{p.node, q.node}})}; }
 
 InGt pair_all(const std::vector<InG1>& all_p, const std::vector<InG2>& all_q) {
   require(!all_p.empty() && all_p.size() == all_q.size(),
           "a product of pairings needs as many elements of G1 as of G2, and at least one");
-  std::vector<pairing::Term> terms;
-  for (size_t i = 0; i < all_p.size(); ++i) terms.push_back({all_p[i].value, &all_q[i].value});
-  return {all_p[0].groups, all_p[0].groups->pair(terms)};
+  std::vector<Pair> pairs;
+  for (size_t i = 0; i < all_p.size(); ++i) pairs.push_back({all_p[i].node, all_q[i].node});
+  return {pairings_of(std::move(pairs))};
 }
 
 }  // namespace
@@ -175,12 +208,13 @@ Scalar to_scalar(Curve curve, const nb::int_& number) {
 
 void bind_elements(nb::module_& module) {
   bind_scalar(module);
-  bind_member<pairing::kG1Width>(module, "G1");
-  bind_member<pairing::kG2Width>(module, "G2");
-  bind_member<pairing::kGtWidth>(module, "GT");
+  bind_member<kG1Width>(module, "G1");
+  bind_member<kG2Width>(module, "G2");
+  bind_member<kGtWidth>(module, "GT");
   module.def("pair", &paired)
       .def("pair", [](const InG2& q, const InG1& p) { return paired(p, q); })
-      .def("pair_prod", &pair_all);
+      .def("pair_prod", &pair_all)
+      .def("settle", &Context::settle_all);
 }
 
 }  // namespace abebench::python

@@ -1,23 +1,25 @@
-// The elements of the pairing groups as Python holds them. A scalar is held as it is.
+// The scalars and the elements of the pairing groups as Python holds them.
 #pragma once
 
-#include "abebench/pairing/groups.h"
 #include "bind.h"
+#include "pending.h"
 
 namespace abebench::python {
 
-using pairing::Curve, pairing::Groups, pairing::Scalar;
+// It is public only if it follows from a policy's opening or matrix, and from integers.
+struct InZr {
+  Scalar value;
+  bool is_public = false;
+};
 
 template <size_t K>
 struct Member {
-  const Groups* groups;
-  pairing::Element<K> value;
-  pairing::Fixed<K> table = {};  // From initPP().
+  Link<K> node;
 };
 
-using InG1 = Member<pairing::kG1Width>;
-using InG2 = Member<pairing::kG2Width>;
-using InGt = Member<pairing::kGtWidth>;
+using InG1 = Member<kG1Width>;
+using InG2 = Member<kG2Width>;
+using InGt = Member<kGtWidth>;
 
 // Any integer, reduced modulo the order of the groups.
 Scalar to_scalar(Curve curve, const nb::int_& number);

@@ -7,9 +7,9 @@ namespace abebench::python {
 
 class Engine {
  public:
-  // The groups must live as long as the program. Without a stream of its own, each draw is seeded
-  // by the operating system, so that a forked process never repeats its parent.
-  Engine(const Groups& groups, std::optional<Rng> rng) : groups(groups), rng_(std::move(rng)) {}
+  // Without a stream of its own, each draw is seeded by the operating system, so that a forked
+  // process never repeats its parent.
+  Engine(Context& context, std::optional<Rng> rng) : context(context), rng_(std::move(rng)) {}
 
   // Returns use(Rng&).
   auto drawing(auto use) {
@@ -18,7 +18,11 @@ class Engine {
     return use(fresh);
   }
 
-  const Groups& groups;
+  Context& context;
+  const Groups& groups = context.groups;
+  // Each is one object, so that its uses add up to a table.
+  const InG1 p{known(context, groups.p())};
+  const InG2 q{known(context, groups.q())};
 
  private:
   std::optional<Rng> rng_;

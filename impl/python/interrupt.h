@@ -12,19 +12,23 @@ inline bool has_sigint() {
   return true;
 }
 
-// Wraps a method that can safely be started again. Python's handler of SIGINT runs only once the
-// call has unwound, because it may use the same object. If it does not raise, the call restarts.
+// Returns call(), which can safely be started again. Python's handler of SIGINT runs only once the
+// call has unwound, because it may use the same objects. If it does not raise, the call restarts.
+auto until_done(auto call) {
+  while (true) {
+    try {
+      const Interruptible scope(has_sigint);
+      return call();
+    } catch (const Interrupted&) {
+      if (PyErr_CheckSignals() != 0) throw nb::python_error();
+    }
+  }
+}
+
 template <class Result, class Self, class... Arguments>
 auto interruptible(Result (Self::*method)(Arguments...)) {
   return [method](Self& self, Arguments... arguments) -> Result {
-    while (true) {
-      try {
-        const Interruptible scope(has_sigint);
-        return (self.*method)(arguments...);
-      } catch (const Interrupted&) {
-        if (PyErr_CheckSignals() != 0) throw nb::python_error();
-      }
-    }
+    return until_done([&] { return (self.*method)(arguments...); });
   };
 }
 

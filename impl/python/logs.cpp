@@ -65,7 +65,7 @@ class LogGroups final : public Groups {
   Gt final_exponentiation(const Unreduced& f) const override { return f.value; }
 
   G1 hash_to_g1(std::string_view, std::string_view) const override { refuse(); }
-  Lines lines(const G2&) const override { refuse(); }
+  Lines lines(const G2&) const override { return {}; }
   void apply(FieldOperation, std::span<const Storage<2>>, std::span<const Storage<2>>,
              std::span<Storage<2>>) const override {
     refuse();

@@ -24,7 +24,7 @@ nb::list sparse_rows(const AccessStructure& structure, const Engine& engine) {
   for (const auto& row : structure.rows()) {
     nb::dict entries;
     for (const auto& [column, entry] : row.entries(engine.groups.curve()))
-      entries[nb::int_(column)] = entry;
+      entries[nb::int_(column)] = InZr{entry, true};
     rows.append(entries);
   }
   return rows;
@@ -40,7 +40,8 @@ std::optional<nb::dict> weights(const AccessStructure& structure, const Engine& 
   nb::dict found;
   for (const auto& [row, omega] : opening->parts) {
     const auto* integer = std::get_if<int64_t>(&omega);
-    found[nb::int_(row)] = scale * (integer ? groups.scalar(*integer) : std::get<Scalar>(omega));
+    const Scalar weight = integer ? groups.scalar(*integer) : std::get<Scalar>(omega);
+    found[nb::int_(row)] = InZr{scale * weight, true};
   }
   return found;
 }
@@ -60,8 +61,12 @@ void bind_policies(nb::module_& module) {
       .def_prop_ro("columns", &AccessStructure::columns)
       .def("rows", &sparse_rows)
       .def("share",
-           [](const AccessStructure& structure, Engine& engine, const Scalar& secret) {
-             return engine.drawing([&](Rng& rng) { return structure.share(secret, rng); });
+           [](const AccessStructure& structure, Engine& engine, const InZr& secret) {
+             nb::list shares;
+             for (const Scalar& share :
+                  engine.drawing([&](Rng& rng) { return structure.share(secret.value, rng); }))
+               shares.append(InZr{share});
+             return shares;
            })
       .def("open", &weights);
 }

@@ -4,10 +4,12 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
+_PLAIN = frozenset((str, int, bytes))
+
 
 def canonical(value: Any, key: Callable[[Any], bytes]) -> Any:
     """`value` in built-in types, with whole numbers as ints, and dicts in the order of `key`."""
-    if type(value) in (str, int, bytes):
+    if type(value) in _PLAIN or (type(value) is tuple and _PLAIN.issuperset(map(type, value))):
         return value
     if isinstance(value, tuple):
         return tuple(canonical(item, key) for item in value)

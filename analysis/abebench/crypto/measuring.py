@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from abebench.crypto._native import Bench
+from abebench.crypto._native import Bench, settle
 from abebench.crypto.audit import Inconclusive, collusion, find_attack
 from abebench.crypto.classes import System, elements, is_message
-from abebench.crypto.pairing import GT, ZR, PairingGroup, Policy, expand_attributes
+from abebench.crypto.pairing import G1, G2, GT, ZR, PairingGroup, Policy, expand_attributes
 
 _OPERATIONS = 5
 
@@ -79,12 +79,14 @@ def _report_objects(bench: Bench, group: PairingGroup, system: System) -> None:
 
 
 def _report_counts(bench: Bench, scheme_class: Any) -> None:
-    group, counts = PairingGroup(bench.counting_engine()), {}
+    engine = bench.counting_engine()
+    group, counts = PairingGroup(engine), {}
 
     def counted(op: str, run: Callable[[], Any]) -> Any:
-        bench.take_counts()
+        engine.take_counts()
         result = run()
-        counts[op] = json.loads(bench.take_counts())
+        written, _ = engine.take_counts()
+        counts[op] = json.loads(written)
         return result
 
     held, m, instance = _spelled(bench.held), group.random(GT), scheme_class(group)
@@ -100,12 +102,51 @@ def _report_counts(bench: Bench, scheme_class: Any) -> None:
     bench.add("counts", json.dumps(counts))
 
 
-def _time(bench: Bench, group: PairingGroup, system: System) -> None:
+def _members(value: object) -> list[G1 | G2 | GT]:
+    return list({id(x): x for _, x in elements(value) if not isinstance(x, ZR)}.values())
+
+
+class _Precomputation:
+    """Makes a class's instance and authority, and later the tables that their elements call for.
+
+    Their elements are noted before the class has seen an attribute or a ciphertext. A bench keeps
+    nothing else from one operation to the next.
+    """
+
+    def __init__(self, scheme_class: Any, group: PairingGroup) -> None:
+        started = time.perf_counter_ns()
+        instance = scheme_class(group)
+        settle()
+        self._ns = time.perf_counter_ns() - started
+        self.system = System(instance)
+        self._bases = _members([getattr(instance, "__dict__", {}), self.system.pk])
+
+    def report(self, bench: Bench, key: list[G1 | G2 | GT]) -> None:
+        """Gives a table to each base that has been raised, and lines to what has been paired.
+
+        As in the C++, the elements of a secret key get only lines.
+        """
+        settle()
+        started = time.perf_counter_ns()
+        for element in self._bases:
+            element._precompute(with_comb=True)
+        for element in key:
+            element._precompute(with_comb=False)
+        self._ns += time.perf_counter_ns() - started
+        size = sum(element.table_bytes for element in _members([self._bases, key]))
+        bench.add("precomputed", json.dumps({"ns": self._ns, "bytes": size}))
+
+
+def _time(bench: Bench, group: PairingGroup, precomputation: _Precomputation) -> None:
+    system = precomputation.system
     held, policy, instance = _spelled(bench.held), bench.policy, system.instance
     messages = group.random(GT, 2)
     sk = system.keygen(held, policy)
+    key_members = _members(sk)
     ciphertexts = [system.encrypt(m, held, policy) for m in messages]
     stored_key, stored = group.serialize(sk), [group.serialize(c) for c in ciphertexts]
+    system.opens(sk, ciphertexts[0], messages[0])  # It shows which parts of the key are paired.
+    precomputation.report(bench, key_members)
 
     def timed(op: str, run: Callable[[int], Any], is_right: Callable[[int, Any], bool]) -> None:
         bench.time(
@@ -137,15 +178,11 @@ def _time(bench: Bench, group: PairingGroup, system: System) -> None:
 
 
 def measure(bench: Bench, scheme_class: Any) -> None:
-    """What the class does when it is made counts as precomputation."""
+    """Checks a class, and times it if it passes."""
     group = PairingGroup(bench.engine())
-    started = time.perf_counter_ns()
-    instance = scheme_class(group)
-    took = time.perf_counter_ns() - started
-    system = System(instance)
-    kept = {id(x): x for _, x in elements([getattr(instance, "__dict__", {}), system.pk])}
-    tables = sum(x.table_bytes for x in kept.values() if not isinstance(x, ZR))
-    bench.add("precomputed", json.dumps({"ns": took, "bytes": tables}))
+    precomputation = _Precomputation(scheme_class, group)
+    precomputation.report(bench, [])
+    system = precomputation.system
     rows = Policy(group, bench.policy).open(_spelled(bench.held)) or {}
     bench.add("opening", json.dumps({"rows": len(rows), "delta": 1}))
 
@@ -156,4 +193,4 @@ def measure(bench: Bench, scheme_class: Any) -> None:
         _report_counts(bench, scheme_class)
         _check_algebra(bench, scheme_class, group.curve)
     if bench.passed:
-        _time(bench, group, system)
+        _time(bench, group, precomputation)

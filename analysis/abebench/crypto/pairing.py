@@ -1,10 +1,11 @@
 """Pairing groups in Charm's notation, and policies as matrices. docs/python.md is the guide."""
 
 import builtins
+import collections
 import functools
 import operator
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Self, SupportsIndex, TypeVar, overload
 
 import msgpack
@@ -25,6 +26,8 @@ _NAME = re.compile(
 )  # A plain name or an interval needs no parser.
 # The extension types of the stored form, by number. The last three stand first in a list.
 _TYPES: tuple[Any, ...] = (ZR, G1, G2, GT, int, "policy", tuple, set, frozenset)
+_TUPLE = msgpack.ExtType(_TYPES.index(tuple), b"")
+_TAGS = {kind: f"abebench {kind.__name__}".encode() for kind in (ZR, G1, G2)}
 
 
 class PairingGroup:
@@ -109,10 +112,12 @@ class PairingGroup:
         value = canonical(value, self._pack)
         if isinstance(value, str):
             message = value.encode()
+        elif isinstance(value, bytes):
+            message = value
         else:
-            message = value if isinstance(value, bytes) else self._pack([value])
-        tag = f"abebench {type.__name__}" if dst is None else dst
-        return self._hash(type, tag.encode() if isinstance(tag, str) else tag, message, value)
+            message = self._pack([[_TUPLE, *value] if isinstance(value, tuple) else value])
+        tag = _TAGS[type] if dst is None else dst.encode() if isinstance(dst, str) else dst
+        return self._hash(type, tag, message, value)
 
     def _hash(self, type: Any, tag: bytes, message: bytes, value: object) -> Any:
         return self._engine.hash(type, tag, message)
@@ -141,7 +146,10 @@ class PairingGroup:
         payload = _native.unwrap(_STORED, self.curve, bytes(stored))
         try:
             return msgpack.unpackb(
-                payload, ext_hook=self._extension, list_hook=_collection, strict_map_key=False
+                payload,
+                ext_hook=functools.partial(self._extension, self._members_in(payload)),
+                list_hook=_collection,
+                strict_map_key=False,
             )
         except (ValueError, TypeError, IndexError) as error:
             raise FormatError(f"these bytes are not elements of {self.curve}: {error}") from None
@@ -164,7 +172,7 @@ class PairingGroup:
             encoded = number.to_bytes(number.bit_length() // 8 + 1, "big", signed=True)
             return msgpack.ExtType(_TYPES.index(int), encoded)
         if isinstance(value, tuple):
-            return [msgpack.ExtType(_TYPES.index(tuple), b""), *value]
+            return [_TUPLE, *value]
         if isinstance(value, set | frozenset):
             marker = msgpack.ExtType(
                 _TYPES.index(set if isinstance(value, set) else frozenset), b""
@@ -177,10 +185,23 @@ class PairingGroup:
             "policies, text and numbers"
         )
 
-    def _extension(self, code: int, data: bytes) -> object:
+    def _members_in(self, payload: bytes) -> dict[type, Iterator[Element]]:
+        """Decodes the elements of each group in one batch, in the order of the payload."""
+        found: dict[Any, list[bytes]] = collections.defaultdict(list)
+        msgpack.unpackb(
+            payload,
+            ext_hook=lambda code, data: found[_TYPES[code]].append(data),
+            object_pairs_hook=list,
+            strict_map_key=False,
+        )
+        return {kind: iter(self._engine.decode_all(kind, found[kind])) for kind in (G1, G2, GT)}
+
+    def _extension(self, members: dict[type, Iterator[Element]], code: int, data: bytes) -> object:
         kind = _TYPES[code]
-        if kind in (ZR, G1, G2, GT):
-            return self._engine.decode(kind, data)
+        if kind in members:
+            return next(members[kind])
+        if kind is ZR:
+            return self._engine.decode(ZR, data)
         if kind is int:
             return int.from_bytes(data, "big", signed=True)
         return Policy(self, data.decode()) if kind == "policy" else kind
