@@ -16,7 +16,7 @@ find_package(nanobind CONFIG REQUIRED)
 include(${ABEBENCH_TREE}/abebench.cmake)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-nanobind_add_module(_native NB_SUPPRESS_WARNINGS NB_DOMAIN abebench ${sources})
+nanobind_add_module(_native NOMINSIZE NB_SUPPRESS_WARNINGS NB_DOMAIN abebench ${sources})
 set_target_properties(_native PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 4)
 target_compile_options(_native PRIVATE -ffp-contract=off -Wall -Wextra -Wno-psabi
   $<$<BOOL:$ENV{ABEBENCH_WERROR}>:-Werror>)

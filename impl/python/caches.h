@@ -50,18 +50,19 @@ inline std::shared_ptr<const pairing::Lines> lines_for(Node<kG2Width>& q, size_t
   return table_for(q.lines, uses, 3, [&] { return new_lines(q); });
 }
 
-// A table costs what it saves in about this many multiples. IFMA makes those cheap without one.
+// A table costs what it saves in about this many multiples. IFMA makes those cheap without one, and
+// most of all in G1.
 template <size_t K>
 pairing::Fixed<K> comb_for(Node<K>& base, size_t uses) {
-  const size_t least = base.context.has_ifma() ? 24 : 8;
+  const size_t least = !base.context.has_ifma() ? 8 : K == kG1Width ? 48 : 24;
   return table_for(base.comb, uses, least, [&] { return fix(*base.value); });
 }
 
 // Makes now what the uses of a long-term element so far call for.
 template <size_t K>
-void precompute(Node<K>& node, bool with_comb) {
+void precompute(Node<K>& node) {
   const Element<K>& value = node.evaluated();
-  if (with_comb && node.comb.uses > 0 && !node.comb.table) node.comb.table = fix(value);
+  if (node.comb.uses > 0 && !node.comb.table) node.comb.table = fix(value);
   if constexpr (K == kG2Width) {
     if (node.lines.uses > 0 && !node.lines.table) node.lines.table = new_lines(node);
   }

@@ -17,14 +17,14 @@ nb::int_ to_int(const Scalar& k) {
 
 // A public exponent is a small integer if it or its negative is short, as most weights are.
 Factor to_factor(const InZr& k) {
-  if (!k.is_public) return k.value;
+  if (!k.is_public) return k;
   for (const int32_t sign : {1, -1}) {
     const auto limbs = (sign > 0 ? k.value : -k.value).integer();
     const auto is_zero = [](pairing::Word word) { return word == 0; };
     if (limbs[0] <= INT32_MAX && std::all_of(limbs.begin() + 1, limbs.end(), is_zero))
       return sign * static_cast<int32_t>(limbs[0]);
   }
-  return k.value;
+  return k;
 }
 
 InZr from_int(Curve curve, const nb::int_& number) { return {to_scalar(curve, number), true}; }
@@ -175,9 +175,7 @@ void bind_member(nb::module_& module, const char* name) {
              return nb::str("{}({:.16}...)").format(name, encoded(g).attr("hex")());
            })
       .def_prop_ro("table_bytes", [](const M& g) { return table_bytes(*g.node); })
-      .def(
-          "_precompute", [](const M& g, bool with_comb) { precompute(*g.node, with_comb); },
-          nb::arg("with_comb"))
+      .def("_precompute", [](const M& g) { precompute(*g.node); })
       .def("initPP", [](const M& g) {
         if (!g.node->comb.table) g.node->comb.table = fix(g.node->evaluated());
         return true;

@@ -6,12 +6,6 @@
 
 namespace abebench::python {
 
-// It is public only if it follows from a policy's opening or matrix, and from integers.
-struct InZr {
-  Scalar value;
-  bool is_public = false;
-};
-
 template <size_t K>
 struct Member {
   Link<K> node;

@@ -52,7 +52,7 @@ std::vector<std::vector<Link<K>>> by_level(std::vector<Link<K>> nodes) {
     node->level = 0;
     for (const auto& [base, k] : node->terms) {
       const size_t ready = base->value ? 0 : base->level;
-      node->level = std::max(node->level, ready + std::holds_alternative<Scalar>(k));
+      node->level = std::max(node->level, ready + std::holds_alternative<InZr>(k));
     }
     if (levels.size() <= node->level) levels.resize(node->level + 1);
     levels[node->level].push_back(std::move(node));

@@ -13,11 +13,13 @@ inline Factor times(Curve curve, const Factor& a, const Factor& b) {
   if (x && y) {
     const int64_t product = int64_t{*x} * *y;
     if (std::abs(product) <= INT32_MAX) return static_cast<int32_t>(product);
-    return Scalar(curve, product);
+    return InZr{{curve, product}, true};
   }
   if (y) return times(curve, b, a);
   if (x && *x == 1) return b;
-  return (x ? Scalar(curve, *x) : std::get<Scalar>(a)) * std::get<Scalar>(b);
+  const InZr first = x ? InZr{{curve, *x}, true} : std::get<InZr>(a);
+  const InZr& second = std::get<InZr>(b);
+  return InZr{first.value * second.value, first.is_public && second.is_public};
 }
 
 // Gathers multiples of pairings as one pairing for each point of G2: a e(p, q) + b e(r, q) is

@@ -22,7 +22,7 @@ inline void require_same(const Context& a, const Context& b) {
 template <size_t K>
 void add_term(Node<K>& sum, const Link<K>& base, const Factor& k) {
   sum.terms.push_back({base, k});
-  if (std::holds_alternative<Scalar>(k)) return;  // A further factor only changes the scalar.
+  if (std::holds_alternative<InZr>(k)) return;  // A further factor only changes the scalar.
   sum.spread = std::min(sum.spread + (base->is_sum() ? base->spread : kOneMultiple), kMostPending);
 }
 
@@ -40,8 +40,8 @@ Link<K> sum_of(const Link<K>& g, const Link<K>& h, int32_t sign) {
 // A multiple by 0, 1 or -1 does not count. Only a context that counts looks at a secret's value.
 template <size_t K>
 void count_multiple(pairing::Tally& tally, const Factor& k) {
-  const Scalar* scalar = std::get_if<Scalar>(&k);
-  const bool is_free = scalar ? *scalar * *scalar * *scalar == *scalar : is_unit(k);
+  const InZr* x = std::get_if<InZr>(&k);
+  const bool is_free = x ? x->value * x->value * x->value == x->value : is_unit(k);
   (K == kG1Width ? tally.g1 : K == kG2Width ? tally.g2 : tally.gt).multiples += !is_free;
 }
 

@@ -11,9 +11,15 @@ namespace abebench::python {
 using pairing::Curve, pairing::Element, pairing::Groups, pairing::Scalar;
 using pairing::kG1Width, pairing::kG2Width, pairing::kGtWidth;
 
-// A small public integer, or a scalar that is treated as a secret. Like the library, the evaluator
-// writes all three groups additively.
-using Factor = std::variant<int32_t, Scalar>;
+// It is public only if it follows from integers, and from a policy's opening or matrix.
+struct InZr {
+  Scalar value;
+  bool is_public = false;
+};
+
+// A small public integer, or any scalar. Like the library, the evaluator writes all three groups
+// additively.
+using Factor = std::variant<int32_t, InZr>;
 
 inline bool is_unit(const Factor& k) {
   const int32_t* small = std::get_if<int32_t>(&k);

@@ -127,7 +127,7 @@ def test_a_base_that_recurs_gets_a_table_until_tables_take_too_much_memory():
 
     def table_after_many_powers():
         bases.append(base := group.random(G1))
-        powers = [base**a for _ in range(24)]
+        powers = [base**a for _ in range(48)]
         assert powers[0] == powers[-1]
         return base.table_bytes
 
@@ -286,7 +286,7 @@ def test_a_bench_keeps_tables_only_for_generators_and_keys_and_reports_them():
 
         def decrypt(self, pk, sk, ct):
             a = self.group.random()
-            self.unused = [(ct["C"][0] ** a, pair(self.P, ct["E0"])) for _ in range(24)]
+            self.unused = [(ct["C"][0] ** a, pair(self.P, ct["E0"])) for _ in range(48)]
             lasting = [self.P, self.Q, pk["T"], sk["R"]]
             if all(x.table_bytes for x in lasting):
                 seen.setdefault("timed", (lasting, [ct["C"][0], ct["E0"]]))

@@ -119,21 +119,17 @@ class _Precomputation:
         settle()
         self._ns = time.perf_counter_ns() - started
         self.system = System(instance)
-        self._bases = _members([getattr(instance, "__dict__", {}), self.system.pk])
+        self._lasting = _members([getattr(instance, "__dict__", {}), self.system.pk])
 
     def report(self, bench: Bench, key: list[G1 | G2 | GT]) -> None:
-        """Gives a table to each base that has been raised, and lines to what has been paired.
-
-        As in the C++, the elements of a secret key get only lines.
-        """
+        """Gives a table to each base that has been raised, and lines to what has been paired."""
+        lasting = _members([self._lasting, key])
         settle()
         started = time.perf_counter_ns()
-        for element in self._bases:
-            element._precompute(with_comb=True)
-        for element in key:
-            element._precompute(with_comb=False)
+        for element in lasting:
+            element._precompute()
         self._ns += time.perf_counter_ns() - started
-        size = sum(element.table_bytes for element in _members([self._bases, key]))
+        size = sum(element.table_bytes for element in lasting)
         bench.add("precomputed", json.dumps({"ns": self._ns, "bytes": size}))
 
 
@@ -145,7 +141,7 @@ def _time(bench: Bench, group: PairingGroup, precomputation: _Precomputation) ->
     key_members = _members(sk)
     ciphertexts = [system.encrypt(m, held, policy) for m in messages]
     stored_key, stored = group.serialize(sk), [group.serialize(c) for c in ciphertexts]
-    system.opens(sk, ciphertexts[0], messages[0])  # It shows which parts of the key are paired.
+    system.opens(sk, ciphertexts[0], messages[0])  # It shows how the key is used.
     precomputation.report(bench, key_members)
 
     def timed(op: str, run: Callable[[int], Any], is_right: Callable[[int, Any], bool]) -> None:

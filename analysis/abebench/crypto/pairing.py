@@ -289,6 +289,7 @@ class Policy:
     def open(self, attributes: Iterable[str]) -> dict[int, ZR] | None:
         """The fewest rows whose shares, with these weights, sum to the secret. None if none do."""
         given = set(listed(attributes))
-        rows = given.intersection(self.attributes)  # A row's name stands for itself.
-        held = rows.union(expand_attributes(given - rows))
+        held = given.intersection(self.attributes)  # A row's name stands for itself.
+        if len(held) < len(given):
+            held.update(expand_attributes(given - held))
         return self._structure.open(self._group._engine, held)
