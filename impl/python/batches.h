@@ -1,5 +1,5 @@
 // The multiples by scalars in many sums, as a few calls of the library. A secret scalar goes only
-// to combine(), which takes constant time.
+// to those that take constant time.
 #pragma once
 
 #include <map>
@@ -21,7 +21,7 @@ class Batches {
     for (size_t i = 0; i < sums.size(); ++i) batches.add(i, *sums[i]);
     const pairing::Group<K>& group = batches.group_;
     for (const auto& [shape, batch] : batches.by_shape_)
-      batches.hand_out(batch.owners, group.combine(batch.columns));
+      batches.hand_out(batch.owners, batches.secret_rows(batch.columns));
     const auto& [columns, owners] = batches.lone_public_;
     batches.hand_out(owners, group.multiples_public(columns[0].k, columns[0].points));
     return std::move(batches.totals_);
@@ -105,6 +105,14 @@ class Batches {
     pairing::Column<K> terms = empty_column();
     for (const Multiple<K>* term : row) append(terms, *term);
     accumulate(totals_[owner], group_.sum_public(terms.k, terms.points));
+  }
+
+  // A single multiple is spared the inversion with which combine() ends.
+  std::vector<Element<K>> secret_rows(const std::vector<pairing::Column<K>>& columns) const {
+    const auto& [k, points, comb] = columns[0];
+    if (columns.size() > 1 || k.size() > 1) return group_.combine(columns);
+    Interruptible::poll();
+    return {comb ? comb->multiply(k[0]) : group_.multiply(points[0], k[0])};
   }
 
   void hand_out(const std::vector<size_t>& owners, const std::vector<Element<K>>& parts) {

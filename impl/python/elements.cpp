@@ -1,10 +1,8 @@
 // Charm's operators, which write all three groups multiplicatively.
 #include "elements.h"
 
-#include <algorithm>
-
 #include "caches.h"
-#include "formulas.h"
+#include "operators.h"
 
 namespace abebench::python {
 namespace {
@@ -14,20 +12,6 @@ constexpr const char* kHome = "abebench.crypto.pairing";
 nb::int_ to_int(const Scalar& k) {
   return nb::borrow<nb::int_>(nb::int_(0).attr("from_bytes")(to_python(k.encode()), "big"));
 }
-
-// A public exponent is a small integer if it or its negative is short, as most weights are.
-Factor to_factor(const InZr& k) {
-  if (!k.is_public) return k;
-  for (const int32_t sign : {1, -1}) {
-    const auto limbs = (sign > 0 ? k.value : -k.value).integer();
-    const auto is_zero = [](pairing::Word word) { return word == 0; };
-    if (limbs[0] <= INT32_MAX && std::all_of(limbs.begin() + 1, limbs.end(), is_zero))
-      return sign * static_cast<int32_t>(limbs[0]);
-  }
-  return k;
-}
-
-InZr from_int(Curve curve, const nb::int_& number) { return {to_scalar(curve, number), true}; }
 
 Scalar power(const Scalar& base, const nb::int_& exponent) {
   const auto modular_power = nb::module_::import_("builtins").attr("pow");
@@ -112,32 +96,9 @@ Curve curve_of(const Member<K>& g) {
   return g.node->context.groups.curve();
 }
 
-// The first power is the same object.
-template <size_t K>
-nb::object raised(nb::pointer_and_handle<Member<K>> g, const InZr& k) {
-  require(k.value.curve() == curve_of(*g.p), "the exponent belongs to another curve");
-  Link<K> node = multiple_of(g.p->node, to_factor(k));
-  return node == g.p->node ? nb::borrow(g.h) : nb::cast(Member<K>{std::move(node)});
-}
-
-template <size_t K>
-Member<K> inverse(const Member<K>& g) {
-  return {multiple_of(g.node, -1)};
-}
-
-template <size_t K, int32_t kSign>
-Member<K> product(const Member<K>& g, const Member<K>& h) {
-  return {sum_of(g.node, h.node, kSign)};
-}
-
 template <size_t K>
 bool are_equal(const Member<K>& g, const Member<K>& h) {
   return &g.node->context == &h.node->context && g.node->evaluated() == h.node->evaluated();
-}
-
-void require_one(const nb::int_& number) {
-  require(number.equal(nb::int_(1)),
-          "the only integer that is an element is 1; for a power, use **");
 }
 
 template <size_t K>
@@ -147,27 +108,10 @@ void bind_member(nb::module_& module, const char* name) {
     const Element<K>& value = g.node->evaluated();
     return to_python(value.group->encode(value));
   };
-  const auto times_one = [](const M& g, const nb::int_& one) { return require_one(one), g; };
-  const auto binary = nb::is_operator();
-  nb::class_<M> type(module, name, nb::is_final());
+  nb::class_<M> type(module, name, nb::is_final(), nb::type_slots(kOperators<K>));
   define_common(type, &curve_of<K>);
-  type.def("__pow__", &raised<K>, binary)
-      .def(
-          "__pow__",
-          [](nb::pointer_and_handle<M> g, const nb::int_& k) {
-            return raised(g, from_int(curve_of(*g.p), k));
-          },
-          binary)
-      .def("__mul__", &product<K, 1>, binary)
-      .def("__mul__", times_one, binary)
-      .def("__rmul__", times_one, binary)
-      .def("__truediv__", &product<K, -1>, binary)
-      .def("__truediv__", times_one, binary)
-      .def(
-          "__rtruediv__",
-          [=](const M& g, const nb::int_& one) { return inverse(times_one(g, one)); }, binary)
-      .def("__invert__", &inverse<K>)
-      .def("__eq__", &are_equal<K>, binary)
+  type.def("__invert__", [](const M& g) { return M{multiple_of(g.node, -1)}; })
+      .def("__eq__", &are_equal<K>, nb::is_operator())
       .def("__hash__", [=](const M& g) { return nb::hash(encoded(g)); })
       .def("__bytes__", encoded)
       .def("__repr__",

@@ -17,6 +17,9 @@ using InGt = Member<kGtWidth>;
 
 // Any integer, reduced modulo the order of the groups.
 Scalar to_scalar(Curve curve, const nb::int_& number);
+inline InZr from_int(Curve curve, const nb::int_& number) {
+  return InZr(to_scalar(curve, number), true);
+}
 nb::int_ order_of(Curve curve);
 
 }  // namespace abebench::python

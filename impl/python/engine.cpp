@@ -1,9 +1,9 @@
 #include "engine.h"
 
 #include "driver/pairing/abe_system.h"
-#include "formulas.h"
 #include "interrupt.h"
 #include "logs.h"
+#include "operators.h"
 
 namespace abebench::python {
 namespace {
@@ -18,16 +18,11 @@ nb::object with_group(const Groups& groups, nb::handle type, auto visit) {
   throw nb::type_error("the type must be ZR, G1, G2 or GT");
 }
 
-template <size_t K>
-nb::object to_member(const Engine& engine, const Element<K>& value) {
-  return nb::cast(Member<K>{known(engine.context, value)});
-}
-
 nb::object decode(const Engine& engine, nb::handle type, const nb::bytes& bytes) {
   if (type.is(nb::type<InZr>()))
     return nb::cast(InZr{Scalar::decode(engine.groups.curve(), view(bytes))});
   return with_group(engine.groups, type, [&](const auto& group) {
-    return to_member(engine, group.decode(view(bytes)));
+    return to_member(known(engine.context, group.decode(view(bytes))));
   });
 }
 
@@ -41,7 +36,7 @@ nb::object decode_all(const Engine& engine, nb::handle type, const std::vector<n
     }
     nb::list members;
     for (const auto& value : until_done([&] { return group.decode_all(joined); }))
-      members.append(to_member(engine, value));
+      members.append(to_member(known(engine.context, value)));
     return members;
   });
 }
@@ -96,8 +91,9 @@ void bind_groups(nb::module_& module) {
           [](Engine& e) { return InZr{e.drawing([&](Rng& rng) { return e.groups.random(rng); })}; })
       .def("identity",
            [](const Engine& e, nb::handle type) {
-             return with_group(e.groups, type,
-                               [&](const auto& group) { return to_member(e, group.identity()); });
+             return with_group(e.groups, type, [&](const auto& group) {
+               return to_member(known(e.context, group.identity()));
+             });
            })
       .def("decode", &decode)
       .def("decode_all", &decode_all)

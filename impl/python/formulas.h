@@ -26,11 +26,16 @@ void add_term(Node<K>& sum, const Link<K>& base, const Factor& k) {
   sum.spread = std::min(sum.spread + (base->is_sum() ? base->spread : kOneMultiple), kMostPending);
 }
 
-// g + sign h.
+// g + sign h. Waiting gains nothing if both have values, but the sum is still to be made affine.
 template <size_t K>
 Link<K> sum_of(const Link<K>& g, const Link<K>& h, int32_t sign) {
   require_same(g->context, h->context);
   Link<K> sum = new_formula<K>(g->context);
+  if (g->value && h->value) {
+    const pairing::Group<K>& group = *g->value->group;
+    sum->value = group.add(*g->value, sign == 1 ? *h->value : group.negate(*h->value));
+    return sum;
+  }
   sum->terms.reserve(2);
   add_term(*sum, g, 1);
   add_term(*sum, h, sign);

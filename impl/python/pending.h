@@ -5,17 +5,12 @@
 #include <tuple>
 
 #include "abebench/pairing/tally.h"
+#include "exponent.h"
 
 namespace abebench::python {
 
 using pairing::Curve, pairing::Element, pairing::Groups, pairing::Scalar;
 using pairing::kG1Width, pairing::kG2Width, pairing::kGtWidth;
-
-// It is public only if it follows from integers, and from a policy's opening or matrix.
-struct InZr {
-  Scalar value;
-  bool is_public = false;
-};
 
 // A small public integer, or any scalar. Like the library, the evaluator writes all three groups
 // additively.

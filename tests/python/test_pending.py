@@ -78,6 +78,21 @@ def test_random_formulas_have_the_values_of_one_operation_at_a_time(curve):
         assert together == random_graph(PairingGroup(curve), seed, bytes), seed
 
 
+@pytest.mark.parametrize("kind", [G1, G2, GT])
+def test_long_sums_of_mixed_terms_follow_their_logarithms(kind):
+    group, rng = PairingGroup("bn254", seed=1), random.Random(1)
+    g, logs = group.generator(kind), group.random(ZR, 12)
+    bases, sums = [(g**log, log) for log in logs], []
+    for length in (1, 2, 7, 9, 17, 140):
+        total, expected = 1, 0
+        for _ in range(length):
+            base, log = rng.choice([bases[0], rng.choice(bases)])  # The first earns a table.
+            k = rng.choice([*group.random(ZR, 6), rng.getrandbits(200), -5])
+            total, expected = total * base**k, expected + log * k
+        sums.append((total, expected))
+    assert all(total == g**expected for total, expected in sums) and bases[0][0].table_bytes
+
+
 def test_the_counts_are_those_of_the_formulas_as_written():
     group = counting_group()
     g, h, a = group.generator(G1), group.generator(G2), group.random()
@@ -141,19 +156,21 @@ def test_a_base_that_recurs_gets_a_table_until_tables_take_too_much_memory():
 
 def test_long_chains_take_linear_work_and_little_stack():
     group, steps = counting_group(), 20_000
-    g, a = group.generator(G1), group.random()
+    a = group.random()
+
+    def chain(step, length=steps):
+        """From a pending element, which is g."""
+        x = group.hash("g", G1)
+        for _ in range(length):
+            x = step(x)
+        return x
 
     def chains():
-        total = doubled = raised = dropped = g
-        for _ in range(steps):
-            total *= g
-        for _ in range(steps):
-            doubled *= doubled
-        for _ in range(steps):
-            raised **= a
-        assert (total, doubled, raised) == (g ** (steps + 1), g**2**steps, g**a**steps)
-        for _ in range(8000):
-            dropped = ~dropped
+        g = group.hash("g", G1)
+        assert chain(lambda x: x * g) == g ** (steps + 1)
+        assert chain(lambda x: x * x) == g**2**steps
+        assert chain(lambda x: x**a) == g**a**steps
+        chain(lambda x: ~x, 8000)  # It is freed while it is pending.
 
     before = threading.stack_size(256 << 10)
     try:
