@@ -56,11 +56,10 @@ endif()
 set(fields abebench/pairing/portable/groups.cpp)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND fields abebench/pairing/x86/groups.cpp abebench/pairing/ifma/groups.cpp)
-  target_sources(abebench PRIVATE abebench/pairing/ifma/moduli.cpp)
 elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm")
   list(APPEND fields abebench/pairing/neon/groups.cpp abebench/pairing/neon/products.cpp)
 endif()
-target_sources(abebench PRIVATE ${fields})
+target_sources(abebench PRIVATE ${fields} abebench/pairing/ifma/moduli.cpp)
 # Words must stay in the general registers, and the assembly has too few of them unoptimised.
 set_source_files_properties(${fields} abebench/pairing/counts.cpp PROPERTIES COMPILE_OPTIONS "-O2;-fno-tree-vectorize;${unrolled}")
 # GCC would otherwise undo the interleaving of independent reductions.

@@ -40,6 +40,20 @@ else()
   add_executable(abebench-driver-shim ../../impl/driver/main.cpp shim/emulated.cpp)
   target_link_libraries(abebench-driver-shim PRIVATE abebench_shim)
 endif()
+
+# The IFMA back end on plain lanes, and the program that Valgrind runs on poisoned secrets.
+if(NOT ABEBENCH_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
+  add_library(abebench_plain_lanes OBJECT pairing/plain_lanes.cpp)
+  target_compile_options(abebench_plain_lanes PRIVATE -O1)
+  target_compile_definitions(abebench_plain_lanes INTERFACE HAS_PLAIN_LANES)
+  target_link_libraries(abebench_plain_lanes PUBLIC abebench_driver)
+  target_link_libraries(abebench-tests PRIVATE abebench_plain_lanes)
+
+  add_executable(abebench-secrets EXCLUDE_FROM_ALL
+    secrets/main.cpp secrets/groups.cpp secrets/schemes.cpp secrets/lattices.cpp)
+  target_compile_options(abebench-secrets PRIVATE -O1)
+  target_link_libraries(abebench-secrets PRIVATE abebench_plain_lanes)
+endif()
 set_target_properties(abebench-tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
 target_compile_definitions(abebench-tests PRIVATE $<$<BOOL:${CMAKE_CROSSCOMPILING}>:EMULATED>)
 set(programs abebench-tests)

@@ -14,16 +14,16 @@ def run(*command, **options):
     return result.stdout
 
 
-def build(source, folder, *options):
+def build(source, folder, *options, target="all"):
     run("cmake", "-S", source, "-B", folder, *options)
-    run("cmake", "--build", folder, "--parallel", os.cpu_count())
+    run("cmake", "--build", folder, "--target", target, "--parallel", os.cpu_count())
     return folder
 
 
-def build_tests(impl, *options):
+def build_tests(impl, *options, target="all"):
     """Against the libraries of the workflow's own build."""
     assert get_driver(impl).missing is None
     folder = build_dir() / impl
     with lock(folder / "tests.lock"):
         tree = f"-DABEBENCH_TREE={folder}/cmake"
-        return build(ROOT / "tests/cpp", folder / "tests", tree, *options)
+        return build(ROOT / "tests/cpp", folder / "tests", tree, *options, target=target)

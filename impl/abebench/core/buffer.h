@@ -10,6 +10,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "abebench/core/secret.h"
+
 namespace abebench {
 
 template <class T>
@@ -43,10 +45,9 @@ class Buffer {
   const T& operator[](size_t i) const { return data_[i]; }
   std::span<std::byte> bytes() { return std::as_writable_bytes(std::span(data_, size_)); }
 
-  // Not constant-time.
+  // Reveals only the verdict.
   friend bool operator==(const Buffer& a, const Buffer& b) {
-    return a.size_ == b.size_ &&
-           (a.size_ == 0 || std::memcmp(a.data_, b.data_, a.size_ * sizeof(T)) == 0);
+    return a.size_ == b.size_ && same_bytes(a.data_, b.data_, a.size_ * sizeof(T));
   }
 
  private:

@@ -5,6 +5,7 @@
 
 #include "abebench/core/error.h"
 #include "abebench/core/hash.h"
+#include "abebench/core/secret.h"
 
 namespace abebench {
 namespace {
@@ -48,8 +49,8 @@ View unwrap(std::string_view kind, std::string_view params, View bytes) {
   const View stored_params = in.raw(kTagSize);
   const View rest = in.rest();
   if (rest.size() < kTagSize ||
-      !std::ranges::equal(rest.last(kTagSize),
-                          tag(checksum(bytes.first(bytes.size() - kTagSize))))) {
+      !same_bytes(rest.last(kTagSize).data(), checksum(bytes.first(bytes.size() - kTagSize)).data(),
+                  kTagSize)) {
     throw FormatError("the checksum is wrong: the data is damaged, cut short or extended");
   }
   if (!std::ranges::equal(stored_kind, view(kind))) {

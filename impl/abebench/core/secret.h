@@ -16,6 +16,9 @@ T revealed(T value) {
   return value;
 }
 
+// Reveals only the verdict.
+bool same_bytes(const void* a, const void* b, size_t size);
+
 // The value, about which the compiler now knows nothing. So it cannot turn a mask into a branch.
 template <class T>
 [[gnu::always_inline]] inline T opaque(T value) {

@@ -113,7 +113,7 @@ void Ring::inverse_transform(Poly& a) const {
 void Ring::load(Poly& result, const SmallPoly& a) const {
   require(a.size() == n(), "the polynomial must have n coefficients");
   for (const Channel& c : channels_) {
-    if (c.kernels->load(c.of(result), a)) continue;
+    if (revealed(c.kernels->load(c.of(result), a))) continue;
     const int64_t prime = c.small_prime, half = prime / 2;
     SmallPoly centred = a;
     for (int64_t& x : centred) {
@@ -269,7 +269,7 @@ double Ring::squared_norm(const SmallPoly& a, int64_t bound) const {
 }
 
 bool Ring::holds(const SmallPoly& a, int64_t bound) const {
-  return a.size() == n() && bound > 0 && coeff_kernels_.all_within(a, 0, bound - 1);
+  return a.size() == n() && bound > 0 && revealed(coeff_kernels_.all_within(a, 0, bound - 1));
 }
 
 }  // namespace abebench

@@ -37,7 +37,7 @@ bool in_range(const RealPoly& centres) {
     signs |=
         std::bit_cast<int64_t>(Gaussian::kMaxCentre) - std::bit_cast<int64_t>(std::abs(centre));
   }
-  return signs >= 0;
+  return revealed(signs >= 0);
 }
 
 }  // namespace
@@ -104,6 +104,12 @@ SmallPoly Gaussian::sample(const RealPoly& centres, Rng& rng) const {
     pending[count] = i;
     count += values[i] == Proposal::kRejected;
   }
+  // Which attempts failed is independent of the centres and of the results.
+  const auto reveal_pending = [&] {
+    count = revealed(count);
+    reveal_bytes(pending.data(), count * sizeof(size_t));
+  };
+  reveal_pending();
   const auto padded = [&] { return (count + kMultiple - 1) / kMultiple * kMultiple; };
   RealPoly gathered(padded(), 0);
   SmallPoly again(padded());
@@ -115,6 +121,7 @@ SmallPoly Gaussian::sample(const RealPoly& centres, Rng& rng) const {
       pending[count] = pending[i];
       count += again[i] == Proposal::kRejected;
     }
+    reveal_pending();
   }
   return values;
 }

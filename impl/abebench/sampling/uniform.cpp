@@ -34,6 +34,7 @@ void sample_words(uint32_t* planes, size_t n, Word bound, Rng& rng) {
     } else {
       for (auto draw = draws.begin(); draw != draws.end() && i < n; ++draw) take(*draw);
     }
+    i = revealed(i);
   }
 }
 
@@ -56,7 +57,7 @@ Coeffs sample_coefficients(size_t n, const BigInt& bound, Rng& rng) {
     rng.fill(std::as_writable_bytes(std::span(low, high)));
     for (uint32_t& limb : std::span(low, high)) limb &= kLimbMask;
     const bool near = std::count(high, high + n, static_cast<uint32_t>(top & kLimbMask)) > 0;
-    if (!near || values.all_below(bound)) return values;
+    if (!revealed(near) || values.all_below(bound)) return values;
   }
 }
 

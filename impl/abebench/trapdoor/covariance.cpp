@@ -1,6 +1,5 @@
 #include "abebench/trapdoor/covariance.h"
 
-#include <algorithm>
 #include <cmath>
 
 namespace abebench {
@@ -47,7 +46,9 @@ bool Covariance::factorise(const TrapdoorParams& params) {
     second[j] = std::sqrt(diagonal + weight * second[j] - square(re[j]) - square(im[j]));
   }
   // A negative pivot in either row leaves a NaN here.
-  return std::all_of(second, second + slots, [](double pivot) { return pivot > 0; });
+  bool positive = true;
+  for (size_t j = 0; j < slots; ++j) positive &= second[j] > 0;
+  return revealed(positive);
 }
 
 // The two spectra of T z, or of the terms that some of its blocks give.

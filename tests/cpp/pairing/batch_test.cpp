@@ -22,7 +22,9 @@ class BatchTest : public OnEachGroups {
                                 groups.scalar(-1),
                                 groups.scalar(8),
                                 k};
-    const std::array bases = {base, -base, k * base, 2 * base, base, group.identity()};
+    const std::array bases = {
+        base, group.negate(base), group.multiply(base, k), group.add(base, base),
+        base, group.identity()};
     const auto draw = [&](const auto& from, size_t choices) {
       std::vector<std::decay_t<decltype(from[0])>> drawn;
       for (const int64_t i : sample_below(height + 1, choices, rng)) drawn.push_back(from[i]);
@@ -39,14 +41,79 @@ class BatchTest : public OnEachGroups {
         << height << " sums of " << points << " points and " << combs << " combs";
   }
 };
-ON_EACH_GROUPS(BatchTest);
+ON_EACH_ARITHMETIC(BatchTest);
 
 TEST_P(BatchTest, SumsEqualSingleMultiples) {
-  for (const size_t height : {0, 1, 3, 4, 9, 19}) {
+  for (const size_t height : {0, 1, 3, 4, 6, 19}) {
     for (const auto& [points, combs] : {std::pair{1, 0}, {2, 0}, {0, 2}, {3, 1}})
       expect_right_sums(groups.p(), height, points, combs);
     expect_right_sums(groups.q(), height, height == 3, 2);
   }
+  expect_right_sums(groups.pair(groups.p(), groups.q()), 3, 2, 1);
+}
+
+TEST_P(BatchTest, PublicScalarsGiveWhatSecretOnesDo) {
+  const G1 p = groups.random(rng) * groups.p();
+  const Scalar large = groups.scalar(INT64_MAX), one = groups.scalar(1), zero = groups.scalar(0);
+  // The first eight are short, and the next eight are not.
+  std::vector k = {zero, one, -one, one + one, large, -large - one, large * groups.scalar(1 << 30),
+                   one};
+  k.insert(k.end(), {zero, one, large * large, large * large + one});
+  while (k.size() < 18) k.push_back(groups.random(rng));
+  std::vector<G1> points(k.size(), p);
+  points[7] = points[12] = groups.g1().identity();
+  points[13] = -p;
+  const std::vector<G1> expected = groups.g1().combine({{k, points}});
+  EXPECT_TRUE(groups.g1().multiples_public(k, points) == expected);
+  G1 sum = groups.g1().identity();
+  for (const G1& each : expected) sum = sum + each;
+  EXPECT_TRUE(groups.g1().sum_public(k, points) == sum);
+  EXPECT_TRUE(groups.g1().sum_public({}, {}) == groups.g1().identity());
+  EXPECT_THROW(groups.g1().multiples_public(k, {&p, 1}), InvalidArgument);
+  EXPECT_THROW(groups.g1().combine({{k, groups.g1().fix_public(p)}}), InvalidArgument);
+}
+
+TEST_P(BatchTest, OneBadPointInAnyPlaceSpoilsABatch) {
+  const auto check = [&]<size_t K>(const Element<K>& base) {
+    const Group<K>& group = *base.group;
+    std::vector<Element<K>> points = {group.identity()};
+    while (points.size() < 10) points.push_back(points.back() + points.back() - base);
+    std::swap(points[0], points[3]);
+    Bytes bytes;
+    for (const auto& p : points) std::ranges::copy(group.encode(p), std::back_inserter(bytes));
+    EXPECT_TRUE(group.decode_all(bytes) == points);
+    EXPECT_THROW(group.decode_all(std::span(bytes).subspan(1)), FormatError);
+
+    // One encoding for each error: off the curve, and outside the subgroup if that can be.
+    std::map<std::string, Bytes> spoilt;
+    for (int change = 1; change <= 16; ++change) {
+      Bytes other = group.encode(base);
+      other.back() ^= std::byte(change);
+      spoilt[error_from<FormatError>([&] { group.decode(other); })] = other;
+    }
+    EXPECT_EQ(spoilt.size(), 2u);
+    for (const auto& [error, other] : spoilt) {
+      for (const size_t place : {0, 4, 7, 9}) {
+        Bytes copy = bytes;
+        std::ranges::copy(other, &copy[place * other.size()]);
+        EXPECT_EQ(error_from<FormatError>([&] { group.decode_all(copy); }), error) << place;
+      }
+    }
+  };
+  check(groups.p());
+  check(groups.q());
+}
+
+// Its multiples meet every special case of addition.
+TEST_P(BatchTest, APointOfOrderThreeIsRefusedInABatch) {
+  if (groups.curve() != Curve::bls12_381) return;
+  Bytes bytes;
+  for (int i = 0; i < 8; ++i)
+    std::ranges::copy(groups.g1().encode(groups.p()), back_inserter(bytes));
+  std::fill_n(&bytes[48], 48, std::byte{});  // (0, 2)
+  bytes[48] = std::byte{0x80};
+  EXPECT_EQ(error_from<FormatError>([&] { groups.g1().decode_all(bytes); }),
+            "a point is not in the subgroup");
 }
 
 // One sum doubles at its first step, while the others have not begun.

@@ -1,5 +1,8 @@
+#include <ranges>
+
 #include "abebench/core/error.h"
 #include "abebench/pairing/counts.h"
+#include "abebench/pairing/laws.h"
 #include "driver/pairing/field_model.h"
 #include "pairing_support.h"
 
@@ -15,7 +18,7 @@ class GroupsTest : public OnEachGroups {
     function(groups.pair(groups.random(rng) * groups.p(), groups.q()));
   }
 };
-ON_EACH_GROUPS(GroupsTest);
+ON_EACH_ARITHMETIC(GroupsTest);
 
 template <size_t K>
 Element<K> double_and_add(const Element<K>& a, const Scalar& k) {
@@ -52,17 +55,21 @@ TEST_P(GroupsTest, FieldEqualsBigIntegers) {
 
 TEST_P(GroupsTest, EveryMethodEqualsDoubleAndAdd) {
   for_each_group([&](const auto& a) {
-    const auto comb = fix(a);
+    const auto comb = fix(a), of_paper = a.group->fix_public(a);
     for (const int64_t k :
          {int64_t{0}, int64_t{1}, int64_t{-1}, int64_t{2}, int64_t{-7}, INT64_MAX, INT64_MIN}) {
       const auto expected = double_and_add(a, groups.scalar(k));
       EXPECT_TRUE(a.group->multiply(a, k) == expected) << k;
       EXPECT_TRUE(a.group->multiply(a, groups.scalar(k)) == expected) << k;
       EXPECT_TRUE(comb->multiply(groups.scalar(k)) == expected) << k;
+      EXPECT_TRUE(a.group->multiply_public(a, groups.scalar(k)) == expected) << k;
+      EXPECT_TRUE(of_paper->multiply(groups.scalar(k)) == expected) << k;
     }
     for (int trial = 0; trial < 8; ++trial) {
       const Scalar k = groups.random(rng);
       EXPECT_TRUE(a.group->multiply(a, k) == comb->multiply(k));
+      EXPECT_TRUE(a.group->multiply_public(a, k) == of_paper->multiply(k));
+      EXPECT_TRUE(of_paper->multiply(k) == comb->multiply(k));
       EXPECT_TRUE(trial > 0 || comb->multiply(k) == double_and_add(a, k));
     }
     const auto zero = a.group->identity();
@@ -86,6 +93,21 @@ TEST_P(GroupsTest, ProductsAndFixedArgumentsEqualSinglePairings) {
   EXPECT_TRUE(groups.pair(terms) == pow(e, a + b));
   EXPECT_TRUE(groups.pair(std::array{Term{p, &q}, Term{-p, &lines}}) == one);
   EXPECT_TRUE(groups.pair({}) == one);
+}
+
+TEST_P(GroupsTest, GivesThePortableBytes) {
+  const auto results = [](const Groups& groups) {
+    Rng rng = Rng::from_seed("bytes");
+    std::vector<Bytes> all;
+    for (int trial = 0; trial < 4; ++trial) {
+      const G1 p = groups.random(rng) * groups.p();
+      const G2 q = groups.random(rng) * groups.q();
+      const Gt e = pow(groups.pair(p, q), groups.random(rng));
+      all.insert(all.end(), {groups.g1().encode(p), groups.g2().encode(q), groups.gt().encode(e)});
+    }
+    return all;
+  };
+  EXPECT_EQ(results(groups), results(Groups::of(groups.curve(), Backend::portable)));
 }
 
 TEST_P(GroupsTest, OnlyMembersAreDecoded) {
@@ -159,11 +181,43 @@ TEST(Scalar, ArithmeticEqualsBigIntegers) {
                    b = trial < 40 ? Scalar(curve, 2 * trial - 39) : Scalar::random(curve, rng);
       ASSERT_EQ(big(a * b + a - b), (big(a) * big(b) + big(a) - big(b)) % r);
       ASSERT_TRUE(a / b * b == a);
+      const Scalar zero(curve, 0), one(curve, 1);
+      ASSERT_TRUE(Scalar::inverses(std::array{zero, a, zero, b}) ==
+                  (std::vector{zero, one / a, zero, one / b}));
       ASSERT_TRUE(Scalar::decode(curve, a.encode()) == a);
     }
     EXPECT_THROW(Scalar::decode(curve, Bytes(32, std::byte{0x7f})), FormatError);
     EXPECT_THROW(Scalar(curve, 1) / Scalar(curve, 0), InvalidArgument);
   }
+}
+
+// The parts' bound decides how many digits a secret scalar gets. Past it, a multiple would be
+// wrong.
+template <class C, size_t kParts>
+void expect_odd_parts(Curve curve, const BigInt& lambda) {
+  const Splitter& splitter = Endomorphism<C, kParts>::splitter();
+  const int length = splitter.odd_length();
+  Rng rng = Rng::from_seed("parts");
+  for (int trial = 0; trial < 2000; ++trial) {
+    const Scalar k = trial < 40 ? Scalar(curve, trial - 20) : Scalar::random(curve, rng);
+    std::array<Limbs256, kParts> signs;
+    splitter.split_odd(k.integer(), length, signs);
+    BigInt sum;
+    for (const Limbs256& part : signs | std::views::reverse) {
+      ASSERT_LE(int(bit_length(part)), length);
+      sum = sum * lambda + 2 * to_bigint(part) + 1 - (BigInt(1) << length);
+    }
+    ASSERT_EQ(sum % to_bigint(C::kR), to_bigint(k.integer()));
+  }
+}
+
+TEST(Scalar, SplitsIntoShortOddParts) {
+  const auto on_curve = []<class C>(C, Curve curve) {
+    expect_odd_parts<C, 2>(curve, C::g1_eigenvalue(parameter<C>()));
+    expect_odd_parts<C, 4>(curve, C::frobenius_eigenvalue(parameter<C>()));
+  };
+  on_curve(Bn254(), Curve::bn254);
+  on_curve(Bls12381(), Curve::bls12_381);
 }
 
 // The count in Fp is taken below that in Fp2, so each checks the other.

@@ -59,13 +59,19 @@ ABEBENCH_INLINE Vector constant() {
 // keeps a value's load whole, where a compiler might let a secret mask skip it.
 #if defined(ABEBENCH_PLAIN_LANES)
 
-[[gnu::noinline]] inline Vector add_bits(Vector sum, Vector a, Vector b, size_t first) {
-  for (size_t i = 0; i < kLanes; ++i)
-    sum[i] += int64_t(DoubleWord(a[i] & kLaneMask) * (b[i] & kLaneMask) >> first) & kLaneMask;
-  return sum;
+[[gnu::noinline]] inline Vector add_low(const Vector& sum, const Vector& a, const Vector& b) {
+  Vector out;
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kLanes; ++i) out[i] = sum[i] + (Word(a[i]) * b[i] & kLaneMask);
+  return out;
 }
-inline Vector add_low(Vector sum, Vector a, Vector b) { return add_bits(sum, a, b, 0); }
-inline Vector add_high(Vector sum, Vector a, Vector b) { return add_bits(sum, a, b, kLaneBits); }
+[[gnu::noinline]] inline Vector add_high(const Vector& sum, const Vector& a, const Vector& b) {
+  Vector out;
+#pragma GCC unroll 8
+  for (size_t i = 0; i < kLanes; ++i)
+    out[i] = sum[i] + Word(DoubleWord(Word(a[i]) << 12) * Word(b[i] & kLaneMask) >> 64);
+  return out;
+}
 inline Vector held(Vector v) { return v; }
 
 [[gnu::noinline]] inline Vector blend(Mask where, Vector there, Vector elsewhere) {

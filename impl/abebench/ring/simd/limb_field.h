@@ -165,8 +165,9 @@ class LimbField {
     V less;
     for (size_t j = 0; j < kLimbs; ++j) less.limb[j] = x.limb[j] + complement(m, j);
     const V64 keep = carry(less) - hn::Set(D64(), 1);
+    // Highway's own choice is a branch on the portable back end.
     for (size_t j = 0; j < kLimbs; ++j)
-      less.limb[j] = hn::IfVecThenElse(keep, x.limb[j], less.limb[j]);
+      less.limb[j] = (keep & x.limb[j]) | hn::AndNot(keep, less.limb[j]);
     return less;
   }
 

@@ -1,0 +1,65 @@
+// The lattice schemes on one back end, with all their randomness and their messages secret.
+#include "abebench/schemes/bv_pre.h"
+#include "abebench/schemes/gpv.h"
+#include "abebench/schemes/ibe.h"
+#include "abebench/schemes/lattice_cpabe.h"
+#include "abebench/schemes/ntru_pre.h"
+#include "poison.h"
+
+namespace abebench {
+namespace {
+
+constexpr size_t kDegree = 64;
+
+Message message() { return secret(Message(kDegree, 1)); }
+
+void expect_message(Message found) {
+  expect_secret(found);
+  unpoison(found.data(), found.bytes().size());
+  expect(found == Message(kDegree, 1), "a key must decrypt");
+}
+
+void check_reencryption(const std::shared_ptr<Ring>& ring, Rng& rng) {
+  const bv_pre::Params params(ring, {.r = 4});
+  const auto from = bv_pre::keygen(params, rng), to = bv_pre::keygen(params, rng);
+  const auto key = rekeygen(params, from.secret, preprocess(params, to.secret, rng));
+  const auto c = encrypt(params, from.pub, message(), rng);
+  expect_message(decrypt(params, to.secret, reencrypt(params, key, c)));
+}
+
+void check_ntru(const std::shared_ptr<Ring>& ring, Rng& rng) {
+  const ntru_pre::Params params(ring, {.r = 4}, 40);
+  const auto from = ntru_pre::keygen(params, rng), to = ntru_pre::keygen(params, rng);
+  const auto key = rekeygen(params, from.secret, to.pub, rng);
+  const auto c = encrypt(params, from.pub, message(), rng);
+  expect_message(decrypt(params, to.secret, reencrypt(params, key, c)));
+}
+
+void check_trapdoors(const std::shared_ptr<Ring>& ring, int64_t base, Rng& rng) {
+  const TrapdoorParams params(ring, {.base = base});
+  expect_secret(gpv::sign(params, gpv::keygen(params, rng).secret, {}, rng).x[0]);
+
+  ibe::Authority authority = ibe::setup(params, rng);
+  const auto key = ibe::keygen(params, authority, "id", rng);
+  expect_message(decrypt(key, ibe::encrypt(params, authority.public_key(), "id", message(), rng)));
+
+  const lattice_cpabe::Params abe(params, 1);
+  const auto [master, pub] = lattice_cpabe::setup(abe, rng);
+  const auto c = encrypt(abe, pub, {lattice_cpabe::Demand::positive}, message(), rng);
+  expect_message(decrypt(keygen(abe, master, pub, {true}, rng), c).value());
+}
+
+}  // namespace
+
+// Each width of modulus has kernels of its own.
+void check_lattices(Backend backend) {
+  Rng rng = secret_stream();
+  for (const int k : {30, 50, 62, 100}) {
+    const auto ring = std::make_shared<Ring>(RingSpec::with_bits(kDegree, k), backend);
+    check_reencryption(ring, rng);
+    if (k > 30) check_ntru(ring, rng);
+    check_trapdoors(ring, k == 30 ? 2 : 64, rng);
+  }
+}
+
+}  // namespace abebench
