@@ -93,7 +93,7 @@ tables:
   - name: primitives
     title: The primitives beside mcl and blst
     fixed: {scheme: pairing, <<: *curve, preset: quick}
-    sweep: {operation: [pairing, g1_mul, g2_mul, gt_exp, hash_to_curve]}
+    sweep: {operation: [pairing, pairing_product8, g1_mul, g2_mul, gt_exp, g1_sum128, hash_to_curve]}
     figure: false
     columns:
       - {metric: time.OP, title: ours}
@@ -101,19 +101,36 @@ tables:
       - {metric: time.OP, name: time.blst, title: blst, at: &blst {impl: blst}}
       - {metric: time.OP, name: ratio.mcl, title: ours over mcl, over: *mcl}
       - {metric: time.OP, name: ratio.blst, title: ours over blst, over: *blst}
+      - {metric: time.OP, name: time.avx2, title: ours without IFMA, at: &avx2 {backend: avx2}}
+      - {metric: time.OP, name: ratio.avx2, title: that over blst, at: *avx2, over: *blst}
     note: >-
-      One operation at a time, so ours gains nothing from its batches. blst runs in constant time, and the other
-      two do not. It has no power in GT. The hash is that of RFC 9380.
+      Our multiples and powers are in constant time, as blst's are, and mcl's are not. The sum of 128 multiples has
+      public scalars. Our driver for blst has neither that nor a power in GT. The hash is that of RFC 9380.
 
-  - name: batches
-    title: FABEO at 100 attributes, with and without IFMA
-    fixed: {scheme: fabeo, <<: *curve, attributes: 100, preset: quick}
-    sweep: {backend: [avx2, avx512]}
+  - name: decryption
+    title: Decryption at 100 attributes, in pairings of blst
+    fixed: {<<: *curve, attributes: 100, preset: quick}
+    sweep: {scheme: *all}
     figure: false
     columns:
-      - {metric: time.keygen, title: key generation, unit: ms}
-      - {metric: time.encrypt, title: encryption, unit: ms}
-      - {metric: time.decrypt, title: decryption, unit: ms}
+      - {metric: time.decrypt, name: ratio.decrypt, title: decryption,
+         over: &pairing {scheme: pairing, impl: blst}, over_metric: time.pairing}
+      - {metric: time.decrypt_cold, name: ratio.decrypt_cold, title: cold decryption,
+         over: *pairing, over_metric: time.pairing}
+
+  - name: batches
+    title: FABEO at 100 attributes, beside the same work in mcl's batch calls
+    fixed: {scheme: fabeo, <<: *curve, attributes: 100, preset: quick}
+    sweep: {operation: [keygen, encrypt, decrypt]}
+    figure: false
+    columns:
+      - {metric: time.OP, title: ours, unit: ms}
+      - {metric: time.OP, name: time.mcl, title: mcl, unit: ms, at: *mcl}
+      - {metric: time.OP, name: ratio.mcl, title: ours over mcl, over: *mcl}
+      - {metric: time.OP, name: time.avx2, title: ours without IFMA, unit: ms, at: *avx2}
+    note: >-
+      mcl's batches use IFMA where the processor has it. Its interface has no tables for fixed bases, and its time
+      depends on the scalars.
 
   - name: rabe
     title: Beside rabe, with an AND of 6 attributes

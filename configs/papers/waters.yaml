@@ -92,24 +92,26 @@ tables:
     figure: false
     columns:
       - {metric: cycles.g1_mul_short, title: G1 w-NAF}
-      - {metric: cycles.g1_mul, title: GLV}
+      - {metric: cycles.g1_mul_split, name: cycles.g1_mul, title: GLV}
       - {metric: cycles.g1_mul_comb, title: comb}
       - {metric: cycles.g2_mul_short, title: G2 w-NAF}
-      - {metric: cycles.g2_mul, title: GS}
+      - {metric: cycles.g2_mul_split, name: cycles.g2_mul, title: GS}
       - {metric: cycles.g2_mul_comb, title: comb}
       - {metric: cycles.gt_exp_short, title: GT w-NAF}
-      - {metric: cycles.gt_exp, title: GS}
+      - {metric: cycles.gt_exp_split, name: cycles.gt_exp, title: GS}
       - {metric: cycles.gt_exp_comb, title: comb}
       - {metric: time.g1_mul_short, title: G1 w-NAF}
-      - {metric: time.g1_mul, title: GLV}
+      - {metric: time.g1_mul_split, name: time.g1_mul, title: GLV}
       - {metric: time.g1_mul_comb, title: comb}
       - {metric: time.g2_mul_short, title: G2 w-NAF}
-      - {metric: time.g2_mul, title: GS}
+      - {metric: time.g2_mul_split, name: time.g2_mul, title: GS}
       - {metric: time.g2_mul_comb, title: comb}
       - {metric: time.gt_exp_short, title: GT w-NAF}
-      - {metric: time.gt_exp, title: GS}
+      - {metric: time.gt_exp_split, name: time.gt_exp, title: GS}
       - {metric: time.gt_exp_comb, title: comb}
-    note: The w-NAF takes a signed 64-bit scalar, and the other methods a full one.
+    note: >-
+      The w-NAF takes a signed 64-bit scalar, and the other methods a full one. These are the paper's methods, whose
+      time depends on the scalar.
 
   - name: table6
     title: the scheme with 6 attributes
@@ -131,6 +133,7 @@ tables:
       - check.round_trip
     note: >-
       The paper names no policy. Ours is an AND of six; for Δ > 1 it is six of seven, which gives Δ = 6.
+      Our multiples by secrets are in constant time, and the paper's are not.
       The Exynos 5's encryption contradicts Table 5, from which 12,011 follows.
 
   - name: security
@@ -181,7 +184,7 @@ tables:
       - {metric: time.OP, name: ratio.mcl, title: ours over mcl, over: *mcl}
       - {metric: time.OP, name: time.relic, title: RELIC, at: &relic {impl: relic}}
       - {metric: time.OP, name: ratio.relic, title: ours over RELIC, over: *relic}
-    note: The three hash to G1 by different maps.
+    note: The three hash to G1 by different maps. Our multiples and powers are in constant time, and theirs are not.
 
   - name: scheme
     title: The scheme with an AND of 6 attributes, in mcl's pairings and beside our own port to RELIC
@@ -215,13 +218,13 @@ claims:
      kind: timing, paper: 0.7, table: table4, metric: time.pairing, at: &neon {backend: neon}, over: &portable {backend: portable},
      main: true, note: &fourth "the paper's is on an Exynos 4"}
   - {text: "With NEON, a multiple in G1 takes 0.86 of its time without.", where: Section 8,
-     kind: timing, paper: 0.86, table: table5, metric: time.g1_mul, at: *neon, over: *portable,
+     kind: timing, paper: 0.86, table: table5, metric: time.g1_mul_split, at: *neon, over: *portable,
      note: *fourth}
   - {text: "With NEON, a multiple in G2 takes 0.7 of its time without.", where: Section 8,
-     kind: timing, paper: 0.7, table: table5, metric: time.g2_mul, at: *neon, over: *portable,
+     kind: timing, paper: 0.7, table: table5, metric: time.g2_mul_split, at: *neon, over: *portable,
      note: *fourth}
   - {text: "With NEON, a power in GT takes 0.85 of its time without.", where: Section 8,
-     kind: timing, paper: 0.85, table: table5, metric: time.gt_exp, at: *neon, over: *portable,
+     kind: timing, paper: 0.85, table: table5, metric: time.gt_exp_split, at: *neon, over: *portable,
      note: *fourth}
   - {text: "Eq. 3 decrypts: a key that satisfies the policy gets the message, which is 1 here.",
      where: Section 6, kind: correctness, main: true,
@@ -234,17 +237,17 @@ claims:
      over_metric: time.pairing, main: true,
      note: &exynos "the paper's is on an Exynos 5 with NEON, and ours is our portable code on this processor"}
   - {text: "In G1, the comb is 3.3 times as fast as GLV.", where: Table 5,
-     kind: timing, paper: 3.3, table: table5, metric: time.g1_mul, at: *portable, over: {},
+     kind: timing, paper: 3.3, table: table5, metric: time.g1_mul_split, at: *portable, over: {},
      over_metric: time.g1_mul_comb, note: *exynos}
   - {text: "In G2, the comb is 2.5 times as fast as GS.", where: Table 5,
-     kind: timing, paper: 2.5, table: table5, metric: time.g2_mul, at: *portable, over: {},
+     kind: timing, paper: 2.5, table: table5, metric: time.g2_mul_split, at: *portable, over: {},
      over_metric: time.g2_mul_comb, note: *exynos}
   - {text: "In GT, the comb is 2.2 times as fast as GS.", where: Table 5,
-     kind: timing, paper: 2.2, table: table5, metric: time.gt_exp, at: *portable, over: {},
+     kind: timing, paper: 2.2, table: table5, metric: time.gt_exp_split, at: *portable, over: {},
      over_metric: time.gt_exp_comb, note: *exynos}
   - {text: "A multiple takes 1.9 times as long in G2 as in G1.", where: Table 5,
-     kind: timing, paper: 1.9, table: table5, metric: time.g2_mul, at: *portable, over: {},
-     over_metric: time.g1_mul, note: *exynos}
+     kind: timing, paper: 1.9, table: table5, metric: time.g2_mul_split, at: *portable, over: {},
+     over_metric: time.g1_mul_split, note: *exynos}
   - {text: "The Miller loop takes 0.58 of a pairing's time.", where: Table 4,
      kind: timing, paper: 0.58, table: table4, metric: time.miller_loop, at: *portable, over: {},
      over_metric: time.pairing, note: *exynos}

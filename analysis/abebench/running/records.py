@@ -168,6 +168,7 @@ def merge(
     """
     last, floors = launches[-1], floors or Floors()
     rounds = [launch for launch in launches if "repeats" not in launch]
+    notes = [note for launch in launches for note in launch.get("notes", [])]
     record: Record = {
         "schema": SCHEMA,
         "backend": None,
@@ -182,7 +183,7 @@ def merge(
         "rounds": len(rounds),
         "reason": last.get("reason", ""),
         "warnings": point.warnings,
-        "notes": point.notes + last.get("notes", []),
+        "notes": point.notes + list(dict.fromkeys(notes)),
         "checks": _union(launches, "checks"),
         "sizes": _union(launches, "sizes"),
         "provenance": origin | last.get("provenance", {}),
