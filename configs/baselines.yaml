@@ -102,7 +102,8 @@ tables:
       - {metric: time.OP, name: ratio.mcl, title: ours over mcl, over: *mcl}
       - {metric: time.OP, name: ratio.blst, title: ours over blst, over: *blst}
       - {metric: time.OP, name: time.avx2, title: ours without IFMA, at: &avx2 {backend: avx2}}
-      - {metric: time.OP, name: ratio.avx2, title: that over blst, at: *avx2, over: *blst}
+      - {metric: time.OP, name: speedup.avx2, title: blst over that, at: *blst,
+         over: {impl: abebench, backend: avx2}}
     note: >-
       Our multiples and powers are in constant time, as blst's are, and mcl's are not. The sum of 128 multiples has
       public scalars. Our driver for blst has neither that nor a power in GT. The hash is that of RFC 9380.

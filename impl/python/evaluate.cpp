@@ -75,13 +75,14 @@ void evaluate_sums(Context& context, std::vector<Link<K>> nodes) {
   }
 }
 
-// Makes the points that are still alive affine, as the schemes in C++ leave theirs.
+// Makes the points that are still alive affine, as the schemes in C++ leave theirs. A lone point
+// has no inversion to share, and stays as a lone multiple in C++ does.
 template <size_t K>
 void normalise_survivors(Context& context) {
   std::vector<Element<K>*> alive;
   for (const auto& each : context.pending<K>())
     if (const Link<K> node = each.lock()) alive.push_back(&*node->value);
-  if (!alive.empty()) context.group<K>().normalise(alive);
+  if (alive.size() > 1) context.group<K>().normalise(alive);
   context.pending<K>().clear();
 }
 

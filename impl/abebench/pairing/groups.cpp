@@ -25,7 +25,8 @@ std::vector<Backend> Groups::backends() {
 #if defined(__x86_64__)
   static const bool has_adx = [] {  // A virtual machine takes microseconds to answer.
     unsigned a, b, c, d;
-    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_BMI2) && (b & bit_ADX);
+    return __get_cpuid_count(7, 0, &a, &b, &c, &d) && (b & bit_BMI2) && (b & bit_ADX) &&
+           __builtin_cpu_supports("avx2");
   }();
   if (has_adx) all.push_back(Backend::avx2);
   if (has_adx && has_ifma()) all.push_back(Backend::avx512);

@@ -211,7 +211,7 @@ class Groups {
   // These live as long as the program. Throws Unavailable if this CPU lacks the back end.
   static const Groups& of(Curve curve, Backend backend);
   static const Groups& of(Curve curve) { return of(curve, backends().back()); }
-  // Slowest first. `avx2` stands for the x86-64 code, which needs MULX and ADX. `avx512` also
+  // Slowest first. `avx2` stands for the x86-64 code, which needs MULX and ADX too. `avx512` also
   // needs IFMA.
   static std::vector<Backend> backends();
 

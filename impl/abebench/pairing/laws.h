@@ -71,7 +71,7 @@ struct StoredPointLaw : PointLaw<F>, StoredLaw<Jacobian<F>, Affine<F>> {
 
   static Affine<F> pick(std::span<const Affine<F>> table, std::array<uint64_t, 1> index,
                         Mask negated) {
-    const Affine<F> p = scan(table, index[0]);
+    const Affine<F> p = F::Base::Scanner::scan(table, index[0]);
     return {p.x, select(negated, -p.y, p.y)};
   }
 };
@@ -121,7 +121,7 @@ struct GtLaw : CyclotomicLaw<Fp12<Fp2<A>>>,
 
   static Fp12<Field> pick(std::span<const Fp12<Field>> table, std::array<uint64_t, 1> index,
                           Mask negated) {
-    const Fp12<Field> g = scan(table, index[0]);
+    const Fp12<Field> g = A::Scanner::scan(table, index[0]);
     return {g.c0, select(negated, -g.c1, g.c1)};
   }
 };

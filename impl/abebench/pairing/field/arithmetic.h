@@ -15,6 +15,7 @@ struct Arithmetic {
   static constexpr size_t N = kModulus.size();
   using Value = Limbs<N>;
   using Double = Wide<Value>;
+  using Scanner = Words;
 
   static constexpr Value kP = kModulus;
   static constexpr Word kInverse = [] {  // -1/p, by Newton's iteration.

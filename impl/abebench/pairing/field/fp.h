@@ -71,6 +71,7 @@ template <class A>
 struct Fp {
   using Base = Fp;
   using Value = typename A::Value;
+  using Scanner = typename A::Scanner;
   static constexpr Value kP = A::kP;
 
   static Fp one() {

@@ -55,33 +55,4 @@ template <Canonical T>
 // Reveals whether the test held in every lane.
 inline bool everywhere(Mask where) { return revealed(where == kEveryLane); }
 
-// table[index], from a pass over the whole table.
-template <Canonical T>
-T scan(std::span<const T> table, size_t index) {
-  using Chunk [[gnu::vector_size(16)]] = Word;
-  constexpr size_t kChunks = sizeof(T) / sizeof(Chunk), kAtOnce = kChunks % 6 == 0 ? 6 : 4;
-  static_assert(kChunks % kAtOnce == 0);
-  T found;
-  for (size_t offset = 0; offset < sizeof(T); offset += kAtOnce * sizeof(Chunk)) {
-    Chunk part[kAtOnce] = {};
-    for (size_t i = 0; i < table.size(); ++i) {
-      const Chunk mask = Chunk{} + opaque(-Word{opaque(i ^ index) == 0});
-      const std::byte* bytes = reinterpret_cast<const std::byte*>(&table[i]) + offset;
-#pragma GCC unroll 6
-      for (size_t j = 0; j < kAtOnce; ++j) {
-        Chunk chunk;
-        std::memcpy(&chunk, bytes + j * sizeof(Chunk), sizeof(Chunk));
-        part[j] |= chunk & mask;
-      }
-    }
-#pragma GCC unroll 6
-    for (size_t j = 0; j < kAtOnce; ++j) {
-      const Chunk chunk = part[j];
-      std::memcpy(reinterpret_cast<std::byte*>(&found) + offset + j * sizeof(Chunk), &chunk,
-                  sizeof(Chunk));
-    }
-  }
-  return found;
-}
-
 }  // namespace abebench::pairing

@@ -20,8 +20,11 @@ struct LaneLaw : PointLaw<F>, Endomorphism<typename Law::Curve, Law::kDimension>
 
   static Jacobian<F> enter(const std::array<const Jacobian<One>*, kLanes>& points) {
     std::array<One, kLanes> x, y, z;
-    for (size_t i = 0; i < kLanes; ++i)
-      x[i] = points[i]->x, y[i] = points[i]->y, z[i] = points[i]->z;
+    for (size_t i = 0; i < kLanes; ++i) {
+      x[i] = points[i]->x;
+      y[i] = points[i]->y;
+      z[i] = points[i]->z;
+    }
     return {F::gather(x), F::gather(y), F::gather(z)};
   }
   static std::array<Jacobian<One>, kLanes> leave(const Jacobian<F>& p) {

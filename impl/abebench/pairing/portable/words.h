@@ -5,6 +5,7 @@
 
 #include "abebench/core/secret.h"
 #include "abebench/pairing/field/limbs.h"
+#include "abebench/pairing/field/scan.h"
 
 namespace abebench::pairing {
 
@@ -47,6 +48,12 @@ struct PortableWords {
 #pragma GCC unroll 12
     for (Word& word : p) word &= negative;
     add(t, p);
+  }
+
+  using Chunk = int32_t __attribute__((vector_size(16)));
+  template <class T>
+  static T scan(std::span<const T> table, int32_t index) {
+    return scan_by<Chunk>(table, index);
   }
 
   static Word low_product(Word a, Word b) { return a * b; }

@@ -3,10 +3,17 @@
 #pragma once
 
 #include "abebench/pairing/field/limbs.h"
+#include "abebench/pairing/field/scan.h"
 
 namespace abebench::pairing {
 
 struct X86Words {
+  using Chunk = int32_t __attribute__((vector_size(32)));
+  template <class T>
+  [[gnu::target("avx2")]] static T scan(std::span<const T> table, int32_t index) {
+    return scan_by<Chunk>(table, index);
+  }
+
   static Word low_product(Word a, Word b) { return a * b; }
 
 // EACH applies `first` to the lowest word and `rest` to the others, with the index of the next.
