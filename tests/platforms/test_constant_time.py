@@ -1,4 +1,4 @@
-"""Runs the library on poisoned secrets, under checkers that report each branch or address on one."""
+"""Runs the library on poisoned secrets, where a checker reports each branch or address on one."""
 
 import platform
 import shutil
