@@ -91,6 +91,8 @@ class Rating:
 
 
 Solve = Callable[[Params], Resolved]
+# Of a scheme with an authority, which Fujisaki and Okamoto's transform takes from one to the other.
+AUTHORITY_NOTIONS = ("cpa", "cca")
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,14 @@ class Security:
     choices: Sequence[int | str]
     # Other values worth trying beside each choice, from what is given and the scheme's solver.
     variations: Callable[[Params, Solve], Iterable[Params]] = lambda given, _: [given]
+    # What the scheme resists as published. Empty where only a curve is rated.
+    notion: str = ""
+    # What it resists when it protects real data. Empty if it has no safe form.
+    safe_notion: str = ""
+
+    def notion_of(self, params: Params) -> str:
+        """Parameters name their notion only if it is not the published one."""
+        return str(params.get("notion", self.notion))
 
 
 @dataclass(frozen=True)

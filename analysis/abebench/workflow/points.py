@@ -9,7 +9,7 @@ from pathlib import Path
 from abebench.building.sources import PYTHON_IMPL, PYTHON_START_S
 from abebench.errors import InputError, unknown
 from abebench.schemes import SCHEMES, get_scheme
-from abebench.schemes.base import Resolved, Scheme, integer, parse_values
+from abebench.schemes.base import Params, Resolved, Scheme, integer, parse_values
 from abebench.schemes.foreign import foreign_params
 from abebench.schemes.lattice.moduli import coefficient_bytes
 from abebench.schemes.pairing.own_class import split_name
@@ -17,6 +17,18 @@ from abebench.security.levels import solve_for_level
 from abebench.workflow.plan import BACKENDS, EMULATED, OWN_IMPL, Point, Settings
 
 POINT_KEYS = ("scheme", "impl", "backend", "threads")
+
+
+def _settle_notion(scheme: Scheme, values: Params, impl: str) -> None:
+    """Drops the published notion, so that naming it gives the same point as leaving it out."""
+    if not scheme.security or "notion" not in values:
+        return
+    if values["notion"] == scheme.security.notion:
+        del values["notion"]
+    elif not scheme.security.notion:
+        raise InputError("a class is measured as it is written, so leave out notion=", "notion")
+    elif values["notion"] == "cca" and impl not in (OWN_IMPL, *EMULATED):
+        raise InputError(f"only our own C++ has notion=cca, and impl={impl} does not", "notion")
 
 
 @functools.cache
@@ -27,6 +39,7 @@ def _resolve(scheme: Scheme, items: tuple[tuple[str, str], ...], impl: str) -> R
     level = {"security": integer(1, 256)} if scheme.security else {}
     try:
         values = parse_values({**scheme.parameters, **level}, given)
+        _settle_notion(scheme, values, impl)
         bits = values.pop("security", None)
         resolved = solve_for_level(scheme, solve, values, bits) if bits else solve(values)
     except InputError as error:

@@ -32,7 +32,7 @@ from abebench.schemes.lattice.security import LWE_FORMULAS, rate_ring, ring_secu
 from abebench.schemes.parsers import or_auto
 from abebench.schemes.traits import lattice_abe_traits
 from abebench.schemes.trapdoor.bounds import C0
-from abebench.schemes.trapdoor.family import BASE, TRAPDOOR_PARAMETERS
+from abebench.schemes.trapdoor.family import BASE, ENCRYPTION_PARAMETERS
 
 _HEAVY = ("encrypt", "eval_changing", "eval_fixed")
 _LEVELS = range(13)  # 4096 leaves reach depth 12.
@@ -170,8 +170,8 @@ SCHEME = Scheme(
     name="kpabe",
     title="Key-policy ABE for circuits",
     parameters={
-        **TRAPDOOR_PARAMETERS,
-        "base": or_auto(TRAPDOOR_PARAMETERS["base"]),
+        **ENCRYPTION_PARAMETERS,
+        "base": or_auto(ENCRYPTION_PARAMETERS["base"]),
         "sigma": real(2, 17),
         "attributes": integer(1, MAX_ATTRIBUTES),
         "policy": _policy,
@@ -251,7 +251,7 @@ SCHEME = Scheme(
     plaintext_bits=lambda p: p["n"],
     assess=_assess,
     defaults={"attributes": DEFAULT_ATTRIBUTES} | DEFAULTS,
-    security=ring_security(_rate, wider_bases),
+    security=ring_security(_rate, wider_bases, safe_notion="cca"),
     compared=(
         Compared(_GROUPS, 60, "lattice KP-ABE", {"scope": "whole", "circuit": "and"}, _TRAITS),
         Compared(_GROUPS, 61, "lattice KP-ABE, deep policy", {"scope": "whole"}, slow=True),

@@ -152,6 +152,11 @@ def _choices(given: Params) -> Params:
     chosen |= {key: given.get(key, default) for key, default in DEFAULTS.items()}
     if given.get("scope") == "whole":
         chosen["scope"] = "whole"
+    if given.get("notion") == "cca":
+        if given.get("storage") == "disk":
+            message = "notion=cca compares whole ciphertexts in memory, so it has no storage=disk"
+            raise InputError(message, "storage")
+        chosen["notion"] = "cca"
     if chosen["solver"] != "default":
         if given.get("base", 2) != 2:
             raise InputError("the paper's estimates are for base 2; use solver=default", "base")
@@ -210,5 +215,6 @@ def solve(given: Params) -> Resolved:
     s = solver.s
     params = moduli.ring_params(s.n, primes) | {"base": s.base, **chosen, "sigma_s": s.sigma_s}
     large = row_bytes(params) * (params["attributes"] + 1) > MOST_IN_MEMORY
-    params["storage"] = given.get("storage", "disk" if large else "memory")
+    on_disk = large and "notion" not in chosen
+    params["storage"] = given.get("storage", "disk" if on_disk else "memory")
     return Resolved(params, warnings, notes, works=works)

@@ -70,5 +70,7 @@ def wider_bases(given: Params, _: Solve) -> list[Params]:
 def ring_security(
     rate: Callable[[Params, str], Rating] = rate_ring,
     variations: Callable[[Params, Solve], Iterable[Params]] = lambda given, _: [given],
+    notion: str = "cpa",
+    safe_notion: str = "",
 ) -> Security:
-    return Security(rate, "n", DEGREES[4:], variations)
+    return Security(rate, "n", DEGREES[4:], variations, notion, safe_notion)

@@ -3,12 +3,14 @@
 import functools
 import itertools
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from abebench import policy
 from abebench.errors import InputError
 from abebench.policy.formula import MAX_LEAVES
 from abebench.schemes.base import (
+    AUTHORITY_NOTIONS,
     Compared,
     Metric,
     Params,
@@ -63,6 +65,7 @@ PARAMETERS: dict[str, Parser] = {
     "shape": choice(*SHAPES),
     "policy": _monotone,
     "key": _key,
+    "notion": choice(*AUTHORITY_NOTIONS),
 }
 
 
@@ -136,7 +139,7 @@ def cpabe_scheme(
         metrics=_metrics(),
         clocked=True,
         defaults=_DEFAULTS,
-        security=CURVE_SECURITY,
+        security=replace(CURVE_SECURITY, notion="cpa", safe_notion="cca"),
         compared=(compared,) if compared else (),
         abbreviations={"shape": "policy"},
         references=references,

@@ -7,7 +7,7 @@ from dataclasses import replace
 from abebench.building.sources import PYTHON_IMPL
 from abebench.schemes.base import Scheme
 from abebench.schemes.foreign import no_model
-from abebench.schemes.pairing.family import cpabe_scheme
+from abebench.schemes.pairing.family import CURVE_SECURITY, cpabe_scheme
 
 # Ours in the same form: the module of abebench.crypto.baselines, and the class.
 BASELINES = {
@@ -32,5 +32,11 @@ def class_scheme(name: str) -> Scheme:
     made = cpabe_scheme(name, "a user's own class", no_model, None)
     counted = (*made.counted, "hash_to_g2")
     return replace(
-        made, impl=PYTHON_IMPL, counted=counted, peers=(), cross_checks={}, peer_solvers={}
+        made,
+        security=CURVE_SECURITY,
+        impl=PYTHON_IMPL,
+        counted=counted,
+        peers=(),
+        cross_checks={},
+        peer_solvers={},
     )

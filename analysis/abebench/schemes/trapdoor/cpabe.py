@@ -14,8 +14,8 @@ from abebench.schemes.trapdoor.bounds import Reading, Setting
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
     ENCRYPTION_FORMULAS,
+    ENCRYPTION_PARAMETERS,
     PAPER,
-    TRAPDOOR_PARAMETERS,
     assess_noise,
     formulas,
     setting_of,
@@ -44,7 +44,7 @@ SCHEME = Scheme(
     name="lattice-cpabe",
     title="Ciphertext-policy ABE from lattices",
     parameters={
-        **TRAPDOOR_PARAMETERS,
+        **ENCRYPTION_PARAMETERS,
         "attributes": integer(1, MAX_ATTRIBUTES),
         "wildcards": integer(0, MAX_ATTRIBUTES),
     },
@@ -71,7 +71,7 @@ SCHEME = Scheme(
     plaintext_bits=lambda p: p["n"],
     assess=assess_noise,
     defaults={"base": DEFAULTS["base"], "attributes": 6, "wildcards": 0} | DEFAULTS,
-    security=ring_security(variations=wider_bases),
+    security=ring_security(variations=wider_bases, safe_notion="cca"),
     unnamed=UNNAMED,
     references=(PAPER,),
     compared=(Compared(("abe", "lattice-abe"), 50, "lattice CP-ABE", traits=_TRAITS),),

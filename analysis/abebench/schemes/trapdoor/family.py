@@ -4,7 +4,7 @@ import functools
 import math
 from collections.abc import Callable
 
-from abebench.schemes.base import Formula, Params, Parser, Record, choice, real
+from abebench.schemes.base import AUTHORITY_NOTIONS, Formula, Params, Parser, Record, choice, real
 from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice.moduli import RING_PARAMETERS, power_of_two
 from abebench.schemes.lattice.noise import Noise
@@ -20,6 +20,7 @@ TRAPDOOR_PARAMETERS: dict[str, Parser] = {
     "sigma_s": real(1, MAX_SIGMA_S),
     "solver": choice(*SOLVERS),
 }
+ENCRYPTION_PARAMETERS = TRAPDOOR_PARAMETERS | {"notion": choice(*AUTHORITY_NOTIONS)}
 
 DEFAULTS: Params = {"base": 2, "sigma": SIGMA, "solver": "default"}
 PAPER = entry(

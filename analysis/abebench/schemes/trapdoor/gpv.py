@@ -73,7 +73,7 @@ SCHEME = Scheme(
         forgery_delta=_forgery_delta,
     ),
     defaults=DEFAULTS,
-    security=ring_security(_rate, _wider_moduli),
+    security=ring_security(_rate, _wider_moduli, notion="euf-cma", safe_notion="euf-cma"),
     unnamed=UNNAMED,
     references=(PAPER,),
 )

@@ -12,8 +12,8 @@ from abebench.schemes.trapdoor import model
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
     ENCRYPTION_FORMULAS,
+    ENCRYPTION_PARAMETERS,
     PAPER,
-    TRAPDOOR_PARAMETERS,
     assess_noise,
     formulas,
     setting_of,
@@ -23,7 +23,7 @@ from abebench.schemes.trapdoor.solver import solve
 SCHEME = Scheme(
     name="ibe",
     title="Identity-based encryption",
-    parameters=TRAPDOOR_PARAMETERS,
+    parameters=ENCRYPTION_PARAMETERS,
     operations=("setup", "keygen", "keygen_offline", "keygen_online", "encrypt", "decrypt"),
     objects=("authority", "public_key", "secret_key", "ciphertext"),
     solve=functools.partial(solve, "ibe"),
@@ -43,7 +43,7 @@ SCHEME = Scheme(
     plaintext_bits=lambda p: p["n"],
     assess=assess_noise,
     defaults=DEFAULTS,
-    security=ring_security(variations=wider_bases),
+    security=ring_security(variations=wider_bases, safe_notion="cca"),
     unnamed=UNNAMED,
     references=(PAPER,),
 )

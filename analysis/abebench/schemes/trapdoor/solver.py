@@ -132,6 +132,8 @@ def solve(scheme: str, given: Params) -> Resolved:
 
     defaults = SCHEMES[scheme].defaults
     chosen: Params = {key: given.get(key, default) for key, default in defaults.items()}
+    if "notion" in given:
+        chosen["notion"] = given["notion"]
     if "wildcards" in chosen and chosen["wildcards"] > chosen["attributes"]:
         raise InputError(f"there are only {chosen['attributes']} attributes", "wildcards")
 
