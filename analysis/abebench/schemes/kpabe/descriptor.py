@@ -28,11 +28,13 @@ from abebench.schemes.kpabe.solver import (
     solve,
 )
 from abebench.schemes.lattice import moduli
+from abebench.schemes.lattice.failure import failure_bits
 from abebench.schemes.lattice.security import LWE_FORMULAS, rate_ring, ring_security, wider_bases
 from abebench.schemes.parsers import or_auto
 from abebench.schemes.traits import lattice_abe_traits
 from abebench.schemes.trapdoor.bounds import C0
 from abebench.schemes.trapdoor.family import BASE, ENCRYPTION_PARAMETERS
+from abebench.schemes.trapdoor.solver import TABLE_SIGMA
 
 _HEAVY = ("encrypt", "eval_changing", "eval_fixed")
 _LEVELS = range(13)  # 4096 leaves reach depth 12.
@@ -172,7 +174,7 @@ SCHEME = Scheme(
     parameters={
         **ENCRYPTION_PARAMETERS,
         "base": or_auto(ENCRYPTION_PARAMETERS["base"]),
-        "sigma": real(2, 17),
+        "sigma": real(2, TABLE_SIGMA),
         "attributes": integer(1, MAX_ATTRIBUTES),
         "policy": _policy,
         "circuit": choice("nand-tree", "and"),
@@ -203,6 +205,7 @@ SCHEME = Scheme(
         "gates": Formula("", lambda p: Solver.of(p).shape.count),
         "delta": Formula("", lambda p: Solver.of(p).delta),
         "margin_bits": Formula("bits", lambda p: _model(p).decryption().margin_bits()),
+        "failure_bits": Formula("bits", lambda p: failure_bits(_model(p).tail())),
         "memory": Formula("B", _memory_bytes),
         "mean_bits": Formula("bits", functools.partial(_estimate, 0)),
         "deviation_bits": Formula("bits", functools.partial(_estimate, 1)),

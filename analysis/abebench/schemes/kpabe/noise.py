@@ -2,7 +2,7 @@
 
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from abebench.policy import Formula, parse
 from abebench.schemes.lattice import noise
@@ -62,6 +62,7 @@ class Digits:
 
     variance: float
     copies: float  # How many digits of equal variance would fluctuate as much.
+    tail_copies: float  # How many digits as large as the largest would give as heavy a tail.
     squared_means: float = 0
     mean: float = 0
 
@@ -79,7 +80,8 @@ def _digits(q: int, base: int, binary: bool) -> Digits:
         sizes = (q / 2**shift for shift in range(0, k, window))
         means, variances = [], [_centred_variance(size, base) for size in sizes]
     copies = sum(variances) ** 2 / sum(v * v for v in variances)
-    return Digits(sum(variances), copies, sum(mean**2 for mean in means), sum(means))
+    tail_copies = sum(variances) / max(variances)
+    return Digits(sum(variances), copies, tail_copies, sum(mean**2 for mean in means), sum(means))
 
 
 def _centred_variance(size: float, base: int) -> float:
@@ -156,6 +158,12 @@ class Model:
         s, out = self.s, self.wires[-1]
         wire = Wire(out.least, out.most + self.wires[0].most + s.sigma**2, out.coherent)
         return self._noise(wire, self.shape.depth + 2, s.n * s.m * s.sigma_s**2)
+
+    def tail(self) -> noise.Noise:
+        """Decryption's noise for lattice/failure.py, where the largest digits decide."""
+        found = self.decryption()
+        spread, *coherent = found.terms
+        return replace(found, terms=[replace(spread, copies=self.digits.tail_copies), *coherent])
 
     def level_bits(self, level: int) -> float:
         """The largest root mean square of any wire at this depth."""

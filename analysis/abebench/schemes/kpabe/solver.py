@@ -9,9 +9,10 @@ from abebench.schemes.base import Params, Resolved
 from abebench.schemes.kpabe import bounds
 from abebench.schemes.kpabe.noise import Model, Shape, shape_of
 from abebench.schemes.lattice import moduli
+from abebench.schemes.lattice.failure import tail_bound
 from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, root_hermite
 from abebench.schemes.trapdoor.bounds import MAX_SIGMA_S, SIGMA, Setting
-from abebench.schemes.trapdoor.solver import require_samplable
+from abebench.schemes.trapdoor.solver import CCA_FAILURES, require_samplable
 
 MAX_ATTRIBUTES = 1024
 BASES = [2**bits for bits in range(1, 31)]
@@ -47,6 +48,10 @@ class Solver:
         return bool(self.params["decomposition"] == "binary")
 
     @property
+    def cca(self) -> bool:
+        return self.params.get("notion") == "cca"
+
+    @property
     def delta(self) -> float:
         return root_hermite(self.s.n, 2.0 ** (self.s.k - 1), self.s.sigma)
 
@@ -56,8 +61,11 @@ class Solver:
         return Model(self.s, q, self.shape, self.binary, self.params["noise"] == "paper")
 
     def shortfall_bits(self, q: int | None = None) -> float:
-        noise = self.model(q).decryption()
-        return math.log2((noise.bound() + 1) / noise.limit)
+        """It is negative if decryption fails as seldom as the notion asks."""
+        model = self.model(q)
+        noise = model.decryption()
+        bound = tail_bound(model.tail()) if self.cca else noise.bound()
+        return math.log2((bound + 1) / noise.limit)
 
     def least_bits(self, limit: int) -> int | None:
         """By the noise model."""
@@ -73,10 +81,12 @@ class Solver:
         return None
 
     def estimated_bits(self, limit: int) -> int | None:
-        """By the paper's estimates."""
+        """By the paper's estimates, which under notion=cca the noise model may raise."""
         s, printed = self.s, self.params["solver"] == "printed"
         fixed = (self.shape.depth, s.sigma, self.params["bias"], self.binary, printed)
-        return next((k for k in range(2, limit + 1) if bounds.is_correct(s.n, k, *fixed)), None)
+        least = self.least_bits(limit) if self.cca else 2
+        every = range(least, limit + 1) if least else ()
+        return next((k for k in every if bounds.is_correct(s.n, k, *fixed)), None)
 
     def gate_seconds(self) -> float:
         """Roughly, on one core: transforms, products with limbs, and work on each plane."""
@@ -202,6 +212,8 @@ def solve(given: Params) -> Resolved:
             solver = solver.at(k=least)
             kind = moduli.modulus_kind(ring)
             primes = moduli.given_primes({"k": least, "modulus": kind}, solver.s.n) or primes
+        elif solver.cca:
+            raise NoSolutionError(f"{short}, since {CCA_FAILURES}", "k")
         elif chosen["if_short"] != "count":
             warnings.append(short)
         else:
@@ -215,6 +227,6 @@ def solve(given: Params) -> Resolved:
     s = solver.s
     params = moduli.ring_params(s.n, primes) | {"base": s.base, **chosen, "sigma_s": s.sigma_s}
     large = row_bytes(params) * (params["attributes"] + 1) > MOST_IN_MEMORY
-    on_disk = large and "notion" not in chosen
+    on_disk = large and not solver.cca
     params["storage"] = given.get("storage", "disk" if on_disk else "memory")
     return Resolved(params, warnings, notes, works=works)

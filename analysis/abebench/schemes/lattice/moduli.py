@@ -70,6 +70,12 @@ def find_primes(n: int, k: int, kind: str = "prime") -> Primes | None:
     return primes if math.prod(primes).bit_length() == k else None
 
 
+def spaced_primes(n: int, k: int) -> list[int]:
+    """Primes of k bits in rising order: the first past each sixteenth of their range."""
+    found = (_next_prime(n, 2 ** (k - 1) * step // 16) for step in range(16, 32))
+    return [prime for prime in found if prime.bit_length() == k]
+
+
 def next_bits(n: int, k: int, kind: str) -> int:
     """The least bit length from k up that has a modulus."""
     while find_primes(n, k, kind) is None:

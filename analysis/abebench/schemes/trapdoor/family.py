@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from abebench.schemes.base import AUTHORITY_NOTIONS, Formula, Params, Parser, Record, choice, real
 from abebench.schemes.bibtex import entry
+from abebench.schemes.lattice.failure import failure_bits
 from abebench.schemes.lattice.moduli import RING_PARAMETERS, power_of_two
 from abebench.schemes.lattice.noise import Noise
 from abebench.schemes.lattice.security import LWE_FORMULAS
@@ -73,6 +74,7 @@ def formulas(scheme: str, elements: dict[str, Figure], **others: Figure) -> dict
 # For the two encryption schemes.
 ENCRYPTION_FORMULAS = {
     "margin_bits": Formula("bits", lambda p: noise_of(p).margin_bits()),
+    "failure_bits": Formula("bits", lambda p: failure_bits(noise_of(p))),
     **LWE_FORMULAS,
 }
 

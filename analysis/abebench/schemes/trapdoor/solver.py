@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from abebench.errors import InputError, NoSolutionError
 from abebench.schemes.base import Params, Resolved
 from abebench.schemes.lattice import moduli
+from abebench.schemes.lattice.failure import CCA_FAILURE_BITS, tail_bound
 from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, root_hermite, sis_root_hermite
 from abebench.schemes.trapdoor.bounds import (
     COEFFICIENT_DEVIATIONS,
@@ -20,6 +21,8 @@ PAPER_DEGREE = 1024
 # By n: the paper's moduli for signatures, and the widest that its Table I rates.
 SIGNATURE_BITS = {512: 24, 1024: 27}
 RATED_BITS = {512: 24, 1024: 39}
+TABLE_SIGMA = 17  # The widest Gaussian that is drawn from a table, and so without rejection.
+CCA_FAILURES = f"notion=cca must fail less than once in 2^{CCA_FAILURE_BITS}"
 
 
 @dataclass(frozen=True)
@@ -28,12 +31,14 @@ class Solver:
     setting: Setting
     name: str
     kind: str = "prime"
+    cca: bool = False
 
     @classmethod
     def of(cls, scheme: str, params: Params) -> "Solver":
         n, k, attributes = (params.get(key, 0) for key in ("n", "k", "attributes"))
         setting = Setting(n, k, params["base"], params["sigma"], attributes, params.get("sigma_s"))
-        return cls(scheme, setting, params["solver"], params.get("modulus", "prime"))
+        kind, cca = params.get("modulus", "prime"), params.get("notion") == "cca"
+        return cls(scheme, setting, params["solver"], kind, cca)
 
     def at(self, **fields: int | None) -> "Solver":
         return replace(self, setting=replace(self.setting, **fields))  # type: ignore[arg-type]
@@ -49,18 +54,31 @@ class Solver:
             # x + q e_1 always breaks the coefficients' bound; (0, h, 0, ...) but once in 2^64.
             spread = 2 * COEFFICIENT_DEVIATIONS * s.sigma_s * math.pow(2, 64 / s.n)
             return q > max(spread, s.norm_bound() if self.name == "default" else 0)
+        if self.cca and tail_bound(s.noise(q)) + 1 >= q / 4:
+            return False
         if self.name == "default":
             return s.noise(q).bound() + 1 < q / 4
         return 2.0**s.k > s.paper_modulus(self.reading)
+
+    def modulus(self) -> moduli.Primes | None:
+        """The modulus of k bits that is correct, if there is one.
+
+        Under notion=cca it may lie well above 2^(k-1). That spares another bit, which could take
+        another digit or another word.
+        """
+        n, k = self.setting.n, self.setting.k
+        if self.cca and self.kind == "prime":
+            return next(((q,) for q in moduli.spaced_primes(n, k) if self.is_correct(q)), None)
+        primes = moduli.find_primes(n, k, self.kind)
+        return primes if primes and self.is_correct(math.prod(primes)) else None
 
     def least_bits(self) -> int | None:
         """The least k that the correctness bound allows, within the limits of the ring."""
         n = self.setting.n
         for k in range(max(n, self.setting.base).bit_length(), moduli.MAX_BITS[self.kind] + 1):
-            if self.at(k=k).is_correct(2**k):  # Spares the search for primes that are too small.
-                primes = moduli.find_primes(n, k, self.kind)
-                if primes and self.at(k=k).is_correct(math.prod(primes)):
-                    return k
+            # The first test spares the search for primes that are too small.
+            if self.at(k=k).is_correct(2**k) and self.at(k=k).modulus():
+                return k
         return None
 
     def delta(self) -> float:
@@ -108,12 +126,15 @@ def require_samplable(s: Setting, q: int) -> None:
 
 
 def _remarks(solver: Solver, q: int) -> tuple[list[str], list[str]]:
-    """Warnings, and notes."""
+    """Warnings, and notes. Under notion=cca, a modulus that is too small is an error."""
     s, warnings, notes = solver.setting, [], []
     if not solver.is_correct(q):
         bound = "norm" if solver.scheme == "gpv" else "correctness"
         asks = f"asks for k={least}" if (least := solver.least_bits()) else "allows no k"
-        warnings.append(f"k={s.k} is too small for {solver.describe()}; the {bound} bound {asks}")
+        short = f"k={s.k} is too small for {solver.describe()}; the {bound} bound {asks}"
+        if solver.cca:
+            raise NoSolutionError(f"{short}, since {CCA_FAILURES}", "k")
+        warnings.append(short)
     elif solver.scheme == "gpv" and s.norm_bound() >= q:
         notes.append("the norm bound is above q, where SIS is trivial in the Euclidean norm")
     if solver.name != "default" and s.n in RATED_BITS:
@@ -134,6 +155,9 @@ def solve(scheme: str, given: Params) -> Resolved:
     chosen: Params = {key: given.get(key, default) for key, default in defaults.items()}
     if "notion" in given:
         chosen["notion"] = given["notion"]
+    if chosen.get("notion") == "cca" and chosen["sigma"] > TABLE_SIGMA:
+        cause = "a wider error is drawn by rejection, whose time would show the secret coins"
+        raise InputError(f"notion=cca needs sigma <= {TABLE_SIGMA}: {cause}", "sigma")
     if "wildcards" in chosen and chosen["wildcards"] > chosen["attributes"]:
         raise InputError(f"there are only {chosen['attributes']} attributes", "wildcards")
 
@@ -142,6 +166,8 @@ def solve(scheme: str, given: Params) -> Resolved:
     s = solver.setting
     primes = moduli.given_primes({"k": s.k} | given, s.n)
     assert primes is not None
+    if not given.keys() & {"q", "primes"}:
+        primes = solver.modulus() or primes
     require_samplable(s, math.prod(primes))
     params = moduli.ring_params(s.n, primes) | chosen | {"sigma_s": s.sigma_s}
     return Resolved(params, *_remarks(solver, math.prod(primes)))
