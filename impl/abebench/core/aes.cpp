@@ -13,6 +13,7 @@
 
 #include "abebench/core/aes_rounds.h"
 #include "abebench/core/error.h"
+#include "abebench/core/wipe.h"
 
 namespace abebench {
 namespace {
@@ -51,6 +52,7 @@ struct WholeTable {
 
 struct SoftwareCtr final : Ctr {
   explicit SoftwareCtr(const AesBlock& key) : key(key) {}
+  ~SoftwareCtr() override { wipe(&key, sizeof(key)); }
 
   void apply(const AesBlock& counter, std::span<const std::byte> in,
              std::span<std::byte> out) override {

@@ -29,7 +29,7 @@ BN_CTX* scratch() {
 
 }  // namespace
 
-void BigInt::Free::operator()(BIGNUM* number) const { BN_free(number); }
+void BigInt::Free::operator()(BIGNUM* number) const { BN_clear_free(number); }
 
 BigInt::BigInt(int64_t value) : number_(BN_new()) {
   check(raw() != nullptr);

@@ -1,4 +1,4 @@
-// Storage for vector kernels: aligned to a cache line, and not zeroed on allocation.
+// Storage for vector kernels: aligned to a cache line, and zeroed on release but not on allocation.
 #pragma once
 
 #include <algorithm>
@@ -11,6 +11,7 @@
 #include <utility>
 
 #include "abebench/core/secret.h"
+#include "abebench/core/wipe.h"
 
 namespace abebench {
 
@@ -33,6 +34,12 @@ class Buffer {
     swap(other);
     return *this;
   }
+  ~Buffer() {
+    if (size_ != 0 && !is_public_) wipe(data_, size_ * sizeof(T));
+  }
+
+  // Saves the time of zeroing. In: it holds no secret, now or later. Copies are zeroed as usual.
+  void mark_public() { is_public_ = true; }
 
   size_t size() const { return size_; }
   T* data() { return data_; }
@@ -44,6 +51,7 @@ class Buffer {
   T& operator[](size_t i) { return data_[i]; }
   const T& operator[](size_t i) const { return data_[i]; }
   std::span<std::byte> bytes() { return std::as_writable_bytes(std::span(data_, size_)); }
+  std::span<const std::byte> bytes() const { return std::as_bytes(std::span(data_, size_)); }
 
   // Reveals only the verdict.
   friend bool operator==(const Buffer& a, const Buffer& b) {
@@ -57,11 +65,13 @@ class Buffer {
     std::swap(block_, other.block_);
     std::swap(data_, other.data_);
     std::swap(size_, other.size_);
+    std::swap(is_public_, other.is_public_);
   }
 
   std::unique_ptr<std::byte[]> block_;
   T* data_ = nullptr;
   size_t size_ = 0;
+  bool is_public_ = false;
 };
 
 }  // namespace abebench

@@ -2,6 +2,7 @@
 // text, which is its length as a count and then its bytes.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -10,10 +11,20 @@
 #include <vector>
 
 #include "abebench/core/error.h"
+#include "abebench/core/wipe.h"
 
 namespace abebench {
 
-using Bytes = std::vector<std::byte>;
+// A vector of bytes that is zeroed when it dies or grows. It converts to and from a plain vector,
+// which is not.
+struct Bytes : SecretVector<std::byte> {
+  using SecretVector<std::byte>::vector;
+  Bytes() = default;
+  Bytes(const std::vector<std::byte>& plain) : Bytes(plain.begin(), plain.end()) {}
+  operator std::vector<std::byte>() const { return {begin(), end()}; }
+  // Not constant-time.
+  friend bool operator==(const Bytes& a, const Bytes& b) { return std::ranges::equal(a, b); }
+};
 
 void append(Bytes& to, std::span<const std::byte> bytes);
 

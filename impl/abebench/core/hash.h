@@ -7,9 +7,11 @@
 #include <span>
 #include <string_view>
 
+#include "abebench/core/wipe.h"
+
 namespace abebench {
 
-using Digest = std::array<std::byte, 32>;
+using Digest = SecretArray<std::byte, 32>;  // It may be a seed or a key.
 using Parts = std::initializer_list<std::span<const std::byte>>;
 
 // The first 32 bytes of SHAKE256(domain || 0x00 || message). The parts of a message are simply

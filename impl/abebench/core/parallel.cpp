@@ -14,6 +14,7 @@
 #include <utility>
 
 #include "abebench/core/interrupt.h"
+#include "abebench/core/wipe.h"
 
 namespace abebench {
 namespace {
@@ -63,6 +64,7 @@ class Crew::Helper {
     for (await_busy(true); task_; await_busy(true)) {
       error_ = error_of(task_);
       set_busy(false);
+      wipe_stack();
     }
   }
 

@@ -16,6 +16,8 @@ T revealed(T value) {
   return value;
 }
 
+// Zero if the bytes are the same. Reveals nothing.
+unsigned char difference_of_bytes(const void* a, const void* b, size_t size);
 // Reveals only the verdict.
 bool same_bytes(const void* a, const void* b, size_t size);
 

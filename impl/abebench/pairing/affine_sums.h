@@ -20,7 +20,7 @@ Affine<F> add_affine(const Affine<F>& p, const Affine<F>& q, Mask tangent, const
 
 // Lists of points, all of one length.
 template <class F>
-using Rails = std::vector<std::vector<Affine<F>>>;
+using Rails = SecretVector<SecretVector<Affine<F>>>;
 
 // Within each set, adds one rail to another, point by point. It goes on while a round has at least
 // `least` additions in all.
@@ -35,8 +35,8 @@ void merge_rails(std::span<Rails<F>* const> sets, size_t least) {
       }
     }
     if (pairs.size() < least) return;
-    std::vector<F> runs;
-    std::vector<Mask> tangents;
+    SecretVector<F> runs;
+    SecretVector<Mask> tangents;
     runs.reserve(pairs.size());
     for (const auto& [p, q] : pairs) {
       const F dx = q->x - p->x;

@@ -91,9 +91,9 @@ struct Ate {
     F x_, y_, z_;
   };
 
-  static std::vector<Line> lines(const Affine<F>& q) {
+  static SecretVector<Line> lines(const Affine<F>& q) {
     Walk walk(q);
-    std::vector<Line> all;
+    SecretVector<Line> all;
     for (const Step step : steps()) all.push_back(walk.next(step));
     return all;
   }

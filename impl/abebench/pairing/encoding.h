@@ -68,11 +68,11 @@ struct Encoding {
   }
 
   // Points of the curve, which may be outside the subgroup. In: a multiple of kSize bytes.
-  static std::vector<Affine<F>> decode(std::span<const std::byte> bytes, Roots roots) {
+  static SecretVector<Affine<F>> decode(std::span<const std::byte> bytes, Roots roots) {
     const FormatError invalid("a point is not on the curve");
-    std::vector<Affine<F>> points(bytes.size() / kSize);
+    SecretVector<Affine<F>> points(bytes.size() / kSize);
     std::vector<size_t> finite;
-    std::vector<F> squares;
+    SecretVector<F> squares;
     for (size_t i = 0; i < points.size(); ++i) {
       const auto own = bytes.subspan(i * kSize, kSize);
       const int flags = revealed(int(own[0]) & -2 * C::kLarger);
@@ -143,8 +143,8 @@ struct Encoding<GtLaw<C, A>> {
   }
 
   // Elements of the cyclotomic subgroup, which may be outside GT.
-  static std::vector<Fp12<F>> decode(std::span<const std::byte> bytes, Roots) {
-    std::vector<Fp12<F>> all;
+  static SecretVector<Fp12<F>> decode(std::span<const std::byte> bytes, Roots) {
+    SecretVector<Fp12<F>> all;
     for (; !bytes.empty(); bytes = bytes.subspan(kSize)) {
       const auto c = field_from<Fp6<F>>(bytes.first(kSize));
       if (!c) throw FormatError("an element of GT has a coefficient out of range");

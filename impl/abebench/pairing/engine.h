@@ -64,8 +64,8 @@ class Engine final : public Groups {
   }
 
   Unreduced miller_loop(std::span<const Term> terms) const override {
-    std::vector<Jacobian<Fp<A>>> all_p;
-    std::vector<Jacobian<F>> all_q;
+    SecretVector<Jacobian<Fp<A>>> all_p;
+    SecretVector<Jacobian<F>> all_q;
     for (const Term& term : terms) {
       all_p.push_back(g1_.value(term.p));
       const auto* q = std::get_if<const G2*>(&term.q);
@@ -75,7 +75,7 @@ class Engine final : public Groups {
     const auto q = to_affine<F>(all_q);
 
     // A pairing with the identity is 1, and is left out.
-    std::vector<typename Pairing::Factor> factors;
+    SecretVector<typename Pairing::Factor> factors;
     for (size_t i = 0; i < terms.size(); ++i) {
       if (p[i].is_identity()) continue;
       if (const auto* lines = std::get_if<const Lines*>(&terms[i].q)) {
@@ -120,7 +120,7 @@ class Engine final : public Groups {
   using Single = typename Methods::template Single<Law>;
   template <size_t K, class Law>
   using Of = GroupOf<K, Law, Single<Law>, typename Methods::template Batch<Law>>;
-  using Table = std::vector<typename Pairing::Line>;
+  using Table = SecretVector<typename Pairing::Line>;
 
   template <size_t K>
   static Element<K> generator(const Group<K>& group, std::string_view hex) {

@@ -70,8 +70,8 @@ class GroupOf final : public Group<K> {
 
   E sum_public(std::span<const Scalar> k, std::span<const E> points) const override {
     require(k.size() == points.size(), "the columns differ in size");
-    std::vector<typename Single::Value> bases;
-    std::vector<Limbs256> integers;
+    SecretVector<typename Single::Value> bases;
+    SecretVector<Limbs256> integers;
     for (size_t i = 0; i < k.size(); ++i) {
       bases.push_back(enter(points[i]));
       integers.push_back(integer(k[i]));
@@ -99,15 +99,15 @@ class GroupOf final : public Group<K> {
   Fixed<K> fix_public(const E& a) const override { return std::make_shared<PublicTable>(*this, a); }
 
   void normalise(std::span<E* const> elements) const override {
-    std::vector<Value> values;
+    SecretVector<Value> values;
     for (const E* a : elements) values.push_back(value(*a));
-    const std::vector<Entry> entries = Law::entries(values);
+    const SecretVector<Entry> entries = Law::entries(values);
     for (size_t i = 0; i < entries.size(); ++i) *elements[i] = element(Law::value(entries[i]));
   }
 
   std::vector<E> combine(const std::vector<Column<K>>& columns) const override {
     const size_t height = height_of(columns), in_lanes = share_for_batch(height);
-    std::vector<Value> sums;
+    SecretVector<Value> sums;
     add_sums<Batch>(sums, columns, in_lanes);
     add_sums<Single>(sums, columns, height);
     return elements(Law::entries(sums));
@@ -121,7 +121,7 @@ class GroupOf final : public Group<K> {
   }
   std::vector<E> decode_all(std::span<const std::byte> bytes) const override {
     if (bytes.size() % encoded_size() != 0) throw FormatError("an element has the wrong length");
-    const std::vector<Entry> entries = Encoding<Law>::decode(bytes, roots_);
+    const SecretVector<Entry> entries = Encoding<Law>::decode(bytes, roots_);
     if constexpr (Law::kNeedsTest) {
       const size_t in_lanes = share_for_batch(entries.size());
       require_members<Batch>(std::span(entries).first(in_lanes));
@@ -150,7 +150,7 @@ class GroupOf final : public Group<K> {
   E leave(const typename Single::Value& a) const { return element(Single::leave(a)[0]); }
   E finish(SecretSum<Single>&& sum) const { return leave(sum.finish({&sum, 1})[0]); }
 
-  std::vector<E> elements(const std::vector<Entry>& entries) const {
+  std::vector<E> elements(const SecretVector<Entry>& entries) const {
     std::vector<E> all;
     all.reserve(entries.size());
     for (const Entry& entry : entries) all.push_back(element(Law::value(entry)));
@@ -158,7 +158,7 @@ class GroupOf final : public Group<K> {
   }
 
   struct SecretTable final : Comb<K> {
-    SecretTable(const GroupOf& group, const std::vector<Entry>& table)
+    SecretTable(const GroupOf& group, const SecretVector<Entry>& table)
         : group(group), single(Single::fix(table)) {
       if constexpr (Batch::kWays > 1) batch = Batch::fix(table);
     }
@@ -177,8 +177,8 @@ class GroupOf final : public Group<K> {
     }
 
     const GroupOf& group;
-    std::vector<typename Single::Fixed> single;
-    std::vector<typename Batch::Fixed> batch;
+    SecretVector<typename Single::Fixed> single;
+    SecretVector<typename Batch::Fixed> batch;
   };
 
   struct PublicTable final : Comb<K> {
@@ -203,8 +203,8 @@ class GroupOf final : public Group<K> {
     const auto scalars = [&](const Column<K>& column) {
       return each_way<Work>(row, end, [&](size_t i) { return integer(column.k[i]); });
     };
-    std::vector<typename Work::Value> bases;
-    std::vector<typename SecretSum<Work>::Scalars> k;
+    SecretVector<typename Work::Value> bases;
+    SecretVector<typename SecretSum<Work>::Scalars> k;
     for (const Column<K>& column : columns) {
       if (column.fixed) continue;
       bases.push_back(Work::enter(
@@ -223,11 +223,12 @@ class GroupOf final : public Group<K> {
 
   // Adds the sums of the next rows, up to `end`.
   template <class Work>
-  void add_sums(std::vector<Value>& sums, const std::vector<Column<K>>& columns, size_t end) const {
+  void add_sums(SecretVector<Value>& sums, const std::vector<Column<K>>& columns,
+                size_t end) const {
     constexpr size_t kTogether = HasAffineEntries<Work> ? 16 : 1;
     while (sums.size() < end) {
       Interruptible::poll();
-      std::vector<SecretSum<Work>> some;
+      SecretVector<SecretSum<Work>> some;
       for (size_t row = sums.size(); row < std::min(end, sums.size() + kTogether);
            row += Work::kWays)
         some.push_back(sum_of<Work>(columns, row, end));

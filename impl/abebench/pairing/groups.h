@@ -14,9 +14,15 @@
 
 namespace abebench::pairing {
 
-// Room for K coefficients of either field, in a form that only the back end knows.
+// Room for K coefficients of either field, in a form that only the back end knows. It is zeroed
+// when it dies.
 template <size_t K>
 struct Storage {
+  Storage() = default;
+  // Not defaulted, for the same reason as SecretArray's.
+  Storage(const Storage& other) noexcept { *this = other; }
+  Storage& operator=(const Storage&) = default;
+  ~Storage() { wipe(bytes, sizeof(bytes)); }
   bool operator==(const Storage&) const = default;
 
   alignas(8) std::byte bytes[48 * K];
@@ -233,7 +239,7 @@ class Groups {
   virtual std::vector<G1> hash_to_curve(std::string_view tag,
                                         std::span<const std::string> messages) const;
   virtual G2 hash_to_twist(std::string_view tag, std::string_view message) const;
-  Scalar hash_to_scalar(std::string_view tag, std::string_view message) const;
+  virtual Scalar hash_to_scalar(std::string_view tag, std::string_view message) const;
 
   virtual Lines lines(const G2& q) const = 0;
   virtual Unreduced miller_loop(std::span<const Term> terms) const = 0;

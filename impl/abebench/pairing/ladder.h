@@ -13,7 +13,7 @@ namespace abebench::pairing {
 // The sum of 2^(stride i) times entry i, over all the rails. In: there is one, and none is empty.
 template <class Law>
 struct Ladder {
-  using Rail = std::vector<typename Law::Entry>;
+  using Rail = SecretVector<typename Law::Entry>;
 
   // Adds a rail of entry(i).
   void add(size_t length, auto entry) {
@@ -35,7 +35,7 @@ struct Ladder {
   }
 
   size_t stride;
-  std::vector<Rail> rails;
+  SecretVector<Rail> rails;
 };
 
 // Four combs of six teeth. They are as large as one of eight, but a digit reads only a quarter.
@@ -44,8 +44,8 @@ struct SecretComb {
   using Signs = Limbs<320 / kWordBits>;
 
   template <class Law>
-  static std::vector<typename Law::Entry> table(typename Law::Value p) {
-    std::vector<typename Law::Value> sums;
+  static SecretVector<typename Law::Entry> table(typename Law::Value p) {
+    SecretVector<typename Law::Value> sums;
     for (size_t comb = 0; comb < kCombs; ++comb) {
       for (size_t i = 0; i < kSpacing && comb > 0; ++i) p = Law::twice(p);
       std::ranges::copy(comb_sums<Law>(p, kTeeth, kSpacing), std::back_inserter(sums));
@@ -160,13 +160,13 @@ class SecretSum {
   }
 
   // Several sums are faster together, because their additions share inversions.
-  static std::vector<Value> finish(std::span<SecretSum> sums) {
+  static SecretVector<Value> finish(std::span<SecretSum> sums) {
     if constexpr (HasAffineEntries<Law>) {
       std::vector<Rails<typename Law::Field>*> all;
       for (SecretSum& sum : sums) all.insert(all.end(), {&sum.variable_.rails, &sum.fixed_.rails});
       merge_rails<typename Law::Field>(all, Law::kLeastPairs);
     }
-    std::vector<Value> totals;
+    SecretVector<Value> totals;
     for (const SecretSum& sum : sums) totals.push_back(sum.total());
     return totals;
   }

@@ -45,7 +45,7 @@ struct StoredLaw {
 
   static V enter(const std::array<const V*, 1>& values) { return *values[0]; }
   static std::array<V, 1> leave(const V& value) { return {value}; }
-  static std::vector<Fixed> fix(std::span<const E> table) { return {table.begin(), table.end()}; }
+  static SecretVector<Fixed> fix(std::span<const E> table) { return {table.begin(), table.end()}; }
 };
 
 template <class F>
@@ -61,7 +61,7 @@ struct PointLaw {
   static auto negate(const auto& p) { return -p; }
   static Value value(const Value& p) { return p; }
   static Value value(const Entry& p) { return Value::of(p); }
-  static std::vector<Entry> entries(std::span<const Value> points) { return to_affine(points); }
+  static SecretVector<Entry> entries(std::span<const Value> points) { return to_affine(points); }
 };
 
 template <class F>
@@ -109,7 +109,7 @@ struct CyclotomicLaw {
   static T add_complete(const T& g, const T& h) { return g * h; }
   static T negate(const T& g) { return conjugate(g); }
   static T value(const T& g) { return g; }
-  static std::vector<T> entries(std::span<const T> all) { return {all.begin(), all.end()}; }
+  static SecretVector<T> entries(std::span<const T> all) { return {all.begin(), all.end()}; }
   static T endomorphism(const T& g) { return frobenius(g); }
 };
 

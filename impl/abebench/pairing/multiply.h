@@ -113,7 +113,7 @@ class SignedComb {
  private:
   static constexpr size_t kTeeth = 8, kSpacing = 256 / kTeeth;
 
-  std::vector<typename Law::Entry> table_;
+  SecretVector<typename Law::Entry> table_;
 };
 
 }  // namespace abebench::pairing

@@ -33,7 +33,7 @@ class OddMultiples {
   const F& z() const { return z_; }
 
   // Appends the x and y that the multiples have if their z is scale z().
-  void add_scaled(std::vector<Affine<F>>& all, F scale) const {
+  void add_scaled(SecretVector<Affine<F>>& all, F scale) const {
     const size_t first = all.size();
     all.resize(first + points_.size());
     for (size_t i = points_.size(); i-- > 0;) {
@@ -44,8 +44,8 @@ class OddMultiples {
 
  private:
   // Each point has the z of the one before, times its own growth. z_ is that of the last.
-  std::vector<Affine<F>> points_;
-  std::vector<F> growth_;
+  SecretVector<Affine<F>> points_;
+  SecretVector<F> growth_;
   F z_;
 };
 

@@ -135,10 +135,10 @@ Affine<F> rescaled(const F& x, const F& y, const F& scale) {
 
 // With one inversion for all, and none if all are affine already or the identity.
 template <class F>
-std::vector<Affine<F>> to_affine(std::span<const Jacobian<F>> points) {
-  std::vector<Affine<F>> affine(points.size());
+SecretVector<Affine<F>> to_affine(std::span<const Jacobian<F>> points) {
+  SecretVector<Affine<F>> affine(points.size());
   std::vector<size_t> others;
-  std::vector<F> scales;
+  SecretVector<F> scales;
   for (size_t i = 0; i < points.size(); ++i) {
     if (points[i].is_affine()) {
       affine[i] = {points[i].x, points[i].y};

@@ -98,7 +98,7 @@ Scalar Scalar::with(const Scalar& other, Operation operation) const {
 std::vector<Scalar> Scalar::inverses(std::span<const Scalar> all) {
   if (all.empty()) return {};
   return in_field(all[0].curve_, {}, [&]<class F>(F) {
-    std::vector<F> values;
+    SecretVector<F> values;
     for (const Scalar& k : all) values.push_back({k.residue_});
     invert_all<F>(values);
     std::vector<Scalar> results;
@@ -116,11 +116,11 @@ std::vector<Scalar> Scalar::at_integers(std::span<const Scalar> c, size_t count)
 
   // c[j] goes through j + 1 steps that each divide by 2^kWordBits, so it is scaled up to match.
   const Scalar half_word(curve, int64_t{1} << kWordBits / 2), word = half_word * half_word;
-  std::vector<Limbs256> scaled;
+  SecretVector<Limbs256> scaled;
   Scalar power(curve, 1);
   for (const Scalar& each : c) scaled.push_back((each * (power = power * word)).residue_);
 
-  std::vector<Limbs256> sums(count);
+  SecretVector<Limbs256> sums(count);
   for (size_t j = c.size(); j-- > 0;) {
     for (size_t i = 0; i < count; ++i)
       sums[i] = horner_step(sums[i], scaled[j], i + 1, r, r_inverse);
@@ -136,7 +136,7 @@ std::vector<Scalar> Scalar::at_integers(std::span<const Scalar> c, size_t count)
 }
 
 bool operator==(const Scalar& a, const Scalar& b) {
-  return a.curve_ == b.curve_ && everywhere(where_equal(a.residue_, b.residue_));
+  return a.curve_ == b.curve_ && everywhere(where_equal<Limbs256>(a.residue_, b.residue_));
 }
 
 Scalar operator+(const Scalar& a, const Scalar& b) { return a.with(b, std::plus()); }
@@ -144,7 +144,7 @@ Scalar operator-(const Scalar& a, const Scalar& b) { return a.with(b, std::minus
 Scalar operator*(const Scalar& a, const Scalar& b) { return a.with(b, std::multiplies()); }
 
 Scalar operator/(const Scalar& a, const Scalar& b) {
-  require(!everywhere(where_zero(b.residue_)), "a scalar is divided by zero");
+  require(!everywhere(where_zero<Limbs256>(b.residue_)), "a scalar is divided by zero");
   return a.with(b, [](auto x, auto y) { return x * inverse(y); });
 }
 

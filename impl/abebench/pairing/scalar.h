@@ -54,7 +54,7 @@ class Scalar {
   Scalar with(const Scalar& other, Operation operation) const;
 
   Curve curve_;
-  Limbs256 residue_;  // In Montgomery form.
+  SecretArray<Word, 256 / kWordBits> residue_;  // In Montgomery form.
 };
 
 }  // namespace abebench::pairing

@@ -74,7 +74,7 @@ void Splitter::round(const Limbs256& k, std::span<Limbs256> parts) const {
 }
 
 void Splitter::split(const Limbs256& k, std::span<SignedLimbs> parts) const {
-  std::vector<Limbs256> rounded(parts.size());
+  SecretVector<Limbs256> rounded(parts.size());
   round(k, rounded);
   for (size_t i = 0; i < parts.size(); ++i) {
     auto& [magnitude, negative] = parts[i] = {rounded[i], top_bit(rounded[i])};

@@ -24,15 +24,15 @@ inline Digit digit_at(std::span<const Word> signs, size_t first, size_t teeth, s
 
 // The table of a comb whose teeth are p, 2^spacing p and so on. It leaves p at the last tooth.
 template <class Law>
-std::vector<typename Law::Value> comb_sums(typename Law::Value& p, size_t teeth, size_t spacing) {
-  std::vector<typename Law::Value> doubled;
+SecretVector<typename Law::Value> comb_sums(typename Law::Value& p, size_t teeth, size_t spacing) {
+  SecretVector<typename Law::Value> doubled;
   typename Law::Value lower = Law::identity();
   while (doubled.size() + 1 < teeth) {
     lower = Law::add(lower, p);
     doubled.push_back(p = Law::twice(p));
     for (size_t i = 1; i < spacing; ++i) p = Law::twice(p);
   }
-  std::vector<typename Law::Value> sums = {Law::add(p, Law::negate(lower))};
+  SecretVector<typename Law::Value> sums = {Law::add(p, Law::negate(lower))};
   for (const auto& tooth : doubled) {
     for (size_t i = 0, size = sums.size(); i < size; ++i) sums.push_back(Law::add(sums[i], tooth));
   }
@@ -83,8 +83,8 @@ class Tables {
   // the same endomorphism if z is in Fp. So each table is scaled by the z of all the others, and in
   // Fp2 by the conjugate of the product too.
   void add_with_one_z(std::span<const Value> bases, size_t count) {
-    std::vector<OddMultiples<F>> multiples;
-    std::vector<F> own, later(bases.size(), F::one());
+    SecretVector<OddMultiples<F>> multiples;
+    SecretVector<F> own, later(bases.size(), F::one());
     for (const Value& p : bases) {
       const F z = multiples.emplace_back(p, count).z();
       own.push_back(select(where_zero(z), F::one(), z));
@@ -99,7 +99,7 @@ class Tables {
     }
   }
 
-  std::vector<Entry> entries_;
+  SecretVector<Entry> entries_;
   F z_;
 };
 

@@ -34,6 +34,9 @@ class Coeffs {
   uint32_t* plane(size_t j) { return limbs_.data() + j * n_; }
   const uint32_t* plane(size_t j) const { return limbs_.data() + j * n_; }
 
+  // As Buffer's.
+  void mark_public() { limbs_.mark_public(); }
+
   // These three are not constant-time.
   BigInt operator[](size_t i) const;
   std::string decimal(size_t i) const;

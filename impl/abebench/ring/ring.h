@@ -22,6 +22,10 @@ class Ring;
 class Poly {
  public:
   const Ring& ring() const { return *ring_; }
+  // Equal elements of one ring have equal slots. The layout is the back end's own.
+  std::span<const std::byte> slots() const { return slots_.bytes(); }
+  // As Buffer's.
+  void mark_public() { slots_.mark_public(); }
 
   Poly& operator+=(const Poly& other);
   Poly& operator-=(const Poly& other);

@@ -120,6 +120,9 @@ struct Usual<std::array<std::byte, N>> {
   }
 };
 
+template <size_t N>
+struct Usual<SecretArray<std::byte, N>> : Usual<std::array<std::byte, N>> {};
+
 }  // namespace formats
 
 // Throws InvalidArgument if the object does not have the shape that the parameters give it.

@@ -12,7 +12,7 @@ constexpr std::array<std::byte, 12> kNonce{};
 
 // For the cipher, and for the tag.
 std::array<AesBlock, 2> keys_from(const Message& secret) {
-  return std::bit_cast<std::array<AesBlock, 2>>(
+  return std::bit_cast<std::array<AesBlock, 2>, std::array<std::byte, 32>>(
       sha256({std::as_bytes(std::span(secret.data(), secret.size()))}));
 }
 

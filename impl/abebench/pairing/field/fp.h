@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "abebench/core/wipe.h"
 #include "abebench/pairing/field/arithmetic.h"
 #include "abebench/pairing/field/masks.h"
 
@@ -41,7 +42,7 @@ template <class F>
 void invert_all(std::span<F> values) {
   if (values.empty()) return;
   const auto nonzero = [&](size_t i) { return select(where_zero(values[i]), F::one(), values[i]); };
-  std::vector<F> products = {nonzero(0)};
+  SecretVector<F> products = {nonzero(0)};
   products.reserve(values.size());
   for (size_t i = 1; i < values.size(); ++i) products.push_back(products.back() * nonzero(i));
   F rest = inverse(products.back());

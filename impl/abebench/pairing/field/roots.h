@@ -21,10 +21,10 @@ template <class A>
 using InverseRoots = void (*)(std::span<Fp<A>>);
 
 template <class A>
-std::vector<Root<Fp<A>>> try_roots(const std::vector<Fp<A>>& all, InverseRoots<A> invert) {
-  std::vector<Fp<A>> inverses = all;
+SecretVector<Root<Fp<A>>> try_roots(const SecretVector<Fp<A>>& all, InverseRoots<A> invert) {
+  SecretVector<Fp<A>> inverses = all;
   invert(inverses);
-  std::vector<Root<Fp<A>>> roots;
+  SecretVector<Root<Fp<A>>> roots;
   for (size_t i = 0; i < all.size(); ++i) {
     const Fp<A> root = inverses[i] * all[i];
     roots.push_back({root, where_equal(square(root), all[i])});
@@ -34,15 +34,15 @@ std::vector<Root<Fp<A>>> try_roots(const std::vector<Fp<A>>& all, InverseRoots<A
 
 // One coefficient of the root has the square d or -d, where d = (c0 + sqrt(norm)) / 2.
 template <class A>
-std::vector<Root<Fp2<A>>> try_roots(const std::vector<Fp2<A>>& all, InverseRoots<A> invert) {
-  std::vector<Fp<A>> norms, d;
+SecretVector<Root<Fp2<A>>> try_roots(const SecretVector<Fp2<A>>& all, InverseRoots<A> invert) {
+  SecretVector<Fp<A>> norms, d;
   for (const Fp2<A>& a : all) norms.push_back(norm(a));
   const auto lengths = try_roots(norms, invert);
   for (size_t i = 0; i < all.size(); ++i)
     d.push_back(half(all[i].c0 + select(where_zero(all[i].c1), all[i].c0, lengths[i].root)));
-  std::vector<Fp<A>> t = d;
+  SecretVector<Fp<A>> t = d;
   invert(t);
-  std::vector<Root<Fp2<A>>> roots;
+  SecretVector<Root<Fp2<A>>> roots;
   for (size_t i = 0; i < all.size(); ++i) {
     const Fp<A> x = t[i] * d[i], y = half(t[i] * all[i].c1);
     const Fp2<A> root = select(where_equal(square(x), d[i]), Fp2<A>{x, y}, Fp2<A>{-y, x});
@@ -58,7 +58,7 @@ Root<F> try_root(const F& x) {
 }
 template <class A>
 Root<Fp2<A>> try_root(const Fp2<A>& x) {
-  return try_roots(std::vector{x}, inverse_roots<A>)[0];
+  return try_roots(SecretVector<Fp2<A>>{x}, inverse_roots<A>)[0];
 }
 
 // The sign of RFC 9380, Section 4.1.

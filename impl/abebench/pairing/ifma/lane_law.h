@@ -35,8 +35,8 @@ struct LaneLaw : PointLaw<F>, Endomorphism<typename Law::Curve, Law::kDimension>
   }
 
   // In: a multiple of kLanes points.
-  static std::vector<Fixed> fix(std::span<const Affine<One>> table) {
-    std::vector<Fixed> all(table.size());
+  static SecretVector<Fixed> fix(std::span<const Affine<One>> table) {
+    SecretVector<Fixed> all(table.size());
     for (size_t first = 0; first < table.size(); first += kLanes) {
       std::array<One, kLanes> x, y;
       for (size_t i = 0; i < kLanes; ++i) x[i] = table[first + i].x, y[i] = table[first + i].y;

@@ -65,9 +65,9 @@ struct ResidueMiller {
     Projective<Residue2> t_;
   };
 
-  static std::vector<Line> lines(const Affine<F>& q) {
+  static SecretVector<Line> lines(const Affine<F>& q) {
     Walk walk(q);
-    std::vector<Line> all;
+    SecretVector<Line> all;
     all.reserve(Ate<C, F>::steps().size());
     for (const Step step : Ate<C, F>::steps()) all.push_back(walk.next(step));
     return all;

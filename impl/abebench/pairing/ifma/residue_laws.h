@@ -73,8 +73,8 @@ struct OneAtATime : Endomorphism<typename Law::Curve, Law::kDimension> {
   static T enter(const std::array<const typename Law::Value*, 1>& values) {
     return Self::of(*values[0]);
   }
-  static std::vector<T> fix(std::span<const typename Law::Entry> table) {
-    std::vector<T> all;
+  static SecretVector<T> fix(std::span<const typename Law::Entry> table) {
+    SecretVector<T> all;
     all.reserve(table.size());
     for (const auto& entry : table) all.push_back(Self::of(Law::value(entry)));
     return all;
@@ -114,7 +114,9 @@ struct ResiduePointLaw : OneAtATime<ResiduePointLaw<Law, A, E>, Law, Projective<
   }
   static Value negate(const Value& p) { return negate_where(kEveryLane, p); }
   static Value value(const Value& p) { return p; }
-  static std::vector<Value> entries(std::span<const Value> all) { return {all.begin(), all.end()}; }
+  static SecretVector<Value> entries(std::span<const Value> all) {
+    return {all.begin(), all.end()};
+  }
 
   static Value endomorphism(const Value& p) {
     if constexpr (Law::kDimension == 2) {
