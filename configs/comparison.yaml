@@ -2,12 +2,12 @@ schema: 1
 title: Choosing a scheme
 citation: >-
   No paper sets these schemes side by side. Here they run in interleaved rounds on one machine and one
-  thread, at the cheapest parameters that reach 128 bits against classical attacks. All resist chosen
-  plaintexts only, so in practice each would carry a key for an authenticated cipher.
+  thread, at the cheapest parameters that reach 128 bits against classical attacks. As published, all
+  resist only chosen plaintexts (CPA). The last table has the forms that resist more, which protect real data.
 
 tables:
   - name: abe
-    title: Attribute-based encryption at 128 bits
+    title: Attribute-based encryption at 128 bits, against chosen plaintexts
     compares: abe  # Each scheme's descriptor gives its rows and its traits.
     fixed: {security: 128}
     sweep:
@@ -78,10 +78,12 @@ tables:
       - {metric: formula.beta, title: block size}
       - {metric: formula.bkz_quantum_bits, title: quantum}
       - {metric: formula.core_svp_bits, title: core-SVP}
-    note: Rings come in powers of two, so some rows are far above 128 bits. Core-SVP counts one sieve alone.
+    note: >-
+      Rings come in powers of two, so some rows are far above 128 bits against chosen plaintexts.
+      Core-SVP counts one sieve alone.
 
   - name: pre
-    title: Proxy re-encryption, at 128 bits where it can be reached
+    title: Proxy re-encryption against chosen plaintexts, at 128 bits where it can be reached
     compares: pre
     fixed: {p: 2, hops: 1}
     sweep: {r: [1, 4, 8]}

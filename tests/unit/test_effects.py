@@ -51,6 +51,8 @@ IDLE = {
             ("over", "", "metric: params.k, over: {}"),
             ("over", "", "metric: params.k, over: {label: other}"),
             ("over_metric", "", "metric: time.encrypt, over_metric: time.encrypt"),
+            ("only", "", "metric: params.k, only: {r: [1, 2, 4]}"),
+            ("only", PUBLISHED, "name: params.k, only: {r: 1}"),
             ("unit", "", "metric: time.encrypt, over: {p: 4}, unit: ms"),
             ("best", "sweep: {r: 1}", "metric: params.k, best: min"),
             ("if_differs", "", "metric: params.k, if_differs: x"),

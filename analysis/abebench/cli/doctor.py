@@ -104,7 +104,7 @@ def _programs_of_schemes() -> Iterator[Finding]:
 
 def _tables_that_time(operation: str) -> dict[str, None]:
     time = f"time.{operation}"
-    return dict.fromkeys(table for table, q in _quantities() if time in (q.metric, q.over_metric))
+    return dict.fromkeys(table for table, q in _quantities() if time in (q.metric, *q.divisors))
 
 
 def _noise() -> Finding:

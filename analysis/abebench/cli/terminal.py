@@ -132,6 +132,9 @@ def print_catalogue() -> None:
         print(f"  parameters  {', '.join(scheme.parameters)}")
         if defaults := [f"{key}={value}" for key, value in scheme.defaults.items()]:
             print(f"  defaults    {', '.join(defaults)}")
+        if (rated := scheme.security) and rated.notion:
+            notions = dict.fromkeys(filter(None, (rated.notion, rated.safe_notion)))
+            print(f"  notions     {', '.join(notions)}")
         print(f"  operations  {', '.join(scheme.operations + scheme.extra_operations)}")
         for title, names in (("objects", scheme.objects), ("formulas", scheme.formulas)):
             if names:

@@ -20,7 +20,7 @@ from abebench.config.source import Location, Source
 from abebench.config.table import TablePlanner, reading_of
 from abebench.notation import distinct_numbers
 from abebench.schemes import get_scheme
-from abebench.workflow.plan import CellPlan, ClaimPlan, Point, Quantity, TablePlan
+from abebench.workflow.plan import CellPlan, ClaimPlan, Point, Quantity, TablePlan, summands
 from abebench.workflow.points import launch_seconds
 
 # Keys, whether they have an effect, and the reason if they do not. A dot leads into a mapping.
@@ -32,7 +32,8 @@ def _divides_by_itself(quantity: Quantity) -> bool:
 
 
 def _uses_operation(reading: ColumnConfig | ClaimConfig) -> bool:
-    return "OP" in f"{reading.metric}.{reading.over_metric}".split(".")
+    names = summands(f"{reading.metric} + {reading.over_metric}")
+    return any("OP" in name.split(".") for name in names)
 
 
 def _experiment(points: Sequence[Point]) -> Iterator[Need]:
@@ -98,7 +99,8 @@ def _ratio(config: ColumnConfig | ClaimConfig, quantities: Sequence[Quantity]) -
 
 def _column(config: ColumnConfig, cells: Sequence[CellPlan], rows: int) -> Iterator[Need]:
     computed = ["at", "over", "over_metric", "against", "best", "if_differs", "other_encoding"]
-    yield computed, config.metric, "the column has no 'metric'"
+    yield [*computed, "only"], config.metric, "the column has no 'metric'"
+    yield ["only"], not all(cell.quantity for cell in cells), "every row has those values"
     filled = config.metric or any(cell.published for cell in cells)
     yield ["name"], filled, "the column has neither a 'metric' nor published values"
     yield ["unit"], not (config.divides or config.against), "a ratio has no unit"

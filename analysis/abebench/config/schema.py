@@ -111,6 +111,7 @@ class ColumnConfig(_Reading):
     if_differs: str = ""
     other_encoding: str | None = None
     against: str | None = None
+    only: Sweep = {}
     best: Best | None = None
     latex: str | None = None
 

@@ -28,6 +28,7 @@ from abebench.workflow.plan import (
     Settings,
     TablePlan,
     Yardstick,
+    summands,
 )
 from abebench.workflow.points import POINT_KEYS, launch_seconds, make_point, require_fits
 
@@ -146,7 +147,8 @@ class TablePlanner:
 
         `over` has all the keys of the divisor's row.
         """
-        over_metric = None if over is None else _named(over_metric or metric, over)
+        names = [_named(name, over or given) for name in summands(over_metric or metric)]
+        over_metric = None if over is None else " + ".join(names)
         metric = _named(metric, given)
         reading = get_metric(get_scheme(given["scheme"]), metric)
         sides = [given] if over is None else [given, over]
@@ -164,12 +166,12 @@ class TablePlanner:
             if reading.from_params and over is None:
                 return Quantity(metric=metric)
             raise
-        divisor = get_metric(get_scheme(points[-1].scheme), over_metric or metric)
-        if divisor.unit != reading.unit:
+        readings = [reading, *(get_metric(get_scheme(points[-1].scheme), name) for name in names)]
+        if len({each.unit for each in readings}) > 1:
             raise InputError(f"'{metric}' and '{over_metric}' have different units", "over_metric")
         quantity = Quantity(metric=metric, point=points[0], over=points[1] if points[1:] else None)
         quantity.over_metric = over_metric if over_metric != metric else None
-        if reading.from_params and divisor.from_params:
+        if all(each.from_params for each in readings):
             return quantity
         if PRESETS.index(preset) > PRESETS.index(self.context.preset):
             quantity.left_out = f"left to the {preset} preset"
@@ -179,8 +181,8 @@ class TablePlanner:
         if longest_s is not None and seconds > longest_s:
             quantity.left_out = f"left out: a launch is estimated to take over {longest_s:g} s"
             return quantity
-        self.timed |= any(each.per_launch for each in (reading, divisor))
-        self.repeated |= not all(each.steady or each.from_params for each in (reading, divisor))
+        self.timed |= any(each.per_launch for each in readings)
+        self.repeated |= not all(each.steady or each.from_params for each in readings)
         for point in points:
             require_fits(point, self.context.settings)
             self.points.setdefault(point.key, point)
@@ -201,14 +203,30 @@ class TablePlanner:
                 found.setdefault(operation, given)
         return found
 
+    @functools.cached_property
+    def _filled(self) -> dict[int, set[int]]:
+        """For each column that has `only`, the rows that it selects."""
+        found = {}
+        for i, column in enumerate(self.config.columns):
+            if column.only:
+                with self.context.located(((*self.location, "columns", i, "only"), column.only)):
+                    found[i] = {
+                        r for keys in sweep.expand(column.only) for r in self.index.find(keys)
+                    }
+                    if not found[i]:
+                        raise InputError("no row has the values in 'only'")
+        return found
+
+    def _first_row(self, column: int) -> Values:
+        return {**self.index.rows[min(self._filled.get(column, {0}))], **self.across[0]}
+
     def _layout(self) -> Iterator[tuple[int, ColumnConfig, Values, Values]]:
         """For each column: its index, its config, its `across` values, and a row that has it."""
-        first: Values = {**self.config.fixed, **self.rows[0][1], **self.across[0]}
         for across in self.across:
             operations = self._operations(across)
-            columns = [(column, first) for column in self.config.columns] or [
-                (ColumnConfig(metric=f"time.{op}"), row) for op, row in operations.items()
-            ]
+            columns = [
+                (column, self._first_row(i)) for i, column in enumerate(self.config.columns)
+            ] or [(ColumnConfig(metric=f"time.{op}"), row) for op, row in operations.items()]
             if not columns:
                 message = "a table of your own scheme must name its 'columns'"
                 raise self.context.source.error(self.rows[0][0], message)
@@ -248,12 +266,13 @@ class TablePlanner:
             latex=config.latex,
         )
 
-    def _cell(
-        self, where: Location, row: Values, index: int, config: ColumnConfig, across: Values
-    ) -> CellPlan:
+    def _cell(self, number: int, index: int, config: ColumnConfig, across: Values) -> CellPlan:
+        """`number` is that of its row, and `index` that of its column in the config."""
+        where, row = self.rows[number]
         given = {**self.config.fixed, **row, **across, **config.at}
         cell = CellPlan(given=given)
-        if config.metric is None or self._is_gap(config.metric, given):
+        selected = not config.only or number in self._filled[index]
+        if config.metric is None or not selected or self._is_gap(config.metric, given):
             return cell
         column = (*self.location, "columns", index)
         with self.context.located(
@@ -290,9 +309,9 @@ class TablePlanner:
             rows=[
                 RowPlan(
                     keys={key: value for key, value in row.items() if key not in hidden},
-                    cells=[self._cell(where, row, i, c, across) for i, c, across, _ in layout],
+                    cells=[self._cell(number, i, c, across) for i, c, across, _ in layout],
                 )
-                for where, row in self.rows
+                for number, (_, row) in enumerate(self.rows)
             ],
             figure=config.figure is not None,
             drawing=FigurePlan(**config.figure.model_dump() if config.figure else {}),

@@ -11,7 +11,7 @@ from abebench.config.published import DASH
 from abebench.errors import InputError
 from abebench.notation import parse_printed, printed_decimals
 from abebench.reporting.text import number
-from abebench.running.statistics import Estimate, estimate_median, estimate_ratio
+from abebench.running.statistics import Estimate, estimate_median, estimate_ratio, estimate_sum
 from abebench.schemes import get_scheme
 from abebench.schemes.base import Metric, Params, Rating, Record
 from abebench.schemes.metrics import get_metric
@@ -84,10 +84,11 @@ def evaluate(quantity: Quantity, records: Records, unit: str | None = None) -> E
         return _estimate(quantity.metric, quantity.point, records, scale)
     ours = _estimate(quantity.metric, quantity.point, records)
     if quantity.over:
-        other = (quantity.over_metric or quantity.metric, quantity.over)
-        if other == (quantity.metric, quantity.point) and ours and ours.value:
+        itself = quantity.over == quantity.point and quantity.divisors == [quantity.metric]
+        if itself and ours and ours.value:
             return Estimate(1.0)
-        top, bottom = ours, _estimate(*other, records)
+        parts = [_estimate(name, quantity.over, records) for name in quantity.divisors]
+        top, bottom = ours, estimate_sum(list(filter(None, parts))) if all(parts) else None
     elif against := quantity.against:
         top, bottom = _estimate(against.metric, against.point, records, 1 / against.multiple), ours
     if bottom and bottom.value == 0:
@@ -98,7 +99,7 @@ def evaluate(quantity: Quantity, records: Records, unit: str | None = None) -> E
 def _sides(quantity: Quantity) -> list[tuple[Point, str]]:
     """The points that it is read from, each with its metric."""
     parts = [(quantity.point, quantity.metric)]
-    parts.append((quantity.over, quantity.over_metric or quantity.metric))
+    parts += [(quantity.over, name) for name in quantity.divisors]
     if quantity.against:
         parts.append((quantity.against.point, quantity.against.metric))
     return [(point, name) for point, name in parts if point]
@@ -202,6 +203,13 @@ class Cell:
         if peer and point.scheme in peer.solvers and (secret := peer.secret):
             return rate(point.scheme, self.ran_with, secret) if self.ran_with else None
         return rate(point.scheme, point.params)
+
+    @property
+    def notion(self) -> str:
+        """What its rating is against. It is empty if there is none, or only a curve is rated."""
+        point = self.plan.quantity and self.plan.quantity.point
+        security = point and get_scheme(point.scheme).security
+        return security.notion_of(point.params) if point and security and self.rating else ""
 
     @property
     def decimals(self) -> int | None:

@@ -26,6 +26,7 @@ def load_frame(run: str | Path, folder: str | Path) -> pd.DataFrame:
             "cpu": cell.cpu,
             "note": "; ".join(cell.notes),
             "gpu": cell.gpu,
+            "security_notion": cell.notion or None,
         }
         for _, cell in cells
     )

@@ -10,6 +10,7 @@ from abebench.reporting.cells import WITH_RESULT, Cell
 from abebench.reporting.results import Table
 from abebench.reporting.text import number
 from abebench.schemes import marked, spoken
+from abebench.schemes.base import NOTIONS, Rating
 from abebench.workflow.plan import Best
 
 _KEY_TITLES = {"impl": "implementation", "backend": "back end"}
@@ -128,11 +129,20 @@ def _entry(cell: Cell, layout: Layout) -> Entry:
     )
 
 
+def _notions(cells: list[Cell]) -> list[str]:
+    """Spells out the notions that the column of levels abbreviates."""
+    found = {cell.notion for cell in cells}
+    named = [f"{words} ({name.upper()})" for name, words in NOTIONS.items() if name in found]
+    ending = ", as each row says" if len(named) > 1 else ""
+    return [f"Security is against {' or '.join(named)}{ending}."] if named else []
+
+
 def _caption(table: Table, has_best: bool) -> str:
     cells, fixed = table.shown_cells(), assignments(table.plan.fixed)
     sentences = [f"Fixed: {fixed}."] if fixed else []
     if table.plan.security_claim and any(cell.rating for cell in cells):
         sentences.append(f"The paper's security: {table.plan.security_claim}.")
+    sentences += _notions(cells)
     cpus, gpus = table.cpus(), table.gpus()
     if table.mixes_processors:
         sentences.append(f"This table mixes processors: {'; '.join(cpus + gpus)}.")
@@ -156,14 +166,23 @@ def _caption(table: Table, has_best: bool) -> str:
     return " ".join([*sentences, table.plan.note]).strip()
 
 
-def _security(cells: list[Cell], layout: Layout) -> Entry:
-    """The range over a row's points. A row with a point that is broken has no level."""
-    ratings = [rating for cell in cells if (rating := cell.rating)]
-    if not ratings:
-        return Entry("")
+def _level(ratings: list[Rating], notion: str) -> str:
+    """The range over some points, with its notion. If one of them is broken, there is no level."""
     ends = dict.fromkeys(f"{pick(rating.bits for rating in ratings):.0f}" for pick in (min, max))
-    marks = sorted({layout.mark(rating.caveat) for rating in ratings if rating.caveat})
-    text = "none" if any(rating.broken for rating in ratings) else DASH.join(ends)
+    bits = "none" if any(rating.broken for rating in ratings) else DASH.join(ends)
+    return f"{bits}, {notion.upper() or 'curve'}"
+
+
+def _security(cells: list[Cell], layout: Layout) -> Entry:
+    """The notion shares the level's entry, so that splitting a table cannot part them."""
+    by_notion: dict[str, list[Rating]] = {}
+    for cell in cells:
+        if cell.rating:
+            by_notion.setdefault(cell.notion, []).append(cell.rating)
+    if not by_notion:
+        return Entry("")
+    marks = sorted({layout.mark(c.rating.caveat) for c in cells if c.rating and c.rating.caveat})
+    text = "; ".join(_level(ratings, notion) for notion, ratings in by_notion.items())
     return Entry(text, status="measured", marks=",".join(marks))
 
 

@@ -47,13 +47,12 @@ class Cells:
         return []
 
     def of(self, claim: ClaimPlan) -> list[Place]:
-        """One cell, or the two whose ratio the claim is. None if no table has such a column."""
+        """One cell, or those whose ratio the claim is. None if no table has such a column."""
         if not (quantity := claim.quantity) or not quantity.point:
             return []
         sides = [Quantity(metric=quantity.metric, point=quantity.point)]
         if quantity.over:
-            metric = quantity.over_metric or quantity.metric
-            sides.append(Quantity(metric=metric, point=quantity.over))
+            sides += [Quantity(metric=name, point=quantity.over) for name in quantity.divisors]
         whole = self._find(quantity, claim.table)
         return whole or [place for side in sides for place in self._find(side, claim.table)]
 

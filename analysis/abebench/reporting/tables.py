@@ -21,7 +21,7 @@ CELL_FIELDS = ["metric", "unit", "published", "reproduced", "low", "high", "stat
 CLAIM_FIELDS = ["claim", "where", "relation", "published", "reproduced", "low", "high"]
 # A table has these only if one of its cells needs them.
 _AS_PRINTED = ["as_printed"]
-_RATED = ["security_bits", "security_caveat"]
+_RATED = ["security_bits", "security_caveat", "security_notion"]
 _SAMPLED = ["discarded", "unfiltered"]
 _OWN_FIELDS = CELL_FIELDS + _AS_PRINTED + _RATED + _SAMPLED
 
@@ -87,6 +87,7 @@ def to_csv(table: Table) -> str:
             **dict.fromkeys(extra, cell.as_printed),
             "security_bits": _level(cell.rating),
             "security_caveat": cell.rating and cell.rating.caveat,
+            "security_notion": cell.notion or None,
             "discarded": cell.sampling and cell.sampling.discarded,
             "unfiltered": cell.sampling and f"{cell.sampling.unfiltered:.7g}",
         }

@@ -38,6 +38,16 @@ def estimate_median(values: Sequence[float]) -> Estimate:
     return Estimate(median(ordered), ordered[trimmed], ordered[-1 - trimmed])
 
 
+def estimate_sum(parts: Sequence[Estimate]) -> Estimate:
+    """Adds the ends of the intervals too, since times from the same launches may move together."""
+    total = sum(part.value for part in parts)
+    lows = [part.low for part in parts if part.low is not None]
+    highs = [part.high for part in parts if part.high is not None]
+    if min(len(lows), len(highs)) < len(parts):
+        return Estimate(total)
+    return Estimate(total, sum(lows), sum(highs))
+
+
 def estimate_ratio(top: Estimate, bottom: Estimate) -> Estimate:
     """Of two independent estimates. It has an interval if both have one.
 

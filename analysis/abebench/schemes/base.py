@@ -91,6 +91,13 @@ class Rating:
 
 
 Solve = Callable[[Params], Resolved]
+# What each notion of security is against.
+NOTIONS = {
+    "cpa": "chosen plaintexts",
+    "cca": "chosen ciphertexts",
+    "hra": "honest re-encryptions",
+    "euf-cma": "forgery under chosen messages",
+}
 # Of a scheme with an authority, which Fujisaki and Okamoto's transform takes from one to the other.
 AUTHORITY_NOTIONS = ("cpa", "cca")
 

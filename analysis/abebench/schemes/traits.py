@@ -2,6 +2,7 @@
 
 ESTIMATED = "yes, by our estimator"
 NO_QUANTUM_ATTACK = "no efficient attack is known"
+_LEVEL = "128 bits under that notion"
 
 
 def abe_traits(
@@ -29,7 +30,7 @@ def abe_traits(
         "an AND is": timed_policy,
         "security notion": notion,
         "against a quantum computer": quantum,
-        "128 bits": level,
+        _LEVEL: level,
     }
 
 
@@ -48,5 +49,5 @@ def pre_traits(
         "hops": hops,
         "security notion": notion,
         "against a quantum computer": quantum,
-        "128 bits": level,
+        _LEVEL: level,
     }

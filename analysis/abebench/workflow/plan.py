@@ -108,6 +108,11 @@ class Yardstick(BaseModel):
     multiple: float
 
 
+def summands(metric: str) -> list[str]:
+    """A divisor may be a sum, such as `time.encrypt + time.decrypt`."""
+    return [part.strip() for part in metric.split("+")]
+
+
 class Quantity(BaseModel):
     """A metric at a point, its ratio between two points, or its speed-up over a scaled time."""
 
@@ -117,6 +122,11 @@ class Quantity(BaseModel):
     over_metric: str | None = None  # If it is another.
     against: Yardstick | None = None
     left_out: str | None = None  # Why the preset does not measure it.
+
+    @property
+    def divisors(self) -> list[str]:
+        """The metrics at `over`, whose sum it is divided by."""
+        return summands(self.over_metric or self.metric)
 
 
 class Column(BaseModel):

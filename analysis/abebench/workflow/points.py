@@ -9,7 +9,7 @@ from pathlib import Path
 from abebench.building.sources import PYTHON_IMPL, PYTHON_START_S
 from abebench.errors import InputError, unknown
 from abebench.schemes import SCHEMES, get_scheme
-from abebench.schemes.base import Params, Resolved, Scheme, integer, parse_values
+from abebench.schemes.base import Params, Parser, Resolved, Scheme, choice, integer, parse_values
 from abebench.schemes.foreign import foreign_params
 from abebench.schemes.lattice.moduli import coefficient_bytes
 from abebench.schemes.pairing.own_class import split_name
@@ -36,7 +36,9 @@ def _resolve(scheme: Scheme, items: tuple[tuple[str, str], ...], impl: str) -> R
     """Checks the given parameters and solves for the others. Every cell of a row asks again."""
     given = dict(items)
     solve = scheme.peer_solvers.get(impl, scheme.solve)
-    level = {"security": integer(1, 256)} if scheme.security else {}
+    level: dict[str, Parser] = {"security": integer(1, 256)} if scheme.security else {}
+    if scheme.security and scheme.security.notion and "notion" not in scheme.parameters:
+        level["notion"] = choice(scheme.security.notion)
     try:
         values = parse_values({**scheme.parameters, **level}, given)
         _settle_notion(scheme, values, impl)

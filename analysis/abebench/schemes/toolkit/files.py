@@ -1,5 +1,7 @@
 """The encryption of whole files, as the GPU CP-ABE paper times it."""
 
+from dataclasses import replace
+
 from abebench.policy.formula import MAX_LEAVES
 from abebench.schemes.base import Metric, Params, Record, Resolved, Scheme, choice, integer
 from abebench.schemes.pairing import bsw
@@ -56,6 +58,6 @@ SCHEME = Scheme(
         "via=library": "through the library",
     },
     references=(bsw.SOURCE, PAPER),
-    security=CURVE_SECURITY,
+    security=replace(CURVE_SECURITY, notion="cpa"),
     programs={"openssl": "openssl_enc"},
 )
