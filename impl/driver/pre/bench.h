@@ -43,7 +43,7 @@ Json count_operations(Job& job, Rng& rng) {
   const auto to = counted("keygen", [&] { return S::keygen(params, rng); });
   const auto key = counted("rekeygen", [&] { return S::rekeygen(params, from, to, rng); });
   const auto c = counted("encrypt", [&] { return S::encrypt(params, from.pub, m, rng); });
-  const auto moved = counted("reencrypt", [&] { return S::reencrypt(params, key, c); });
+  const auto moved = counted("reencrypt", [&] { return reencrypt_in<S>(params, key, c, rng); });
   counted("decrypt", [&] { return S::decrypt(params, to.secret, moved); });
   return result;
 }
@@ -69,7 +69,7 @@ void time_operations(Report& report, const Chain<S>& chain, double budget_s, Rng
       "rekeygen", share,
       [&](size_t) { return S::rekeygen(params, chain.users[0], chain.users[1], rng); },
       [&](size_t i, const auto& key) {
-        return chain.open(1, S::reencrypt(params, key, c(i, 0))) == m(i);
+        return chain.open(1, reencrypt_in<S>(params, key, c(i, 0), rng)) == m(i);
       });
   report.time(
       "encrypt", share, [&](size_t i) { return S::encrypt(params, chain.users[0].pub, m(i), rng); },
@@ -77,7 +77,8 @@ void time_operations(Report& report, const Chain<S>& chain, double budget_s, Rng
 
   const auto time_reencrypt = [&](const char* op, size_t hop) {
     report.time(
-        op, share, [&](size_t i) { return S::reencrypt(params, chain.keys[hop], c(i, hop)); },
+        op, share,
+        [&](size_t i) { return reencrypt_in<S>(params, chain.keys[hop], c(i, hop), rng); },
         [&](size_t i, const auto& output) { return chain.open(hop + 1, output) == m(i); });
   };
   const auto time_decrypt = [&](const char* op, size_t hop) {
@@ -104,7 +105,12 @@ Json measure_pre(Job& job) {
     report["counts"] = count_operations<S>(job, rng);
     check_serialisation(report, chain, chain.send(rng).c[0]);
   }
-  time_operations(report, chain, job.budget_s, rng);
+  if constexpr (Floods<S>) {
+    time_operations(report, chain, job.budget_s / 2, rng);
+    S::measure_capsules(report, params, job.budget_s / 2, rng);
+  } else {
+    time_operations(report, chain, job.budget_s, rng);
+  }
   return report.finish();
 }
 

@@ -55,10 +55,19 @@ class Broker {
   }
 
   // Calls send(i, capsule) for each subscriber, from several threads. They all share the payload.
-  void distribute(Ciphertext capsule, auto send) const {
-    for (const auto& key : relays_.keys) capsule = S::reencrypt(params_, key, capsule);
-    const auto digits = S::decompose(params_, capsule);
-    for_each_subscriber([&](size_t i) { send(i, S::switch_key(key_for(i), digits)); });
+  void distribute(Ciphertext capsule, Rng& rng, auto send) const {
+    for (const auto& key : relays_.keys) capsule = reencrypt_in<S>(params_, key, capsule, rng);
+    if constexpr (Floods<S>) {  // Each subscriber gets noise of its own, so nothing is shared.
+      Digest streams;
+      rng.fill(streams);
+      for_each_subscriber([&](size_t i) {
+        Rng own(streams, i);
+        send(i, S::reencrypt(params_, key_for(i), capsule, own));
+      });
+    } else {
+      const auto digits = S::decompose(params_, capsule);
+      for_each_subscriber([&](size_t i) { send(i, S::switch_key(key_for(i), digits)); });
+    }
   }
 
   // Each thread takes one stretch, so that it frees what it allocated for the last message.

@@ -28,4 +28,7 @@ struct BvPre : Subject {
   }
 };
 
+// Of the published form or the flooded one, by the job's notion.
+void bv_vectors(Job& job, const Emit& emit);
+
 }  // namespace abebench::driver

@@ -8,6 +8,19 @@
 
 namespace abebench::driver {
 
+// Whether a re-encryption draws noise of its own.
+template <class S>
+concept Floods = requires { S::flooded; };
+
+template <class S>
+auto reencrypt_in(const typename S::Params& params, const typename S::ReKey& key,
+                  const typename S::Ciphertext& c, Rng& rng) {
+  if constexpr (Floods<S>)
+    return S::reencrypt(params, key, c, rng);
+  else
+    return S::reencrypt(params, key, c);
+}
+
 // Users 0 to hops with fresh keys, and a delegation from each to the next.
 template <class S>
 struct Chain {
@@ -26,7 +39,7 @@ struct Chain {
   Trip send(Rng& rng) const {
     Trip trip{sample_below(params.ring().n(), params.p(), rng), {}};
     trip.c.push_back(S::encrypt(params, users[0].pub, trip.m, rng));
-    for (const auto& key : keys) trip.c.push_back(S::reencrypt(params, key, trip.c.back()));
+    for (const auto& key : keys) trip.c.push_back(reencrypt_in<S>(params, key, trip.c.back(), rng));
     return trip;
   }
 

@@ -5,6 +5,7 @@
 
 #include "driver/checks.h"
 #include "driver/pre/chain.h"
+#include "driver/pre/flooding.h"
 
 namespace abebench::driver {
 
@@ -29,7 +30,7 @@ void check_trials(Report& report, const typename S::Params& params, size_t hops,
     wrong_key.add(chain.open(1, c[0]), m);
     // The key from user 0 to user 1 must not turn user 1's ciphertexts into user 0's.
     const auto for_delegatee = S::encrypt(params, chain.users[1].pub, m, rng);
-    backwards.add(chain.open(0, S::reencrypt(params, chain.keys[0], for_delegatee)), m);
+    backwards.add(chain.open(0, reencrypt_in<S>(params, chain.keys[0], for_delegatee, rng)), m);
   }
   const std::string tally = std::to_string(failures) + " of " + std::to_string(trials);
   report.check("round_trip", failures == 0,
@@ -39,6 +40,7 @@ void check_trials(Report& report, const typename S::Params& params, size_t hops,
   wrong_key.report(report, "wrong_key", params.p());
   backwards.report(report, "unidirectional", params.p());
   report_noise(report, noise, failures, trials);
+  if constexpr (Floods<S>) check_flooding<S>(report, params, rng);
 }
 
 template <class S>

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "driver/pre/bv_hra.h"
 #include "driver/pre/bv_pre.h"
 #include "driver/pre/ntru_pre.h"
 
@@ -16,7 +17,11 @@ std::array<AesBlock, 2> keys_from(const Message& secret) {
       sha256({std::as_bytes(std::span(secret.data(), secret.size()))}));
 }
 
-bool is_ntru(Job& job) { return job.choice("pre", {"bv-pre", "ntru-pre"}) == "ntru-pre"; }
+bool is_ntru(Job& job) {
+  const bool ntru = job.choice("pre", {"bv-pre", "ntru-pre"}) == "ntru-pre";
+  require(!ntru || !is_hra(job), "only bv-pre has notion=hra");
+  return ntru;
+}
 
 }  // namespace
 
@@ -37,10 +42,11 @@ std::optional<Bytes> SealedPayload::open(const Message& secret) const {
 
 Scheme pubsub_tasks() {
   return {[](Job& job) {
-            return is_ntru(job) ? measure_pubsub<NtruPre>(job) : measure_pubsub<BvPre>(job);
+            if (is_ntru(job)) return measure_pubsub<NtruPre>(job);
+            return is_hra(job) ? measure_pubsub<BvHra>(job) : measure_pubsub<BvPre>(job);
           },
           [](Job& job, const Emit& emit) {
-            is_ntru(job) ? pre_vectors<NtruPre>(job, emit) : pre_vectors<BvPre>(job, emit);
+            is_ntru(job) ? pre_vectors<NtruPre>(job, emit) : bv_vectors(job, emit);
           }};
 }
 

@@ -40,7 +40,7 @@ class PubsubBench {
     auto message = broker_.publish(payload_, rng_);
     const Bytes published = as_bytes_ ? serialise(params_, message.capsule) : Bytes();
     trip.publish_ns = watch.ns();
-    broker_.distribute(as_bytes_ ? read(published) : std::move(message.capsule),
+    broker_.distribute(as_bytes_ ? read(published) : std::move(message.capsule), rng_,
                        [&](size_t i, Ciphertext capsule) {
                          if (as_bytes_)
                            outboxes_[i].bytes = serialise(params_, capsule);
@@ -69,7 +69,7 @@ class PubsubBench {
                        {"subscriber", serialise(params_, broker_.key_for(0)).size()}};
     if (params_.ring().n() < 64) return;  // A wrong key could guess so short a message.
     std::vector<std::optional<Ciphertext>> capsules(subscribers());
-    broker_.distribute(message.capsule,
+    broker_.distribute(message.capsule, rng_,
                        [&](size_t i, Ciphertext c) { capsules[i] = std::move(c); });
     const Message undelivered = broker_.decrypt(0, message.capsule);
     const Message by_other = broker_.decrypt(0, *capsules.back());

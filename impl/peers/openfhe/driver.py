@@ -8,6 +8,7 @@ import binascii
 import gc
 import hashlib
 import json
+import math
 import random
 import re
 import sys
@@ -22,6 +23,7 @@ from typing import Any
 import openfhe
 
 SAMPLES, BATCH, MAX_BITS = 15, 4, 60
+STATISTICAL_BITS, QUERIES = 40, 2**20
 BLOCK, HALF_BLOCK = bytes(4096), bytes(2048)
 
 Record = dict[str, Any]
@@ -43,15 +45,25 @@ def modulus_bits(params: Record) -> int:
     return min(k + min(spare, 2), MAX_BITS)
 
 
+def floods(params: Record) -> bool:
+    return params.get("notion") == "hra"
+
+
 def make_context(params: Record) -> Any:
     settings = openfhe.CCParamsBGVRNS()
     settings.SetSecurityLevel(openfhe.SecurityLevel.HEStd_NotSet)
     settings.SetKeySwitchTechnique(openfhe.KeySwitchTechnique.BV)
     settings.SetScalingTechnique(openfhe.ScalingTechnique.FIXEDMANUAL)
-    settings.SetPREMode(openfhe.ProxyReEncryptionMode.INDCPA)
+    if floods(params):  # It then chooses the modulus itself.
+        settings.SetPREMode(openfhe.ProxyReEncryptionMode.NOISE_FLOODING_HRA)
+        settings.SetPRENumHops(params["hops"])
+        settings.SetStatisticalSecurity(STATISTICAL_BITS)
+        settings.SetNumAdversarialQueries(QUERIES)
+    else:
+        settings.SetPREMode(openfhe.ProxyReEncryptionMode.INDCPA)
+        settings.SetFirstModSize(modulus_bits(params))
     settings.SetMultiplicativeDepth(0)
     settings.SetRingDim(params["n"])
-    settings.SetFirstModSize(modulus_bits(params))
     settings.SetDigitSize(params["r"])
     settings.SetPlaintextModulus(params["p"])
     context = openfhe.GenCryptoContext(settings)
@@ -74,8 +86,13 @@ class Chain:
         centred = [x - self.p if 2 * x > self.p else x for x in self.message]
         self.plaintext = context.MakeCoefPackedPlaintext(centred)
         self.ciphertexts = [context.Encrypt(self.users[0].publicKey, self.plaintext)]
-        for key in self.keys:
-            self.ciphertexts.append(context.ReEncrypt(self.ciphertexts[-1], key))
+        # With the delegator's public key, a re-encryption first adds an encryption of zero.
+        self.sources = [(user.publicKey,) if floods(params) else () for user in self.users]
+        for hop, key in enumerate(self.keys):
+            last = self.ciphertexts[-1]
+            if floods(params) and hop > 0:  # Dropping a prime takes the last flood with it.
+                last = context.ModReduce(last)
+            self.ciphertexts.append(context.ReEncrypt(last, key, *self.sources[hop]))
 
     def is_message(self, plaintext: Any) -> bool:
         return [x % self.p for x in plaintext.GetCoefPackedValue()] == self.message
@@ -124,10 +141,16 @@ def time_operations(context: Any, chains: list[Chain], budget_s: float) -> Recor
         "rekeygen": (
             context.ReKeyGen,
             lambda c: (c.users[0].secretKey, c.users[1].publicKey),
-            lambda i, key: opens_for(1)(i, context.ReEncrypt(chains[i].ciphertexts[0], key)),
+            lambda i, key: opens_for(1)(
+                i, context.ReEncrypt(chains[i].ciphertexts[0], key, *chains[i].sources[0])
+            ),
         ),
         "encrypt": (context.Encrypt, lambda c: (c.users[0].publicKey, c.plaintext), opens_for(0)),
-        "reencrypt": (context.ReEncrypt, lambda c: (c.ciphertexts[0], c.keys[0]), opens_for(1)),
+        "reencrypt": (
+            context.ReEncrypt,
+            lambda c: (c.ciphertexts[0], c.keys[0], *c.sources[0]),
+            opens_for(1),
+        ),
         "decrypt": (
             context.Decrypt,
             lambda c: (c.users[-1].secretKey, c.ciphertexts[-1]),
@@ -149,7 +172,8 @@ def empty_call_ns(context: Any) -> float:
 
 def measure(job: Record) -> Record:
     params = job["params"]
-    if params["k"] > MAX_BITS or "primes" in params or job.get("backend") not in (None, "portable"):
+    too_wide = not floods(params) and (params["k"] > MAX_BITS or "primes" in params)
+    if too_wide or job.get("backend") not in (None, "portable"):
         reason = "OpenFHE runs here with one prime of up to 60 bits, on its portable back end"
         return {"status": "skipped", "reason": reason}
     try:
@@ -165,7 +189,12 @@ def measure(job: Record) -> Record:
     q = int(context.GetModulus())
     ran = params | {"k": q.bit_length(), "q": q if q <= 2**53 else str(q), "sigma": 3.19}
     record: Record = {"params": ran, "precomputed": precomputed}
-    if ran["k"] != params["k"]:
+    if floods(params):  # It tells the product of its primes only as a float.
+        record["params"] = params | {"sigma": 3.19}
+        if round(math.log2(q)) != params["k"]:
+            reason = f"OpenFHE chose a modulus of {math.log2(q):.0f} bits, and not k={params['k']}"
+            return {"status": "skipped", "reason": reason}
+    elif ran["k"] != params["k"]:
         record["notes"] = [f"OpenFHE ran at k={ran['k']}, with as many digits, to decrypt reliably"]
     try:
         for chain in chains:

@@ -10,8 +10,9 @@ from pathlib import Path
 from abebench.building.peer import Peer
 from abebench.building.peers import openfhe
 from abebench.building.sources import PEERS, Recipe, mirror, run
-from abebench.errors import JobError
+from abebench.errors import InputError, JobError
 from abebench.schemes.base import Params, Resolved
+from abebench.schemes.pre.solver import is_hra
 
 _NAME = "openfhe-native"
 _MAX_BITS = 60
@@ -36,6 +37,8 @@ def _build(folder: Path, cmake: str) -> list[str]:
 
 def _solve(given: Params) -> Resolved:
     """Solves as for the wheel. This driver widens each digit by a bit, if a prime has room."""
+    if is_hra(given):
+        raise InputError("this driver has no notion=hra; use impl=openfhe", "notion")
     resolved = openfhe.solve_for_openfhe(given)
     k, r = resolved.params["k"], resolved.params["r"]
     wider = math.ceil(k / r) * (r + 1)

@@ -19,6 +19,6 @@ SCHEME = pre_scheme(
     "bv-pre",
     "BV proxy re-encryption",
     ntru=False,
-    security=ring_security(),
+    security=ring_security(safe_notion="hra"),
     compared=Compared(("pre",), 10, "BV", {"security": "128"}, _TRAITS),
 )

@@ -1,7 +1,9 @@
 """What the descriptors of the re-encryption paper's two schemes share."""
 
 import functools
+import itertools
 import math
+from collections.abc import Iterator
 from dataclasses import replace
 
 from abebench.schemes.base import Compared, Formula, Params, Scheme, Security, choice, integer, real
@@ -10,15 +12,16 @@ from abebench.schemes.lattice.moduli import RING_PARAMETERS, SPOKEN, UNNAMED
 from abebench.schemes.lattice.noise import Noise
 from abebench.schemes.lattice.security import LWE_FORMULAS, root_hermite
 from abebench.schemes.parsers import or_auto
-from abebench.schemes.pre import model, noise
+from abebench.schemes.pre import flooding, hra_model, model, noise
 from abebench.schemes.pre.bounds import READINGS
 from abebench.schemes.pre.solver import (
     DEFAULTS,
     MAX_HOPS,
     MAX_KEY_SIGMA,
     Solver,
-    each_window,
+    is_hra,
     solve,
+    windows_for_level,
 )
 
 _PAPER = entry(
@@ -28,6 +31,17 @@ _PAPER = entry(
     author="Yuriy Polyakov and Kurt Rohloff and Gyana Sahu and Vinod Vaikuntanathan",
     year=2017,
 )
+
+
+_HRA_PARAMETERS = {"notion": choice("cpa", "hra"), "flood": integer(flooding.MIN_BITS, 290)}
+_CAPSULE_OPERATIONS = ("encapsulate", "forward", "decapsulate_fresh", "decapsulate")
+_CAPSULES = ("capsule", "forwarded_capsule")
+
+
+def _check_bv(lines: Iterator[model.Line]) -> None:
+    first = next(lines)
+    check = hra_model.check_hra if is_hra(first["params"]) else model.check_bv
+    check(itertools.chain([first], lines))
 
 
 def _digits(params: Params) -> int:
@@ -42,8 +56,8 @@ def _formulas(ntru: bool, elements: int) -> dict[str, Formula]:
     """`elements` is the number of ring elements in a public key or a ciphertext."""
 
     def solver(params: Params) -> Solver:
-        # Eq. 3 ties sigma_k to q, so it is not held fixed while q is sought.
-        return Solver.of(ntru, params).changed(sigma_k=None)
+        # sigma_k and the flood are tied to q, so they are not held fixed while q is sought.
+        return Solver.of(ntru, params).changed(sigma_k=None, flood=None)
 
     def element_bytes(params: Params) -> float:
         return float(params["n"] * params["k"] / 8)
@@ -76,25 +90,30 @@ def pre_scheme(name: str, title: str, ntru: bool, security: Security, compared: 
             "p": integer(2, 2**32),
             "hops": integer(1, MAX_HOPS[ntru]),
             "sigma": real(1, 2**20),
-            **({"sigma_k": real(0.5, MAX_KEY_SIGMA)} if ntru else {}),
+            **({"sigma_k": real(0.5, MAX_KEY_SIGMA)} if ntru else _HRA_PARAMETERS),
             "solver": choice("default", *READINGS),
         },
         operations=("keygen", "rekeygen", "encrypt", "reencrypt", "decrypt"),
-        extra_operations=("decrypt_fresh", "reencrypt_last"),
-        objects=("secret_key", "public_key", "rekey", "ciphertext"),
+        extra_operations=(
+            "decrypt_fresh",
+            "reencrypt_last",
+            *(() if ntru else _CAPSULE_OPERATIONS),
+        ),
+        objects=("secret_key", "public_key", "rekey", "ciphertext", *(() if ntru else _CAPSULES)),
         solve=functools.partial(solve, ntru),
-        model=model.check_ntru if ntru else model.check_bv,
+        model=model.check_ntru if ntru else _check_bv,
         coefficients=lambda p: p["n"] * (p["hops"] + 1) * (elements * (_digits(p) + 2) + 1),
         counted=("ntt", "vp"),
         formulas=_formulas(ntru, elements) | ({} if ntru else LWE_FORMULAS),
         plaintext_bits=lambda p: p["n"] * math.log2(p["p"]),
         assess=lambda record: _noise(ntru, record["params"]).assess(record),
         defaults=DEFAULTS,
-        security=replace(security, variations=lambda given, _: each_window(given)),
+        security=replace(security, variations=windows_for_level),
         compared=(compared,),
         unnamed=UNNAMED,
         spoken=SPOKEN,
         coefficient_s=4e-7 if ntru else 1e-7,
-        why_absent={"reencrypt_last": "this row has only one hop"},
+        why_absent={"reencrypt_last": "this row has only one hop"}
+        | dict.fromkeys(_CAPSULE_OPERATIONS, "only our notion=hra has capsules, from n=256 up"),
         references=(_PAPER,),
     )

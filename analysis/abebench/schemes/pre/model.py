@@ -12,7 +12,7 @@ from abebench.schemes.lattice.ring_model import Poly, Ring, expect, expect_gauss
 Line = dict[str, Any]
 
 
-class _Model:
+class Model:
     def __init__(self, params: Line) -> None:
         self.ring = Ring(params["n"], int(params["q"]))
         self.p, self.r, self.hops = params["p"], params["r"], params["hops"]
@@ -40,7 +40,7 @@ class _Model:
 
 def check_bv(lines: Iterator[Line]) -> None:
     keys = next(lines)
-    model, sigma = _Model(keys["params"]), keys["params"]["sigma"]
+    model, sigma = Model(keys["params"]), keys["params"]["sigma"]
     ring = model.ring
     s, a, b = (model.per_user(keys[name]) for name in "sab")
     beta, gamma = model.per_hop(keys["beta"]), model.per_hop(keys["gamma"])
@@ -73,7 +73,7 @@ def check_bv(lines: Iterator[Line]) -> None:
 
 def check_ntru(lines: Iterator[Line]) -> None:
     keys = next(lines)
-    model, sigma_k = _Model(keys["params"]), keys["params"]["sigma_k"]
+    model, sigma_k = Model(keys["params"]), keys["params"]["sigma_k"]
     ring = model.ring
     f, h = model.per_user(keys["f"]), model.per_user(keys["h"])
     gamma = model.per_hop(keys["gamma"])

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from abebench.schemes.lattice.moduli import digit_moments
 from abebench.schemes.lattice.noise import Noise, Term
+from abebench.schemes.pre import flooding
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,13 @@ class Setting:
     hops: int
     sigma: float
     sigma_k: float | None = None
+    hra: bool = False
+    flood: int | None = None
+
+    def floods(self, q: int) -> list[int]:
+        """The bits of each hop's flood. The first has the least that hides enough, unless given."""
+        first = self.flood or flooding.least_bits(self.n, q, self.r, self.sigma)
+        return flooding.bits_of_hops(self.n, first, self.hops)
 
     def key_sigma(self, q: float, drop_e: bool = False) -> float:
         """Eq. 3 of the re-encryption paper, unless sigma_k is given."""
@@ -28,6 +36,14 @@ def _terms(s: Setting, q: int) -> list[Term]:
     moments = digit_moments(q, s.r)
     digit_variance, digit_mean = sum(v for _, v in moments), sum(mean**2 for mean, _ in moments)
     message_variance, message_mean = (p**2 - 1) / 12, (p - 1) ** 2 / 4
+    if s.hra:
+        fresh = p**2 * (2 * n * error**2 + error)
+        return [
+            Term(p**2 * sum(4.0**bits for bits in s.floods(q)), 0, spread),
+            Term(fresh * (s.hops + 1), 1, spread),
+            Term(fresh * s.hops * n * digit_variance, 2, spread),
+            Term(fresh * s.hops * n * digit_mean, 1, 1),
+        ]
     if not s.ntru:
         per_digit = s.hops * p**2 * n * error
         return [
@@ -50,5 +66,10 @@ def noise(s: Setting, q: int) -> Noise:
 
 
 def needed_modulus(s: Setting, q: int) -> float:
-    """q must exceed this for a message to survive every hop, but for one time in 2^40."""
+    """q must exceed this for a message to survive every hop, but for one time in 2^40.
+
+    With flooding, it always does.
+    """
+    if s.hra:
+        return 2 * s.p * (flooding.largest_noise(s.n, q, s.r, s.sigma, s.floods(q)) + 1)
     return 2 * (noise(s, q).bound(s.hops + 1) + s.p)

@@ -10,7 +10,7 @@ from abebench.schemes.lattice.moduli import coefficient_bytes
 from abebench.schemes.lattice.security import ring_security
 from abebench.schemes.parsers import size_from
 from abebench.schemes.pre import bv, ntru
-from abebench.schemes.pre.solver import each_window
+from abebench.schemes.pre.solver import windows_for_level
 
 _PRE = {scheme.name: scheme for scheme in (bv.SCHEME, ntru.SCHEME)}
 _DEFAULTS: Params = {"pre": "bv-pre", "subscribers": 100, "bytes": 1024, "delivers": "objects"}
@@ -78,7 +78,11 @@ SCHEME = Scheme(
     metrics={"deliveries": Metric("1/s", "deliveries", per_launch=_rate, operation="deliver")},
     assess=_assess,
     defaults=_DEFAULTS,
-    security=ring_security(_security, lambda given, _: each_window({"r": "auto"} | given)),
+    security=ring_security(
+        _security,
+        lambda given, solve: windows_for_level({"r": "auto"} | given, solve),
+        safe_notion="hra",
+    ),
     unnamed=bv.SCHEME.unnamed,
     references=bv.SCHEME.references,
     coefficient_s=bv.SCHEME.coefficient_s,

@@ -10,7 +10,7 @@ from abebench.errors import InputError, NoSolutionError
 from abebench.schemes.base import Params, Resolved, Solve
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, root_hermite
-from abebench.schemes.pre import bounds, noise
+from abebench.schemes.pre import bounds, flooding, noise
 from abebench.schemes.pre.bounds import READINGS
 from abebench.schemes.pre.noise import Setting
 
@@ -18,6 +18,10 @@ DEFAULTS: Params = {"r": 1, "p": 2, "hops": 1, "sigma": 4.0, "solver": "default"
 MAX_HOPS = {False: 1000, True: 4}  # By Setting.ntru. NTRU decrypts after two at most.
 MAX_KEY_SIGMA = 2.0**48
 _AUTO_WINDOWS = range(1, 61)
+
+
+def is_hra(params: Params) -> bool:
+    return params.get("notion") == "hra"
 
 
 @dataclass(frozen=True)
@@ -30,6 +34,7 @@ class Solver:
     def of(cls, ntru: bool, params: Params) -> "Solver":
         r, p, hops, sigma = (params[key] for key in ("r", "p", "hops", "sigma"))
         setting = Setting(ntru, params.get("n", 0), r, p, hops, sigma, params.get("sigma_k"))
+        setting = replace(setting, hra=is_hra(params), flood=params.get("flood"))
         return cls(setting, params["solver"], params.get("modulus", "prime"))
 
     def changed(self, **fields: int | None) -> "Solver":
@@ -63,9 +68,13 @@ class Solver:
             return q.bit_length() >= (self.least_bits() or math.inf)
         return q > noise.needed_modulus(self.setting, q)
 
+    def _hop_counts(self) -> range:
+        most = flooding.MAX_HOPS if self.setting.hra else MAX_HOPS[self.setting.ntru]
+        return range(1, most + 1)
+
     def most_hops(self) -> int:
         """How many hops any secure modulus allows at this n."""
-        for hops in range(1, MAX_HOPS[self.setting.ntru] + 1):
+        for hops in self._hop_counts():
             k = self.changed(hops=hops).least_bits()
             if k is None or not self.is_secure(k):
                 return hops - 1
@@ -73,7 +82,7 @@ class Solver:
 
     def hops_within(self, q: int) -> int:
         """How many hops this modulus allows."""
-        every = range(1, MAX_HOPS[self.setting.ntru] + 1)
+        every = self._hop_counts()
         return bisect.bisect(every, False, key=lambda h: not self.changed(hops=h).is_correct(q))
 
     def describe(self) -> str:
@@ -121,9 +130,17 @@ def each_window(given: Params) -> list[Params]:
     return [given | {"r": r} for r in _AUTO_WINDOWS] if given.get("r") == "auto" else [given]
 
 
+def windows_for_level(given: Params, _: Solve) -> list[Params]:
+    """With flooding, the fastest window is the solver's own choice at each n."""
+    return [given] if is_hra(given) else each_window(given)
+
+
 def _work(resolved: Resolved) -> tuple[int, int]:
     """The bytes that a re-encryption transforms and multiplies, and then k, for a tie."""
     n, k, r = (resolved.params[key] for key in "nkr")
+    if is_hra(resolved.params):  # Each prime takes a word, and flooding four more transforms.
+        words = math.ceil(k / moduli.FAST_FACTOR_BITS)
+        return n * (math.ceil(k / r) + 4) * 8 * words, k
     return n * (math.ceil(k / r) + 2) * moduli.coefficient_bytes(resolved.params), k
 
 
@@ -141,7 +158,33 @@ def fastest_window(solve_at: Solve, given: Params) -> Resolved:
     return min(decrypting, key=lambda each: (len(each.warnings), _work(each)), default=found[0])
 
 
+def _with_flooding(given: Params) -> Params:
+    """Checks what notion=hra restricts, and adds the defaults in which it differs."""
+    if given.get("solver", "default") != "default":
+        raise InputError("the paper's bounds know no flooding; leave out solver=", "solver")
+    if given.get("hops", 1) > flooding.MAX_HOPS:
+        message = f"notion=hra allows {flooding.MAX_HOPS} hops, as each takes 40 more bits of q"
+        raise NoSolutionError(message, "hops")
+    if given.get("sigma", 1) > flooding.MAX_SIGMA:
+        raise InputError(f"notion=hra allows a sigma of up to {flooding.MAX_SIGMA}", "sigma")
+    named = "q" in given or "primes" in given
+    return {"r": "auto"} | ({} if named else {"modulus": "composite"}) | given
+
+
+def _flood_params(setting: Setting, q: int, warnings: list[str]) -> Params:
+    flood = setting.floods(q)[0]
+    if flood < (least := replace(setting, flood=None).floods(q)[0]):
+        warnings.append(
+            f"flood={flood} is too narrow to hide the delegator's key; notion=hra needs {least}"
+        )
+    return {"notion": "hra", "flood": flood}
+
+
 def solve(ntru: bool, given: Params) -> Resolved:
+    if is_hra(given):
+        given = _with_flooding(given)
+    elif "flood" in given:
+        raise InputError("only notion=hra floods; add that, or leave out flood=", "flood")
     if given.get("r") == "auto":
         return fastest_window(functools.partial(solve, ntru), given)
     chosen = {key: given.get(key, default) for key, default in DEFAULTS.items()}
@@ -162,11 +205,15 @@ def solve(ntru: bool, given: Params) -> Resolved:
         if sigma_k > MAX_KEY_SIGMA:
             raise InputError(f"k={k} needs keys wider than the sampler's limit of 2^48", "k")
 
-    warnings = []
+    warnings: list[str] = []
     if not solver.is_correct(q):
         least = solver.least_bits()
         asks = f"asks for k={least}" if least else "allows no k"
         warnings.append(f"k={k} is too small for {solver.describe()}; the correctness bound {asks}")
+        if setting.hra:  # Whoever sees a failure learns of a key.
+            raise NoSolutionError(f"with notion=hra, {warnings[0]}", "k")
+    if setting.hra:
+        params |= _flood_params(setting, q, warnings)
     if not solver.is_secure(k):
         delta = root_hermite(setting.n, q, setting.sigma)
         warnings.append(
