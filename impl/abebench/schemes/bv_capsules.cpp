@@ -6,7 +6,7 @@
 namespace abebench::bv_capsules {
 namespace {
 
-constexpr Digest kNoNonce{};
+const Digest kNoNonce{};
 
 std::array<std::byte, 1> as_byte(size_t hop) { return {static_cast<std::byte>(hop)}; }
 
