@@ -6,6 +6,7 @@
 #include <complex>
 
 #include "abebench/core/error.h"
+#include "abebench/ring/twiddles.h"
 #include "abebench/sampling/uniform.h"
 #include "support.h"
 
@@ -41,6 +42,33 @@ double deviation(std::span<const SmallPoly> blocks) {
     for (const double x : block) squares += x * x;
   }
   return std::sqrt(squares / blocks.size() / blocks[0].size());
+}
+
+// The library halves angles and uses a recurrence. This sums the series of exp(i pi k / n).
+TEST(TwiddlesTest, FourierRootsAreCorrectlyRounded) {
+  constexpr int kBits = 160;
+  const BigInt digits = BigInt::parse("314159265358979323846264338327950288419716939937510");
+  const BigInt pi = (digits << kBits) / BigInt::parse("1" + std::string(50, '0'));
+  const auto is_nearest = [](double found, const BigInt& exact) {
+    int exponent;
+    const int64_t mantissa = std::ldexp(std::frexp(found, &exponent), 53);
+    const int shift = kBits + exponent - 53;
+    return (exact - (BigInt(mantissa) << shift)).bits() < shift;
+  };
+  const size_t n = RingSpec::kMaxDegree;
+  const auto roots = complex_twiddles(n).forward;
+  for (size_t node = 1; node < n / 2; ++node) {
+    int64_t k = 0;
+    for (size_t bit = 1; bit < n; bit *= 2) k = 2 * k + ((node + std::bit_floor(node)) / bit & 1);
+    const BigInt angle = pi * k / n;
+    BigInt sums[4], term = BigInt(1) << kBits;
+    for (int i = 0; term != 0; term = (term * angle >> kBits) / ++i)
+      sums[i % 4] = sums[i % 4] + term;
+    ASSERT_TRUE(is_nearest(roots[node].real(), sums[0] - sums[2])) << node;
+    ASSERT_TRUE(is_nearest(roots[node].imag(), sums[1] - sums[3])) << node;
+  }
+  for (size_t smaller = RingSpec::kMinDegree; smaller < n; smaller *= 2)
+    EXPECT_EQ(complex_twiddles(smaller).forward, std::vector(&roots[0], &roots[smaller / 2]));
 }
 
 TEST_P(TrapdoorTest, FourierProductsAreExactUpToTheLargestWidth) {
