@@ -38,6 +38,35 @@ void sample_words(uint32_t* planes, size_t n, Word bound, Rng& rng) {
   }
 }
 
+// The upper planes of a schoolbook product. A column has at most five terms, and so fits a word.
+Coeffs scaled_values(size_t n, const BigInt& prime, Rng& rng) {
+  Coeffs values(n, prime.bits());
+  const size_t planes = values.planes();
+  const Limbs p(prime);
+  Buffer<uint32_t> x((planes + 1) * n);
+  rng.fill(x.bytes());
+  Buffer<uint64_t> sums(n, 0);
+  uint64_t* sum = sums.data();
+  for (size_t column = 0; column <= 2 * planes; ++column) {
+    for (size_t j = std::max(column, planes) - planes; j < std::min(column + 1, planes); ++j) {
+      const uint32_t *limb = &x[(column - j) * n], factor = p[j];
+      for (size_t i = 0; i < n; ++i) sum[i] += uint64_t{limb[i] & kLimbMask} * factor;
+    }
+    if (column > planes) {
+      uint32_t* out = values.plane(column - planes - 1);
+      for (size_t i = 0; i < n; ++i) out[i] = sum[i] & kLimbMask;
+    }
+    for (size_t i = 0; i < n; ++i) sum[i] >>= kLimbBits;
+  }
+  return values;
+}
+
+Poly draw_slots(const Ring& ring, auto draw, Rng& rng) {
+  std::vector<Coeffs> residues;
+  for (const BigInt& prime : ring.spec().primes()) residues.push_back(draw(ring.n(), prime, rng));
+  return ring.from_slots(residues);
+}
+
 }  // namespace
 
 // For a bound of more than two planes, the lower planes are plain random bits, and the top two are
@@ -62,11 +91,10 @@ Coeffs sample_coefficients(size_t n, const BigInt& bound, Rng& rng) {
 }
 
 Poly sample_uniform(const Ring& ring, Rng& rng) {
-  std::vector<Coeffs> residues;
-  for (const BigInt& prime : ring.spec().primes())
-    residues.push_back(sample_coefficients(ring.n(), prime, rng));
-  return ring.from_slots(residues);
+  return draw_slots(ring, sample_coefficients, rng);
 }
+
+Poly sample_scaled(const Ring& ring, Rng& rng) { return draw_slots(ring, scaled_values, rng); }
 
 std::vector<Poly> sample_uniform(const Ring& ring, size_t count, Rng& rng) {
   std::vector<Poly> all;

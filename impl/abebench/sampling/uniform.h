@@ -13,6 +13,11 @@ Coeffs sample_coefficients(size_t n, const BigInt& bound, Rng& rng);
 Poly sample_uniform(const Ring& ring, Rng& rng);
 std::vector<Poly> sample_uniform(const Ring& ring, size_t count, Rng& rng);
 
+// As sample_uniform, but with no rejection, so that its time tells nothing of the stream. A slot is
+// floor(x p / 2^w), for a random x of w bits, which are at least 30 more than its prime p has. Each
+// value then has its uniform probability to within a factor of 1 +- 2^-30.
+Poly sample_scaled(const Ring& ring, Rng& rng);
+
 // A random oracle. The message's hash keys a stream, from which the coefficients are drawn modulo
 // each prime in turn. docs/formats.md has the details, which stored signatures and keys rely on.
 Poly hash_to_ring(const Ring& ring, std::string_view domain, Parts message);

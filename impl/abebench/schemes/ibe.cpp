@@ -35,11 +35,14 @@ SecretKey keygen(const Params& params, Authority& authority, std::string_view id
 }
 
 // Algorithm 4.
+Ciphertext encrypt_with(const Params& params, const PublicKey& key, const Poly& beta,
+                        const Message& mu, const Poly& s, Rng& rng) {
+  return {dual_regev::mask(params, key.A, s, rng), dual_regev::hide(params, beta, s, mu, rng)};
+}
+
 Ciphertext encrypt(const Params& params, const PublicKey& key, std::string_view id,
                    const Message& mu, Rng& rng) {
-  const Poly s = sample_uniform(params.ring(), rng);
-  return {dual_regev::mask(params, key.A, s, rng),
-          dual_regev::hide(params, target(params, id), s, mu, rng)};
+  return encrypt_with(params, key, target(params, id), mu, sample_uniform(params.ring(), rng), rng);
 }
 
 Poly phase(const SecretKey& key, const Ciphertext& c) { return c.c1 - dot(key.omega, c.C0); }

@@ -22,6 +22,7 @@ using Issued = std::map<std::string, Preimage, std::less<>>;
 // Two keys for one identity differ by a short solution of A x = 0, and enough of those make a
 // trapdoor. So the authority remembers the keys it has issued, which the paper's does not. It
 // cannot be copied; store it again after each new identity, and never restore an older state.
+// kem::Ibe derives its keys instead, and needs no such care.
 struct Authority {
   explicit Authority(Trapdoor trapdoor, Issued issued = {})
       : trapdoor(std::move(trapdoor)), issued(std::move(issued)) {}
@@ -57,6 +58,9 @@ SecretKey keygen_online(const Params& params, Authority& authority, std::string_
 // Throws InvalidArgument unless mu is n bits.
 Ciphertext encrypt(const Params& params, const PublicKey& key, std::string_view id,
                    const Message& mu, Rng& rng);
+// The same, for an identity's target and a uniform s that serves only once.
+Ciphertext encrypt_with(const Params& params, const PublicKey& key, const Poly& beta,
+                        const Message& mu, const Poly& s, Rng& rng);
 // Another identity's key gives random bits.
 Message decrypt(const SecretKey& key, const Ciphertext& c);
 

@@ -49,8 +49,9 @@ SecretKey solve_for_key(const Params& params, const MasterKey& master, const Pub
 
 }  // namespace
 
-Coins::Coins(const Params& params, Rng& rng)
-    : s(sample_uniform(params.ring(), rng)), noise(random_key(rng)) {}
+Coins::Coins(Poly s, Rng& rng) : s(std::move(s)), noise(random_key(rng)) {}
+
+Coins::Coins(const Params& params, Rng& rng) : Coins(sample_uniform(params.ring(), rng), rng) {}
 
 // Algorithm 3.
 KeyPair setup(const Params& params, Rng& rng) {

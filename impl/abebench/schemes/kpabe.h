@@ -52,6 +52,8 @@ struct Wire {
 // The randomness of one encryption. It reveals the message, and must serve only once.
 struct Coins {
   Coins(const Params& params, Rng& rng);
+  // In: s is uniform.
+  Coins(Poly s, Rng& rng);
 
   Poly s;
   Digest noise;

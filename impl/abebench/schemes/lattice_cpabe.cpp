@@ -68,10 +68,9 @@ SecretKey keygen(const Params& params, const MasterKey& master, const PublicKey&
 }
 
 // Algorithm 8.
-Ciphertext encrypt(const Params& params, const PublicKey& pub, const Policy& W, const Message& mu,
-                   Rng& rng) {
+Ciphertext encrypt_with(const Params& params, const PublicKey& pub, const Policy& W,
+                        const Message& mu, const Poly& s, Rng& rng) {
   require_one_each(params.attributes(), W, pub.B);
-  const Poly s = sample_uniform(params.ring(), rng);
   Ciphertext c{W, dual_regev::mask(params, pub.A, s, rng), std::vector<Sides>(W.size()),
                dual_regev::hide(params, pub.beta, s, mu, rng)};
   for (size_t i = 0; i < W.size(); ++i) {
@@ -80,6 +79,11 @@ Ciphertext encrypt(const Params& params, const PublicKey& pub, const Policy& W, 
     }
   }
   return c;
+}
+
+Ciphertext encrypt(const Params& params, const PublicKey& pub, const Policy& W, const Message& mu,
+                   Rng& rng) {
+  return encrypt_with(params, pub, W, mu, sample_uniform(params.ring(), rng), rng);
 }
 
 Poly phase(const SecretKey& key, const Ciphertext& c) {

@@ -73,6 +73,9 @@ SecretKey keygen(const Params& params, const MasterKey& master, const PublicKey&
 // Throws InvalidArgument unless mu is n bits.
 Ciphertext encrypt(const Params& params, const PublicKey& pub, const Policy& W, const Message& mu,
                    Rng& rng);
+// The same, with a uniform s that serves only once.
+Ciphertext encrypt_with(const Params& params, const PublicKey& pub, const Policy& W,
+                        const Message& mu, const Poly& s, Rng& rng);
 // Empty unless the key's attributes satisfy the policy.
 std::optional<Message> decrypt(const SecretKey& key, const Ciphertext& c);
 

@@ -1,4 +1,5 @@
 // The lattice schemes on one back end, with all their randomness and their messages secret.
+#include "abebench/kem/lattices.h"
 #include "abebench/schemes/bv_pre.h"
 #include "abebench/schemes/gpv.h"
 #include "abebench/schemes/ibe.h"
@@ -35,6 +36,26 @@ void check_ntru(const std::shared_ptr<Ring>& ring, Rng& rng) {
   expect_message(decrypt(params, to.secret, reencrypt(params, key, c)));
 }
 
+void publish(const Poly& element) {
+  unpoison(const_cast<std::byte*>(element.slots().data()), element.slots().size());
+}
+
+void publish(const std::ranges::range auto& all) {
+  for (const auto& each : all) publish(each);
+}
+
+// A forged capsule decrypts to a secret too, and only its refusal may show.
+template <class Kem>
+void check_kem(const Kem& abe, const typename Kem::PreparedSecret& key,
+               const typename Kem::Label& label, Rng& rng) {
+  expect_secret(abe.decapsulate(key, abe.encapsulate(label, message(), rng).capsule).value());
+  try {
+    abe.decapsulate(key, abe.encrypt(label, message(), rng));
+    expect(false, "a forged capsule must be refused");
+  } catch (const kem::Rejected&) {
+  }
+}
+
 void check_trapdoors(const std::shared_ptr<Ring>& ring, int64_t base, Rng& rng) {
   const TrapdoorParams params(ring, {.base = base});
   expect_secret(gpv::sign(params, gpv::keygen(params, rng).secret, {}, rng).x[0]);
@@ -46,7 +67,17 @@ void check_trapdoors(const std::shared_ptr<Ring>& ring, int64_t base, Rng& rng) 
   const lattice_cpabe::Params abe(params, 1);
   const auto [master, pub] = lattice_cpabe::setup(abe, rng);
   const auto c = encrypt(abe, pub, {lattice_cpabe::Demand::positive}, message(), rng);
-  expect_message(decrypt(keygen(abe, master, pub, {true}, rng), c).value());
+  const auto held = keygen(abe, master, pub, {true}, rng);
+  expect_message(decrypt(held, c).value());
+
+  // A public key is hashed as it is stored, which is not constant-time.
+  const auto published = [](auto key) {
+    for_each_field(key, [](const char*, const auto& field) { publish(field); });
+    return key;
+  };
+  const kem::Kem<kem::Ibe> by_name(params, published(authority.public_key()), kem::Notion::cca);
+  check_kem(by_name, by_name.prepare(key, {"id"}), {"id"}, rng);
+  check_kem(kem::Kem<kem::LatticeCpabe>(abe, published(pub), kem::Notion::cca), held, c.W, rng);
 }
 
 }  // namespace

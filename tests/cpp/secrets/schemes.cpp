@@ -1,15 +1,21 @@
 // Each scheme on pairings, from setup to decryption, with all its randomness secret. So are its
 // keys and its message, which follow from that.
-#include "abebench/schemes/bsw.h"
-#include "abebench/schemes/fabeo.h"
-#include "abebench/schemes/fabeo_kp.h"
-#include "abebench/schemes/fame.h"
-#include "abebench/schemes/fame_kp.h"
-#include "abebench/schemes/rw13.h"
-#include "abebench/schemes/waters.h"
+#include "abebench/kem/pairings.h"
 #include "poison.h"
 
 namespace abebench {
+
+template <class S>
+static void check_kem(const pairing::Groups& groups, const std::string& text,
+                      const policy::Attributes& held, Rng& rng) {
+  using Kem = kem::Kem<kem::OnPairings<S>>;
+  const auto [pub, master] = Kem::setup(groups, kem::Notion::cca, rng);
+  const Kem abe(groups, pub, kem::Notion::cca);
+  const auto labels = std::pair(S::access_structure(text), held);
+  const auto key = abe.keygen({master}, std::get<typename Kem::KeyLabel>(labels), rng);
+  const auto made = abe.encapsulate(std::get<typename Kem::Label>(labels), rng);
+  expect_secret(abe.decapsulate(abe.prepare(key), made.capsule).value());
+}
 
 void check_schemes(const pairing::Groups& groups) {
   Rng rng = secret_stream();
@@ -38,6 +44,9 @@ void check_schemes(const pairing::Groups& groups) {
   CHECK(fabeo_kp, structure, held, rng)
   CHECK(fame, held, structure, 1, rng)
   CHECK(fame_kp, structure, held, 1, rng)
+  // The layer above them is one template, with one path for each side of the policy.
+  check_kem<abe::Fabeo>(groups, text, held, rng);
+  check_kem<abe::FabeoKp>(groups, text, held, rng);
 }
 
 }  // namespace abebench
