@@ -22,6 +22,7 @@ template <class Object>
 Description common_lines(const char* kind, const Issued<Object>& issued) {
   return {{"kind", kind},
           {"curve", std::string(pairing::name_of(issued.groups.curve()))},
+          {"notion", issued.notion == kem::Notion::cca ? "cca" : "cpa"},
           {"authority", short_name(issued.authority)}};
 }
 

@@ -15,9 +15,9 @@ struct Derived {
   AesBlock header_tag;
 };
 
-Derived derive(const pairing::Gt& m, const Bytes& prefix, const Bytes& header) {
+Derived derive(const Bytes& secret, const Bytes& prefix, const Bytes& header) {
   Derived derived;
-  hkdf_sha256(m.group->encode(m), sha256({prefix, header}), "abebench cpabe file",
+  hkdf_sha256(secret, sha256({prefix, header}), "abebench cpabe file",
               std::as_writable_bytes(std::span(&derived, 1)));
   return derived;
 }
@@ -52,26 +52,37 @@ Header decode_header(const Bytes& bytes) {
   }
 }
 
-pairing::Gt unlock(const PrivateKey& key, const Header& header) {
-  if (header.authority != key.authority || &header.groups != &key.groups)
+constexpr const char* kTampered = "the file's header is damaged, or the key was tampered with";
+
+Bytes unlock(const PublicKey& pub, const PrivateKey& key, const Header& header) {
+  if (!same_authority(key, pub))
+    throw WrongKey("the private key is of another authority than the public key");
+  if (!same_authority(key, header))
     throw WrongKey("the file was encrypted for another authority than this key's");
-  const auto m =
-      bsw::decrypt({key.groups, key.object, bsw::PreparedSecret::Use::once}, header.object);
-  if (m) return *m;
+  const bsw::PreparedSecret secret(key.groups, key.object, cpabe::Use::once);
+  if (key.notion == kem::Notion::cpa) {  // It needs none of the public key's tables.
+    if (const auto m = bsw::decrypt(secret, header.object)) return m->group->encode(*m);
+  } else {
+    try {
+      if (auto found = Kem(pub.groups, pub.object, pub.notion).decapsulate(secret, header.object))
+        return std::move(*found);
+    } catch (const kem::Rejected&) {
+      throw FormatError(kTampered);
+    }
+  }
   const std::string& text = header.object.structure.text();
   throw WrongKey("the key's attributes do not satisfy the file's policy" +
                  (text.size() <= 200 ? ": " + text : ""));
 }
 
-std::pair<pairing::Gt, BodyKeys> read_header(const PrivateKey& key, Input& in) {
+std::pair<Bytes, BodyKeys> read_header(const PublicKey& pub, const PrivateKey& key, Input& in) {
   const Bytes prefix = in.read(kPrefixBytes), header = in.read(header_size(prefix));
   AesBlock tag{};
   in.read(std::array{std::span<std::byte>(tag)});
-  const pairing::Gt m = unlock(key, decode_header(header));
-  const Derived keys = derive(m, prefix, header);
-  if (!same_tag(tag, keys.header_tag))
-    throw FormatError("the file's header is damaged, or the key was tampered with");
-  return {m, keys.body};
+  Bytes secret = unlock(pub, key, decode_header(header));
+  const Derived keys = derive(secret, prefix, header);
+  if (!same_tag(tag, keys.header_tag)) throw FormatError(kTampered);
+  return {std::move(secret), keys.body};
 }
 
 }  // namespace
@@ -86,17 +97,18 @@ Header header_of(const Bytes& start) {
   return decode_header({start.begin() + kPrefixBytes, start.begin() + end});
 }
 
-pairing::Gt file_secret(const PrivateKey& key, Input& in) { return read_header(key, in).first; }
+Bytes file_secret(const PublicKey& pub, const PrivateKey& key, Input& in) {
+  return read_header(pub, key, in).first;
+}
 
 Phases encrypt_file(const PublicKey& pub, const policy::AccessStructure& structure, Backend backend,
                     Input& in, Output& out, Rng& rng) {
   PhaseClock clock;
-  const bsw::PreparedPublic prepared(pub.groups, pub.object);
-  const pairing::Gt m = pow(prepared.Y, pub.groups.random(rng));
-  Bytes header =
-      encode(Header{pub.groups, pub.authority, bsw::encrypt(prepared, structure, m, rng)});
+  const auto [secret, capsule] =
+      Kem(pub.groups, pub.object, pub.notion).encapsulate(structure, rng);
+  Bytes header = encode(Header{pub.groups, pub.notion, pub.authority, capsule});
   Bytes prefix = prefix_for(header);
-  Derived keys = derive(m, prefix, header);
+  Derived keys = derive(secret, prefix, header);
   clock.charge(&Phases::policy);
   out.write(std::array<std::span<std::byte>, 3>{prefix, header, keys.header_tag});
   clock.charge(&Phases::write);
@@ -106,9 +118,10 @@ Phases encrypt_file(const PublicKey& pub, const policy::AccessStructure& structu
   return clock.spent();
 }
 
-Phases decrypt_file(const PrivateKey& key, Backend backend, Input& in, Output& out) try {
+Phases decrypt_file(const PublicKey& pub, const PrivateKey& key, Backend backend, Input& in,
+                    Output& out) try {
   PhaseClock clock;
-  const BodyKeys keys = read_header(key, in).second;
+  const BodyKeys keys = read_header(pub, key, in).second;
   clock.charge(&Phases::policy);
   decrypt_body(keys, backend, in, out, clock);
   out.commit();

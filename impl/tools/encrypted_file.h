@@ -1,4 +1,4 @@
-// A file under a policy: a random element of GT is encrypted by CP-ABE, and gives the keys for the
+// A file under a policy: the CP-ABE encapsulates a secret, which gives the keys for the
 // contents. docs/toolkit.md has the layout.
 #pragma once
 
@@ -11,9 +11,10 @@ namespace abebench::tools {
 Phases encrypt_file(const PublicKey& pub, const policy::AccessStructure& structure, Backend backend,
                     Input& in, Output& out, Rng& rng);
 // Throws WrongKey, or FormatError for a damaged file.
-Phases decrypt_file(const PrivateKey& key, Backend backend, Input& in, Output& out);
-// Decrypts only the file's element of GT, so that other code can check the rest of the file.
-pairing::Gt file_secret(const PrivateKey& key, Input& in);
+Phases decrypt_file(const PublicKey& pub, const PrivateKey& key, Backend backend, Input& in,
+                    Output& out);
+// Gives only the file's secret, so that other code can check the rest of the file.
+Bytes file_secret(const PublicKey& pub, const PrivateKey& key, Input& in);
 
 // These two need no key, and so cannot authenticate the header. `start` is the first kMaxHeadBytes
 // of a file, or all of a shorter one. header_of throws FormatError.

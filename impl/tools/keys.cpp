@@ -25,32 +25,37 @@ Bytes start_of(const std::string& path) {
   return Input(path).read(kKindBytes);
 }
 
-Digest authority_of(const pairing::Groups& groups, const bsw::PublicKey& key) {
-  return hash("abebench authority", serialise(groups, key));
+// The last byte of an object is its curve, with this bit for Notion::cca.
+constexpr std::byte kCcaBit{0x80};
+
+Digest authority_of(const pairing::Groups& groups, kem::Notion notion, const bsw::PublicKey& key) {
+  return hash(notion == kem::Notion::cca ? "abebench authority cca" : "abebench authority",
+              serialise(groups, key));
 }
 
 }  // namespace
 
-std::pair<PublicKey, MasterKey> setup(const pairing::Groups& groups, Rng& rng) {
-  const auto [pub, master] = bsw::setup(groups, rng);
-  const Digest authority = authority_of(groups, pub);
-  return {{groups, authority, pub}, {groups, authority, master}};
+std::pair<PublicKey, MasterKey> setup(const pairing::Groups& groups, kem::Notion notion, Rng& rng) {
+  const auto [pub, master] = Kem::setup(groups, notion, rng);
+  const Digest authority = authority_of(groups, notion, pub);
+  return {{groups, notion, authority, pub}, {groups, notion, authority, master}};
 }
 
 PrivateKey keygen(const PublicKey& pub, const MasterKey& master, const policy::Attributes& held,
                   Rng& rng) {
-  if (&master.groups != &pub.groups ||
+  if (!same_authority(pub, master) ||
       !is_consistent(pub.groups, bsw::Authority{pub.object, master.object}))
-    throw WrongKey("the master key is of another authority than the public key");
-  return {pub.groups, pub.authority,
-          bsw::keygen({pub.groups, pub.object}, master.object, held, rng)};
+    throw WrongKey(kem::kOtherAuthority);
+  return {pub.groups, pub.notion, pub.authority,
+          Kem(pub.groups, pub.object, pub.notion).keygen({master.object}, held, rng)};
 }
 
 template <class Object>
 Bytes encode(const Issued<Object>& issued) {
   Bytes payload = serialise(issued.groups, issued.object);
   payload.insert(payload.end(), issued.authority.begin(), issued.authority.end());
-  payload.push_back(std::byte(issued.groups.curve()));
+  payload.push_back(std::byte(issued.groups.curve()) |
+                    (issued.notion == kem::Notion::cca ? kCcaBit : std::byte{}));
   Bytes bytes = wrap(kKind<Object>, kParams, payload);
   require(bytes.size() <= kMaxObjectBytes, "the key would be larger than the limit of 8 MB");
   return bytes;
@@ -60,14 +65,17 @@ template <class Object>
 Issued<Object> decode(std::span<const std::byte> bytes) {
   const auto payload = unwrap(kKind<Object>, kParams, bytes);
   Digest authority;
-  if (payload.size() <= authority.size() || size_t(payload.back()) >= std::size(pairing::kCurves))
+  if (payload.size() <= authority.size() ||
+      size_t(payload.back() & ~kCcaBit) >= std::size(pairing::kCurves))
     throw FormatError("its curve is unknown: the data is damaged or comes from a newer abebench");
-  const auto& groups = pairing::Groups::of(pairing::Curve(payload.back()));
+  const auto& groups = pairing::Groups::of(pairing::Curve(payload.back() & ~kCcaBit));
+  const auto notion = (payload.back() & kCcaBit) == kCcaBit ? kem::Notion::cca : kem::Notion::cpa;
   const auto object = payload.first(payload.size() - authority.size() - 1);
   std::copy_n(payload.begin() + object.size(), authority.size(), authority.begin());
-  Issued<Object> issued{groups, authority, bsw::deserialise<Object>(groups, object)};
+  Issued<Object> issued{groups, notion, authority, bsw::deserialise<Object>(groups, object)};
   if constexpr (std::is_same_v<Object, bsw::PublicKey>) {
-    if (authority != authority_of(groups, issued.object)) throw FormatError("the key is damaged");
+    if (authority != authority_of(groups, notion, issued.object))
+      throw FormatError("the key is damaged");
   }
   return issued;
 }

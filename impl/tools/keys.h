@@ -1,7 +1,7 @@
-// The toolkit's keys: objects of schemes/bsw.h, each with its curve and its authority.
+// The toolkit's keys: objects of schemes/bsw.h, each with its curve, notion and authority.
 #pragma once
 
-#include "abebench/schemes/bsw.h"
+#include "abebench/kem/pairings.h"
 #include "tools/io.h"
 
 namespace abebench::tools {
@@ -13,9 +13,12 @@ struct WrongKey : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+using Kem = kem::Kem<kem::OnPairings<abe::Bsw>>;
+
 template <class Object>
 struct Issued {
   const pairing::Groups& groups;
+  kem::Notion notion;
   Digest authority;  // The hash of the public key.
   Object object;
 };
@@ -25,7 +28,13 @@ using MasterKey = Issued<bsw::MasterKey>;
 using PrivateKey = Issued<bsw::SecretKey>;
 using Header = Issued<bsw::Ciphertext>;
 
-std::pair<PublicKey, MasterKey> setup(const pairing::Groups& groups, Rng& rng);
+std::pair<PublicKey, MasterKey> setup(const pairing::Groups& groups, kem::Notion notion, Rng& rng);
+
+// Whether both have the same curve, notion and public key.
+bool same_authority(const auto& a, const auto& b) {
+  return &a.groups == &b.groups && a.notion == b.notion && a.authority == b.authority;
+}
+
 // Throws WrongKey unless the two keys belong together.
 PrivateKey keygen(const PublicKey& pub, const MasterKey& master, const policy::Attributes& held,
                   Rng& rng);

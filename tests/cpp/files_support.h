@@ -65,12 +65,13 @@ class Vault {
   }
 
   Bytes open(const Bytes& sealed, Backend backend) const {
-    return through(sealed, [&](auto& in, auto& out) { decrypt_file(key, backend, in, out); });
+    return through(sealed,
+                   [&](auto& in, auto& out) { decrypt_file(keys.first, key, backend, in, out); });
   }
 
   mutable Rng rng = Rng::from_seed("vault");
   const std::pair<tools::PublicKey, tools::MasterKey> keys =
-      tools::setup(pairing::Groups::of(pairing::Curve::bn254), rng);
+      tools::setup(pairing::Groups::of(pairing::Curve::bn254), kem::Notion::cca, rng);
   const tools::PrivateKey key = tools::keygen(keys.first, keys.second, {"c"}, rng);
 
  private:

@@ -7,6 +7,7 @@
 #include "abebench/rows/cpu/machine.h"
 #include "abebench/rows/cuda/device.h"
 #include "abebench/sampling/uniform.h"
+#include "driver/trapdoor/kem.h"
 
 namespace abebench::driver {
 namespace {
@@ -167,12 +168,22 @@ void kpabe_vectors(Job& job, const Emit& emit) {
     if (bench.policy) keys["names"] = bench.policy->names;
     for (size_t i = 0; small && i < rows; ++i)
       keys["B"].push_back(to_json(transformed(context, public_row(context, i))));
+    show_authority(keys, job, params, pub);
     emit(keys);
   }
   for (int64_t trial = 0; trial < job.count; ++trial) {
     const Message mu = sample_below(params.ring().n(), 2, rng);
-    const auto c = encrypt(context, bench.opening_x(rng), mu, *C, rng);
-    Json line = std::move(VectorLine{{{"mu", to_json(mu)}}}.add(c).json);
+    const kpabe::Attributes x = bench.opening_x(rng);
+    Json line = {{"mu", to_json(mu)}};
+    const kpabe::Ciphertext c = [&] {
+      if (notion_of(job) == kem::Notion::cpa) return encrypt(context, x, mu, *C, rng);
+      const kem::Kem<kem::Kpabe> kem(params, pub, kem::Notion::cca, *bench.machine, bench.threads);
+      const auto [secret, whole] = kem.encapsulate(x, mu, rng);
+      for (size_t i = 0; i < rows; ++i) C->put(i, whole.rows[i]);
+      show_secret(line, job, secret);
+      return whole.head;
+    }();
+    line.update(VectorLine().add(c).json);
     line["C_f"] = to_json(eval_fixed(context, bench.circuit, c.x, *C, *gate_keys));
     for (size_t i = 0; small && i < rows; ++i)
       line["C"].push_back(to_json(transformed(context, *C->get(i))));

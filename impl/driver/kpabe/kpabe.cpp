@@ -3,6 +3,7 @@
 #include "driver/kpabe/kpabe.h"
 
 #include "abebench/sampling/uniform.h"
+#include "driver/trapdoor/kem.h"
 
 namespace abebench::driver {
 namespace {
@@ -296,6 +297,18 @@ Json measure_kpabe_with(Job& job, const KpabeFunctions& scheme) {
   return Run(job, scheme).measure();
 }
 
-Scheme kpabe_tasks() { return {measure_kpabe<Kpabe>, kpabe_vectors}; }
+static Json measure_kpabe_by_notion(Job& job) {
+  return measure_by_notion(job, measure_kpabe<Kpabe>, [&](Report& report) {
+    using Kem = kem::Kem<kem::Kpabe>;
+    const KpabeBench bench(job);
+    require(!bench.on_disk, "notion=cca keeps the rows in memory");
+    Rng rng = job.stream("attributes");
+    const LatticeSetting<Kem> setting{bench.params, bench.opening_x(rng), bench.circuit,
+                                      bench.machine.get(), bench.threads};
+    check_and_time<Kem>(job, setting, report);
+  });
+}
+
+Scheme kpabe_tasks() { return {measure_kpabe_by_notion, kpabe_vectors}; }
 
 }  // namespace abebench::driver

@@ -15,10 +15,8 @@ std::string policy_text(Job& job) {
 
 }  // namespace
 
-CpabeChoices::CpabeChoices(Job& job)
-    : text(policy_text(job)),
-      policy(policy::parse(text)),
-      universe(policy.names.begin(), policy.names.end()) {
+CpabeChoices::CpabeChoices(Job& job) : text(policy_text(job)), policy(policy::parse(text)) {
+  universe.insert(policy.names.begin(), policy.names.end());
   job.resolve("attributes", universe.size());
   held = job.params().contains("key")
              ? policy::parse_attribute_list(job.params()["key"].get<std::string>())

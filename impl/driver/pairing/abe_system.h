@@ -3,31 +3,13 @@
 #pragma once
 
 #include "abebench/pairing/tally.h"
-#include "abebench/schemes/cpabe.h"
+#include "abebench/schemes/abe.h"
 #include "driver/checks.h"
 
 namespace abebench::driver {
 
-// The members that every such subject has, from the scheme's namespace. The subject adds
-// some_element(public key), which gives an element of GT other than 1.
-#define ABEBENCH_ABE_MEMBERS(name, scheme)                                                      \
-  static constexpr const char* kName = name;                                                    \
-  using Authority = scheme::Authority;                                                          \
-  using SecretKey = scheme::SecretKey;                                                          \
-  using Ciphertext = scheme::Ciphertext;                                                        \
-  using PreparedPublic = scheme::PreparedPublic;                                                \
-  using PreparedSecret = scheme::PreparedSecret;                                                \
-  static constexpr auto access_structure = scheme::access_structure;                            \
-  static constexpr auto is_consistent = scheme::is_consistent;                                  \
-  static constexpr auto setup = scheme::setup;                                                  \
-  static constexpr auto keygen = scheme::keygen;                                                \
-  static constexpr auto encrypt = scheme::encrypt;                                              \
-  static auto decrypt(const PreparedSecret& key, const Ciphertext& c, const auto&... opening) { \
-    return scheme::decrypt(key, c, opening...);                                                 \
-  }
-
 // From `policy` and `key`, or else an AND of `attributes` names.
-struct CpabeChoices {
+struct CpabeChoices : abe::Scope {
   explicit CpabeChoices(Job& job);
 
   bool accepts(const policy::Attributes& attributes) const;
@@ -36,8 +18,7 @@ struct CpabeChoices {
 
   std::string text;
   policy::Policy policy;
-  policy::Attributes held, universe;
-  size_t uses = 1;  // Of one attribute in a policy, for a scheme that fixes that at setup.
+  policy::Attributes held;
 };
 
 Json counts_to_json(const pairing::Tally& tally);
@@ -48,17 +29,7 @@ template <class S>
 struct AbeSystem {
   using SecretKey = typename S::SecretKey;
   using Ciphertext = typename S::Ciphertext;
-  static constexpr bool kIsKeyPolicy = requires(SecretKey key) { key.structure; };
-
-  static typename S::Authority setup(const pairing::Groups& groups, const CpabeChoices& choices,
-                                     Rng& rng) {
-    if constexpr (requires { S::setup(groups, rng); })
-      return S::setup(groups, rng);
-    else if constexpr (requires { S::setup(groups, choices.uses, rng); })
-      return S::setup(groups, choices.uses, rng);
-    else
-      return S::setup(groups, choices.universe, rng);
-  }
+  static constexpr bool kIsKeyPolicy = abe::KeyPolicy<S>;
 
   // Each takes the attributes or the policy, as the scheme has it.
   SecretKey keygen(const policy::Attributes& attributes, Rng& rng) const {
@@ -86,25 +57,27 @@ struct AbeSystem {
   typename S::PreparedPublic pub;
 };
 
+// Returns run(), and reports what it asked of the groups.
+auto count(Report& report, pairing::CountingGroups& groups, const char* op, auto run) {
+  groups.take();
+  auto result = run();
+  report["counts"][op] = counts_to_json(groups.take());
+  return result;
+}
+
 // Runs each operation once on groups that count.
 template <class S>
 void report_counts(Report& report, const pairing::Groups& real, const CpabeChoices& choices,
                    const policy::AccessStructure& structure, Rng rng) {
   pairing::CountingGroups groups(real);
-  const auto counted = [&](const char* op, auto run) {
-    groups.take();
-    auto result = run();
-    report["counts"][op] = counts_to_json(groups.take());
-    return result;
-  };
+  const auto counted = [&](const char* op, auto run) { return count(report, groups, op, run); };
   const auto stored = [&](const char* name, const auto& object) {
     groups.take();
     const Bytes bytes = serialise(groups, object);
     report["elements"][name] = elements_to_json(groups.take());
     return bytes;
   };
-  const auto authority =
-      counted("setup", [&] { return AbeSystem<S>::setup(groups, choices, rng); });
+  const auto authority = counted("setup", [&] { return abe::setup<S>(groups, choices, rng); });
   const AbeSystem<S> system{structure, authority, {groups, authority.pub}};
   const pairing::Gt m = groups.pair(groups.p(), groups.q());
   const auto key = counted("keygen", [&] { return system.keygen(choices.held, rng); });

@@ -1,4 +1,4 @@
-// Checks, times and vectors for the ABE schemes on pairings. S is a subject, such as the one in
+// Checks and times for the ABE schemes on pairings. S is a subject, such as the one in
 // waters.h.
 #pragma once
 
@@ -25,13 +25,13 @@ class CpabeBench {
   using SecretKey = typename S::SecretKey;
   using Ciphertext = typename S::Ciphertext;
 
-  CpabeBench(Job& job, const char* purpose)
+  explicit CpabeBench(Job& job)
       : job_(job),
         groups_(groups_for(job)),
         choices_(job),
-        rng_(job.stream(purpose)),
+        rng_(job.stream("measure")),
         structure_(S::access_structure(choices_.text)),
-        authority_(AbeSystem<S>::setup(groups_, choices_, rng_)),
+        authority_(abe::setup<S>(groups_, choices_, rng_)),
         system_(
             timed([&] { return AbeSystem<S>{structure_, authority_, {groups_, authority_.pub}}; })),
         secret_(timed([&, key = keygen(choices_.held)] { return prepare(key); })) {
@@ -59,18 +59,6 @@ class CpabeBench {
     time(trials);
     report_clock(report_);
     return report_.finish();
-  }
-
-  void vectors(const Emit& emit) {
-    Json keys = VectorLine().add(authority_.pub, authority_.master, secret_.key).json;
-    keys.update(
-        {{"params", job_.params()}, {"P", to_json(groups_.p())}, {"Q", to_json(groups_.q())}});
-    keys.update(matrix_to_json(structure_, groups_.curve()));
-    emit(keys);
-    for (int64_t i = 0; i < job_.count; ++i) {
-      const auto [m, c] = trial(choices_.held);
-      emit(VectorLine{{{"m", to_json(m)}}}.add(c).json);
-    }
   }
 
  private:
@@ -147,7 +135,7 @@ class CpabeBench {
     const auto pick = [&](size_t i) -> const Trial& { return trials[i % trials.size()]; };
     const auto is_message = [&](size_t i, const std::optional<Gt>& m) { return m == pick(i).m; };
     report_.time(
-        "setup", share_s, [&](size_t) { return AbeSystem<S>::setup(groups_, choices_, rng_); },
+        "setup", share_s, [&](size_t) { return abe::setup<S>(groups_, choices_, rng_); },
         [&](size_t, const auto& made) { return S::is_consistent(groups_, made); });
     report_.time(
         "keygen", share_s, [&](size_t) { return keygen(choices_.held); },
@@ -180,12 +168,7 @@ class CpabeBench {
 
 template <class S>
 Json measure_cpabe(Job& job) {
-  return CpabeBench<S>(job, "measure").measure();
-}
-
-template <class S>
-void cpabe_vectors(Job& job, const Emit& emit) {
-  CpabeBench<S>(job, "vectors").vectors(emit);
+  return CpabeBench<S>(job).measure();
 }
 
 }  // namespace abebench::driver

@@ -1,8 +1,10 @@
 #include "driver/pairing/fabeo.h"
 
+#include "driver/pairing/kem.h"
+
 namespace abebench::driver {
 
-Scheme fabeo_tasks() { return {measure_cpabe<Fabeo>, cpabe_vectors<Fabeo>}; }
-Scheme fabeo_kp_tasks() { return {measure_cpabe<FabeoKp>, cpabe_vectors<FabeoKp>}; }
+Scheme fabeo_tasks() { return cpabe_tasks<Fabeo>(); }
+Scheme fabeo_kp_tasks() { return cpabe_tasks<FabeoKp>(); }
 
 }  // namespace abebench::driver

@@ -1,20 +1,12 @@
 // FABEO's two forms, as cpabe.h sees them.
 #pragma once
 
-#include "abebench/schemes/fabeo.h"
-#include "abebench/schemes/fabeo_kp.h"
 #include "driver/pairing/cpabe.h"
 
 namespace abebench::driver {
 
-struct Fabeo : Subject {
-  ABEBENCH_ABE_MEMBERS("fabeo", fabeo)
-  static pairing::Gt some_element(const auto& pub) { return pub.T; }
-};
+struct Fabeo : Subject, abe::Fabeo {};
 
-struct FabeoKp : Subject {
-  ABEBENCH_ABE_MEMBERS("fabeo-kp", fabeo_kp)
-  static pairing::Gt some_element(const auto& pub) { return pub.T; }
-};
+struct FabeoKp : Subject, abe::FabeoKp {};
 
 }  // namespace abebench::driver

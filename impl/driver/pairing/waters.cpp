@@ -1,7 +1,9 @@
 #include "driver/pairing/waters.h"
 
+#include "driver/pairing/kem.h"
+
 namespace abebench::driver {
 
-Scheme waters_tasks() { return {measure_cpabe<Waters>, cpabe_vectors<Waters>}; }
+Scheme waters_tasks() { return cpabe_tasks<Waters>(); }
 
 }  // namespace abebench::driver

@@ -3,7 +3,7 @@
 #include <cstring>
 
 #include "abebench/rows/cuda/device.h"
-#include "driver/report.h"
+#include "driver/kem.h"
 #include "tools/encrypted_file.h"
 
 namespace abebench::driver {
@@ -48,7 +48,7 @@ class FileBench {
   FileBench(Job& job, const char* purpose)
       : job_(job),
         rng_(job.stream(purpose)),
-        curve_(pairing::parse_curve(job.choice("curve", {"bls12-381", "bn254"}))),
+        suite_{pairing::parse_curve(job.choice("curve", {"bls12-381", "bn254"})), notion_of(job)},
         bytes_(job.integer("bytes", 0, int64_t{1} << 40)),
         via_(job.choice("via", {"library", "commands", "installed"})) {
     for (int64_t i = job.integer("attributes", 1, policy::kMaxLeaves); i > 0; --i) {
@@ -61,8 +61,8 @@ class FileBench {
 
   Json measure(WrapToolkit wrap) {
     toolkit_ = wrap(via_ == "library"    ? library()
-                    : via_ == "commands" ? command_toolkit(folder_, curve_, job_.backend)
-                                         : installed_toolkit(folder_, curve_, job_.backend));
+                    : via_ == "commands" ? command_toolkit(folder_, suite_, job_.backend)
+                                         : installed_toolkit(folder_, suite_, job_.backend));
     if (job_.round == 0) check_refusals();  // Every round would find the same.
     write_file(plain_, bytes_, rng_);
     const Stopwatch watch;
@@ -87,14 +87,15 @@ class FileBench {
       write_file(plain_, std::min(bytes_, kSampleBytes), rng_);
       toolkit_->encrypt(policy_, plain_, sealed_);
       Input in(sealed_);
-      const pairing::Gt m = file_secret(tools::read_key<bsw::SecretKey>(key_), in);
-      emit({{"plaintext", hex(plain_)}, {"m", to_hex(m.group->encode(m))}, {"file", hex(sealed_)}});
+      const Bytes secret = file_secret(tools::read_key<bsw::PublicKey>(folder_ / "public"),
+                                       tools::read_key<bsw::SecretKey>(key_), in);
+      emit({{"plaintext", hex(plain_)}, {"m", to_hex(secret)}, {"file", hex(sealed_)}});
     }
   }
 
  private:
   std::unique_ptr<Toolkit> library() const {
-    return library_toolkit(folder_, curve_, job_.backend, job_.stream("toolkit"));
+    return library_toolkit(folder_, suite_, job_.backend, job_.stream("toolkit"));
   }
 
   void check_refusals() {
@@ -163,7 +164,7 @@ class FileBench {
   Job& job_;
   Report report_;
   Rng rng_;
-  pairing::Curve curve_;
+  Suite suite_;
   size_t bytes_;
   std::string via_;
   std::vector<std::string> attributes_;

@@ -17,8 +17,10 @@ using namespace tools;
 // Its files stay in the page cache, so that its times are the toolkit's and not the disk's.
 class Library final : public Toolkit {
  public:
-  Library(const Scratch& folder, pairing::Curve curve, Backend backend, Rng rng)
-      : backend_(backend), rng_(std::move(rng)), keys_(setup(pairing::Groups::of(curve), rng_)) {
+  Library(const Scratch& folder, Suite suite, Backend backend, Rng rng)
+      : backend_(backend),
+        rng_(std::move(rng)),
+        keys_(setup(pairing::Groups::of(suite.curve), suite.notion, rng_)) {
     store(folder / "public", encode(keys_.first));
     store(folder / "master", encode(keys_.second));
   }
@@ -42,7 +44,7 @@ class Library final : public Toolkit {
                                const std::string& out) override try {
     const auto secret = read_key<bsw::SecretKey>(key);
     return timed(in, out, [&](Input& input, Output& output) {
-      return decrypt_file(secret, backend_, input, output);
+      return decrypt_file(keys_.first, secret, backend_, input, output);
     });
   } catch (const WrongKey&) {
     return std::nullopt;
@@ -75,15 +77,21 @@ class Library final : public Toolkit {
 
 class Commands final : public Toolkit {
  public:
-  Commands(const Scratch& folder, pairing::Curve curve, Backend backend, fs::path home)
+  Commands(const Scratch& folder, Suite suite, Backend backend, fs::path home)
       : home_(std::move(home)),
         pub_(folder / "public"),
         master_(folder / "master"),
         backend_("--backend=" + std::string(name_of(backend))) {
     if (!fs::exists(home_ / "cpabe-setup"))
       throw Unavailable("the cpabe commands are not in " + home_.string());
-    must(
-        {home_ / "cpabe-setup", "-p", pub_, "-m", master_, "--curve", std::string(name_of(curve))});
+    std::vector<std::string> words = {home_ / "cpabe-setup",
+                                      "-p",
+                                      pub_,
+                                      "-m",
+                                      master_,
+                                      "--curve=" + std::string(name_of(suite.curve))};
+    if (suite.notion == kem::Notion::cpa) words.push_back("--as-published");
+    must(words);
   }
 
   Usage keygen(const std::vector<std::string>& attributes, const std::string& key) override {
@@ -124,22 +132,20 @@ Scratch::~Scratch() {
   fs::remove_all(path_, ignored);
 }
 
-std::unique_ptr<Toolkit> library_toolkit(const Scratch& folder, pairing::Curve curve,
-                                         Backend backend, Rng rng) {
-  return std::make_unique<Library>(folder, curve, backend, std::move(rng));
+std::unique_ptr<Toolkit> library_toolkit(const Scratch& folder, Suite suite, Backend backend,
+                                         Rng rng) {
+  return std::make_unique<Library>(folder, suite, backend, std::move(rng));
 }
 
-std::unique_ptr<Toolkit> command_toolkit(const Scratch& folder, pairing::Curve curve,
-                                         Backend backend) {
-  return std::make_unique<Commands>(folder, curve, backend,
+std::unique_ptr<Toolkit> command_toolkit(const Scratch& folder, Suite suite, Backend backend) {
+  return std::make_unique<Commands>(folder, suite, backend,
                                     fs::read_symlink("/proc/self/exe").parent_path());
 }
 
-std::unique_ptr<Toolkit> installed_toolkit(const Scratch& folder, pairing::Curve curve,
-                                           Backend backend) {
+std::unique_ptr<Toolkit> installed_toolkit(const Scratch& folder, Suite suite, Backend backend) {
   const char* home = std::getenv("ABEBENCH_SCRIPTS");
   if (!home) throw Unavailable("the installed commands need the Python package");
-  return std::make_unique<Commands>(folder, curve, backend, home);
+  return std::make_unique<Commands>(folder, suite, backend, home);
 }
 
 // By fork: after posix_spawn, the child's peak memory would start from this process's.

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "abebench/core/backend.h"
+#include "abebench/kem/notion.h"
 #include "abebench/pairing/scalar.h"
 #include "driver/lookout.h"
 
@@ -30,6 +31,11 @@ struct Usage {
   size_t peak_rss_bytes = 0;  // Of a process.
 };
 
+struct Suite {
+  pairing::Curve curve;
+  kem::Notion notion;
+};
+
 // One authority, whose keys are the files `public` and `master` in a scratch folder. Arguments are
 // paths.
 class Toolkit {
@@ -43,14 +49,12 @@ class Toolkit {
                                        const std::string& out) = 0;
 };
 
-std::unique_ptr<Toolkit> library_toolkit(const Scratch& folder, pairing::Curve curve,
-                                         Backend backend, Rng rng);
+std::unique_ptr<Toolkit> library_toolkit(const Scratch& folder, Suite suite, Backend backend,
+                                         Rng rng);
 // The commands beside this program, which seed themselves. Throws Unavailable if there are none.
-std::unique_ptr<Toolkit> command_toolkit(const Scratch& folder, pairing::Curve curve,
-                                         Backend backend);
+std::unique_ptr<Toolkit> command_toolkit(const Scratch& folder, Suite suite, Backend backend);
 // The entry points of the Python package, which start Python before they become those commands.
-std::unique_ptr<Toolkit> installed_toolkit(const Scratch& folder, pairing::Curve curve,
-                                           Backend backend);
+std::unique_ptr<Toolkit> installed_toolkit(const Scratch& folder, Suite suite, Backend backend);
 
 // Nothing unless the program exits with 0.
 std::optional<Usage> run_program(const std::vector<std::string>& words);

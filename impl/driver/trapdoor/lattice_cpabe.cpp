@@ -2,6 +2,8 @@
 
 #include <numeric>
 
+#include "driver/trapdoor/kem.h"
+
 namespace abebench::driver {
 
 // An attribute's two rows, with null for one that a ciphertext lacks.
@@ -46,19 +48,30 @@ void lattice_cpabe_vectors(Job& job, const Emit& emit) {
   const lattice_cpabe::Params params = read_cpabe_params(job);
   const auto [master, pub] = lattice_cpabe::setup(params, rng);
   const Request user(params, 0, rng);
-  emit(first_line(job, params)
-           .add(master, pub, lattice_cpabe::keygen(params, master, pub, user.Y, rng))
-           .json);
+  const kem::Kem<kem::LatticeCpabe> kem(params, pub, notion_of(job));
+  VectorLine keys = first_line(job, params);
+  show_authority(keys.json, job, params, pub);
+  emit(keys.add(master, pub, lattice_cpabe::keygen(params, master, pub, user.Y, rng)).json);
   for (int64_t trial = 0; trial < job.count; ++trial) {
     Request r(params, trial % 2 == 0 ? params.attributes() / 3 : 0, rng);
     for (const size_t i : r.named) r.W[i] = user.W[i];
+    const auto [secret, c] = kem.encapsulate(r.W, r.mu, rng);
     VectorLine line{{{"mu", to_json(r.mu)}}};
-    emit(line.add(lattice_cpabe::encrypt(params, pub, r.W, r.mu, rng)).json);
+    show_secret(line.json, job, secret);
+    emit(line.add(c).json);
   }
 }
 
-Scheme lattice_cpabe_tasks() {
-  return {measure_lattice_cpabe<LatticeCpabe>, lattice_cpabe_vectors};
+static Json measure_cpabe_by_notion(Job& job) {
+  return measure_by_notion(job, measure_lattice_cpabe<LatticeCpabe>, [&](Report& report) {
+    using Kem = kem::Kem<kem::LatticeCpabe>;
+    const lattice_cpabe::Params params = read_cpabe_params(job);
+    Rng rng = job.stream("request");
+    const Request r(params, job.integer("wildcards", 0, params.attributes()), rng);
+    check_and_time<Kem>(job, LatticeSetting<Kem>{params, r.W, r.Y}, report);
+  });
 }
+
+Scheme lattice_cpabe_tasks() { return {measure_cpabe_by_notion, lattice_cpabe_vectors}; }
 
 }  // namespace abebench::driver

@@ -19,7 +19,7 @@ void run(const Arguments& arguments) {
   require_consent(arguments, "output", path);
   const auto pub = read_key<bsw::PublicKey>(operands[0]);
   const auto key = read_key<bsw::SecretKey>(operands[1]);
-  if (key.authority != pub.authority)
+  if (!same_authority(key, pub))
     throw WrongKey(operands[1] + " was issued by another authority than that of " + operands[0]);
   const Backend backend = arguments.backend();
   Input in(operands[2]);
@@ -28,7 +28,7 @@ void run(const Arguments& arguments) {
     require_consent(arguments, "output", path);  // It may have been made meanwhile.
     keep_old_key(path);
   });
-  decrypt_file(key, backend, in, out);
+  decrypt_file(pub, key, backend, in, out);
 }
 
 const Command kCommand = {

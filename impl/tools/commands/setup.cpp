@@ -1,3 +1,5 @@
+#include <cstdio>
+
 #include "tools/command.h"
 #include "tools/keys.h"
 
@@ -24,7 +26,8 @@ void run(const Arguments& arguments) {
   if (!holds_key(pub_path)) require_consent(arguments, "output-public-key", pub_path);
 
   Rng rng = arguments.rng();
-  const auto [pub, master] = setup(groups, rng);
+  const auto notion = arguments.has("as-published") ? kem::Notion::cpa : kem::Notion::cca;
+  const auto [pub, master] = setup(groups, notion, rng);
   Output pub_file(pub_path, Output::Readers::usual),
       master_file(master_path, Output::Readers::owner);
   pub_file.write(encode(pub));
@@ -33,6 +36,10 @@ void run(const Arguments& arguments) {
   keep_old_key(pub_path);
   master_file.commit();
   pub_file.commit();
+  if (groups.curve() == pairing::Curve::bn254)
+    std::fputs("cpabe-setup: warning: bn254 gives only 100 bits of security\n", stderr);
+  if (notion == kem::Notion::cpa)
+    std::fputs("cpabe-setup: warning: this scheme resists chosen plaintexts only\n", stderr);
 }
 
 const Command kCommand = {
@@ -44,6 +51,7 @@ const Command kCommand = {
     {{'p', "output-public-key", "FILE", "by default, pub_key"},
      {'m', "output-master-key", "FILE", "by default, master_key"},
      {0, "curve", "NAME", "bls12-381, the default, or the weaker bn254"},
+     {0, "as-published", nullptr, "the paper's scheme, which resists chosen plaintexts only"},
      {0, "force", nullptr, "replace what is there; a key is kept as FILE.old"}},
     run};
 

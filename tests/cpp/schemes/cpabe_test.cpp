@@ -21,7 +21,7 @@ class Cpabe : public testing::Test {
   const Groups& groups = Groups::of(pairing::Curve::bn254);
   Rng rng = Rng::from_seed("cpabe");
   Job job{Json::parse(R"({"params": {"policy": "a or b or c or d or e"}})")};
-  const typename S::Authority authority = AbeSystem<S>::setup(groups, CpabeChoices(job), rng);
+  const typename S::Authority authority = abe::setup<S>(groups, CpabeChoices(job), rng);
   const typename S::PreparedPublic pub{groups, authority.pub};
   const Gt m = pow(pub.Y, groups.scalar(7));
 };

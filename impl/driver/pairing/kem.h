@@ -1,0 +1,99 @@
+// The tasks of a scheme on pairings, under either notion. S is one of those in schemes/abe.h.
+#pragma once
+
+#include "abebench/kem/pairings.h"
+#include "driver/kem.h"
+#include "driver/pairing/cpabe.h"
+
+namespace abebench::driver {
+
+template <class S, class K = kem::Kem<kem::OnPairings<S>>>
+struct PairingSetting {
+  using Kem = K;
+
+  PairingSetting(const pairing::Groups& groups, const CpabeChoices& choices)
+      : params(groups),
+        choices(choices),
+        under(label<typename K::Label>()),
+        holds(label<typename K::KeyLabel>()) {}
+
+  auto setup(kem::Notion notion, Rng& rng) const { return K::setup(params, notion, rng, choices); }
+  K open(const typename K::PublicKey& pub, kem::Notion notion) const {
+    return {params, pub, notion};
+  }
+
+  template <class Label>
+  Label label() const {
+    if constexpr (std::is_same_v<Label, policy::Attributes>)
+      return choices.held;
+    else
+      return S::access_structure(choices.text);
+  }
+
+  const pairing::Groups& params;
+  const CpabeChoices& choices;
+  typename K::Label under;
+  typename K::KeyLabel holds;
+};
+
+template <class S>
+void report_kem_counts(Report& report, const pairing::Groups& real, const CpabeChoices& choices,
+                       Rng rng) {
+  pairing::CountingGroups groups(real);
+  const auto counted = [&](const char* op, auto run) { return count(report, groups, op, run); };
+  const PairingSetting<S> setting(groups, choices);
+  const auto keys = counted("setup", [&] { return setting.setup(kem::Notion::cca, rng); });
+  const auto kem = setting.open(keys.first, kem::Notion::cca);
+  const auto issuer = kem.admit(keys.second);
+  const auto key = counted("keygen", [&] { return kem.keygen(issuer, setting.holds, rng); });
+  const auto made = counted("encrypt", [&] { return kem.encapsulate(setting.under, rng); });
+  for (const auto& [op, use] :
+       {std::pair{"decrypt", cpabe::Use::often}, {"decrypt_cold", cpabe::Use::once}}) {
+    const auto prepared = kem.prepare(key, use);
+    count(report, groups, op, [&] { return kem.decapsulate(prepared, made.capsule); });
+  }
+}
+
+template <class S, class K = kem::Kem<kem::OnPairings<S>>>
+Json measure_abe(Job& job) {
+  return measure_by_notion(job, measure_cpabe<S>, [&](Report& report) {
+    const CpabeChoices choices(job);
+    const PairingSetting<S, K> setting(groups_for(job), choices);
+    KemBench<K, PairingSetting<S, K>> bench(job, setting, report);
+    bench.check();
+    if (job.round == 0) report_kem_counts<S>(report, setting.params, choices, job.stream("counts"));
+    bench.time(job.budget_s / 6);
+    bench.time_cold(job.budget_s / 6, cpabe::Use::once);
+    report_clock(report);
+  });
+}
+
+template <class S>
+void abe_vectors(Job& job, const Emit& emit) {
+  const pairing::Groups& groups = groups_for(job);
+  const CpabeChoices choices(job);
+  require(choices.accepts(choices.held), "the key does not satisfy the policy");
+  const PairingSetting<S> setting(groups, choices);
+  Rng rng = job.stream("vectors");
+  const auto [pub, master] = setting.setup(notion_of(job), rng);
+  const auto kem = setting.open(pub, notion_of(job));
+  Json keys = VectorLine().add(pub, master, kem.keygen(kem.admit(master), setting.holds, rng)).json;
+  keys.update({{"params", job.params()}, {"P", to_json(groups.p())}, {"Q", to_json(groups.q())}});
+  keys.update(matrix_to_json(S::access_structure(choices.text), groups.curve()));
+  show_authority(keys, job, groups, pub);
+  emit(keys);
+  for (int64_t i = 0; i < job.count; ++i) {
+    const pairing::Gt m = kem.random_plaintext(rng);
+    const auto [secret, c] = kem.encapsulate(setting.under, m, rng);
+    Json line = VectorLine{{{"m", to_json(m)}}}.add(c).json;
+    show_secret(line, job, secret);
+    emit(line);
+  }
+}
+
+template <class S>
+Scheme cpabe_tasks() {
+  return {measure_abe<S>, abe_vectors<S>};
+}
+
+}  // namespace abebench::driver
