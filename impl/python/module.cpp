@@ -1,4 +1,5 @@
 #include "abebench/core/envelope.h"
+#include "abebench/kem/notion.h"
 #include "bind.h"
 
 namespace {
@@ -22,6 +23,11 @@ NB_MODULE(_native, module) {
       PyErr_NewException("abebench.crypto.FormatError", PyExc_ValueError, nullptr);
   module.attr("FormatError") = nb::handle(format_error);
   nb::register_exception_translator(translate<FormatError>, format_error);
+  PyObject* decryption_error =
+      PyErr_NewExceptionWithDoc("abebench.crypto.DecryptionError",
+                                "The key does not open the ciphertext.", PyExc_ValueError, nullptr);
+  module.attr("DecryptionError") = nb::handle(decryption_error);
+  nb::register_exception_translator(translate<kem::Rejected>, decryption_error);
   nb::register_exception_translator(translate<InvalidArgument>, PyExc_ValueError);
   module.def("wrap", &wrap);
   module.def("unwrap", [](std::string_view kind, std::string_view params, View bytes) {

@@ -50,6 +50,7 @@ void bind_schemes(nb::module_& module) {
   nb::class_<AuthorityScheme, Bound>(module, "AuthorityScheme")
       .def("setup", interruptible(&AuthorityScheme::setup))
       .def("keygen", interruptible(&AuthorityScheme::keygen))
+      .def("keygen_as_published", interruptible(&AuthorityScheme::keygen_as_published))
       .def("encapsulate", interruptible(&AuthorityScheme::encapsulate))
       .def("decapsulate", interruptible(&AuthorityScheme::decapsulate));
   nb::class_<ProxyScheme, Bound>(module, "ProxyScheme")

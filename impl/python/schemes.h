@@ -32,6 +32,7 @@ class Bound {
 
 // What a key is for, or what a ciphertext is under. Each scheme reads the fields that it needs.
 struct Label {
+  bool operator==(const Label&) const = default;
   std::vector<bool> held() const {
     std::vector<bool> values;
     for (const int sign : signs) values.push_back(sign > 0);
@@ -48,11 +49,16 @@ class AuthorityScheme : public Bound {
  public:
   // The public key and the master key.
   virtual Pair setup() = 0;
-  // The secret key, and the master key if it has changed.
-  virtual Pair keygen(View pub, View master, const Label& label) = 0;
+  // Throws InvalidArgument for the master key of another authority.
+  virtual Bytes keygen(View pub, View master, const Label& label) = 0;
+  // The paper's way, where that differs: the secret key, and the master key if it has changed.
+  virtual Pair keygen_as_published(View pub, View master, const Label& label) {
+    return {keygen(pub, master, label), {}};
+  }
   // A secret, and the ciphertext that holds it.
   virtual Pair encapsulate(View pub, const Label& label) = 0;
   // `label` is the key's, where the key does not hold it. Nothing if the policy is not satisfied.
+  // Throws kem::Rejected.
   virtual std::optional<Bytes> decapsulate(View pub, View key, const Label& label, View c) = 0;
 };
 
@@ -80,7 +86,8 @@ template <class Value>
 class Last {
  public:
   Value& get(View bytes, auto make) {
-    if (!value_ || !std::ranges::equal(bytes, bytes_)) {
+    if (!value_ || bytes.size() != bytes_.size() ||
+        !same_bytes(bytes.data(), bytes_.data(), bytes.size())) {
       value_.reset();
       bytes_.assign(bytes.begin(), bytes.end());
       value_.reset(new Value(make()));

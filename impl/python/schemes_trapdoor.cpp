@@ -1,7 +1,7 @@
+#include "abebench/kem/lattices.h"
 #include "abebench/schemes/gpv.h"
-#include "abebench/schemes/ibe.h"
+#include "authority.h"
 #include "driver/trapdoor/lattice_cpabe.h"
-#include "schemes.h"
 
 namespace abebench::python {
 namespace {
@@ -36,88 +36,52 @@ class Gpv final : public SignatureScheme {
   Last<gpv::SecretKey> secret_;
 };
 
-class Ibe final : public AuthorityScheme {
- public:
-  explicit Ibe(driver::Job& job) : params_(driver::read_trapdoor_params(job)) {}
+template <class Scheme, auto kReadParams>
+struct OnLattices : Unguarded {
+  using Kem = kem::Kem<Scheme>;
 
-  std::string_view form() const override { return "identity"; }
-  void check(Role role, View bytes) override {
-    check_role<ibe::PublicKey, ibe::Authority, ibe::SecretKey, ibe::Ciphertext>(params_, role,
-                                                                                bytes);
-  }
+  explicit OnLattices(driver::Job& job) : params(kReadParams(job)) {}
 
-  Pair setup() override {
-    Rng rng = Rng::from_os();
-    const ibe::Authority authority = ibe::setup(params_, rng);
-    return {serialise(params_, authority.public_key()), serialise(params_, authority)};
-  }
-  Pair keygen(View, View master, const Label& label) override {
-    Rng rng = Rng::from_os();
-    auto authority = deserialise<ibe::Authority>(params_, master);
-    const ibe::SecretKey key = ibe::keygen(params_, authority, label.text, rng);
-    return {serialise(params_, key), serialise(params_, authority)};
-  }
-  Pair encapsulate(View pub, const Label& label) override {
-    Rng rng = Rng::from_os();
-    const Message mu = sample_below(params_.ring().n(), 2, rng);
-    const auto c = ibe::encrypt(params_, public_.read(params_, pub), label.text, mu, rng);
-    return {to_secret(mu), serialise(params_, c)};
-  }
-  std::optional<Bytes> decapsulate(View, View key, const Label&, View c) override {
-    return to_secret(
-        ibe::decrypt(secret_.read(params_, key), deserialise<ibe::Ciphertext>(params_, c)));
+  auto setup(kem::Notion notion, Rng& rng) const { return Kem::setup(params, notion, rng); }
+  Kem open(const typename Kem::PublicKey& pub, kem::Notion notion) const {
+    return {params, pub, notion};
   }
 
- private:
-  const ibe::Params params_;
-  Last<ibe::PublicKey> public_;
-  Last<ibe::SecretKey> secret_;
+  const typename Kem::Params params;
 };
 
-class ConjunctionAbe final : public AuthorityScheme {
-  using PublicKey = lattice_cpabe::PublicKey;
-  using MasterKey = lattice_cpabe::MasterKey;
-  using SecretKey = lattice_cpabe::SecretKey;
-  using Ciphertext = lattice_cpabe::Ciphertext;
+ibe::Params read_ibe_params(driver::Job& job) { return driver::read_trapdoor_params(job); }
 
+struct ByIdentity : OnLattices<kem::Ibe, read_ibe_params> {
+  static constexpr auto kForm = "identity";
+  using OnLattices::OnLattices;
+
+  static Kem::Label under(const Label& label) { return {label.text}; }
+  static Kem::KeyLabel holds(const Label& label) { return {label.text}; }
+};
+
+class Ibe final : public Authority<ByIdentity> {
  public:
-  explicit ConjunctionAbe(driver::Job& job) : params_(driver::read_cpabe_params(job)) {}
+  using Authority::Authority;
 
-  std::string_view form() const override { return "conjunction"; }
-  void check(Role role, View bytes) override {
-    check_role<PublicKey, MasterKey, SecretKey, Ciphertext>(params_, role, bytes);
+  Pair keygen_as_published(View pub, View master, const Label& label) override {
+    Rng rng = Rng::from_os();
+    ibe::Authority authority = open(pub).kem.admit(read<ibe::Authority>(master)).master;
+    const ibe::SecretKey key = ibe::keygen(setting_.params, authority, label.text, rng);
+    return {serialise(setting_.params, key), serialise(setting_.params, authority)};
   }
+};
 
-  Pair setup() override {
-    Rng rng = Rng::from_os();
-    const auto made = lattice_cpabe::setup(params_, rng);
-    return {serialise(params_, made.pub), serialise(params_, made.master)};
-  }
-  Pair keygen(View pub, View master, const Label& label) override {
-    Rng rng = Rng::from_os();
-    const auto key = lattice_cpabe::keygen(params_, master_.read(params_, master),
-                                           public_.read(params_, pub), label.held(), rng);
-    return {serialise(params_, key), {}};
-  }
-  Pair encapsulate(View pub, const Label& label) override {
-    Rng rng = Rng::from_os();
+struct ByConjunction : OnLattices<kem::LatticeCpabe, driver::read_cpabe_params> {
+  static constexpr auto kForm = "conjunction";
+  using OnLattices::OnLattices;
+
+  static Kem::Label under(const Label& label) {
     lattice_cpabe::Policy W;
     for (const int sign : label.signs) W.push_back(lattice_cpabe::Demand(std::clamp(sign, -1, 1)));
-    const Message mu = sample_below(params_.ring().n(), 2, rng);
-    const auto c = lattice_cpabe::encrypt(params_, public_.read(params_, pub), W, mu, rng);
-    return {to_secret(mu), serialise(params_, c)};
+    return W;
   }
-  std::optional<Bytes> decapsulate(View, View key, const Label&, View c) override {
-    const auto mu =
-        lattice_cpabe::decrypt(secret_.read(params_, key), deserialise<Ciphertext>(params_, c));
-    return mu ? std::optional(to_secret(*mu)) : std::nullopt;
-  }
-
- private:
-  const lattice_cpabe::Params params_;
-  Last<PublicKey> public_;
-  Last<MasterKey> master_;
-  Last<SecretKey> secret_;
+  static Kem::KeyLabel holds(const Label& label) { return label.held(); }
 };
 
 }  // namespace
@@ -125,7 +89,7 @@ class ConjunctionAbe final : public AuthorityScheme {
 Factories trapdoor_schemes() {
   return {{"gpv", make_bound<Gpv>},
           {"ibe", make_bound<Ibe>},
-          {"lattice-cpabe", make_bound<ConjunctionAbe>}};
+          {"lattice-cpabe", make_bound<Authority<ByConjunction>>}};
 }
 
 }  // namespace abebench::python

@@ -46,7 +46,7 @@ def quietly(name, **params):
 
 def opener(name):
     params = AUTHORITIES[name][0] if name in AUTHORITIES else {"n": 64}
-    return quietly(name, **params)
+    return quietly(name, as_published=name == "ntru-pre", **params)
 
 
 @functools.cache
@@ -103,7 +103,8 @@ def test_stored_objects_work_in_another_instance(name):
 def test_objects_of_format_version_1_still_work(name):
     stored = json.loads((FIXTURES / f"python-v1/{name}.json").read_text())
     s = quietly(name, **stored["params"])
-    loaded = {key: s.load(bytes.fromhex(text)) for key, text in stored["objects"].items()}
+    with pytest.warns(UserWarning, match="as published"):
+        loaded = {key: s.load(bytes.fromhex(text)) for key, text in stored["objects"].items()}
     assert use(name, s, loaded) == b"text"
 
 
@@ -156,7 +157,7 @@ def test_messages_of_any_length_open_only_with_the_right_key(name):
 
 @pytest.mark.parametrize("name", PROXIES)
 def test_a_ciphertext_makes_as_many_hops_as_were_asked_for(name):
-    s = quietly(name, hops=2, r=8)
+    s = quietly(name, as_published=True, hops=2, r=8)
     users = [s.keygen() for _ in range(3)]
     sealed = s.encrypt(users[0][0], b"news")
     for (_, sk), (pk, next_sk) in itertools.pairwise(users):
@@ -187,7 +188,7 @@ def test_a_signature_is_for_one_message_and_one_key():
 
 
 def test_an_identity_gets_the_same_key_from_a_stored_master_key():
-    s = opener("ibe")
+    s = quietly("ibe", as_published=True, n=64)
     pk, msk = s.setup()
     first = s.keygen(pk, msk, "x")
     assert s.keygen(pk, s.load(bytes(msk)), "x") == first
@@ -245,7 +246,11 @@ def test_damage_under_a_right_checksum_raises_or_changes_nothing(name):
         (lambda s, o: s.encrypt(o["pk"], b"", "a and"), ValueError, "expected"),
         (lambda s, o: s.encrypt(o["msk"], b"", "a"), TypeError, "but got <fabeo master key>"),
         (lambda s, o: s.decrypt(o["pk"], o["sk"], bytes(o["c"])), TypeError, "with load"),
-        (lambda s, o: scheme("fabeo").load(bytes(o["sk"])), FormatError, "other parameters"),
+        (
+            lambda s, o: quietly("fabeo", curve="bn254").load(bytes(o["sk"])),
+            FormatError,
+            "other parameters",
+        ),
         (lambda s, o: scheme("bsw").load(bytes(o["sk"])), FormatError, "fabeo"),
         (lambda s, o: s.decrypt(o["pk"], o["sk"], replace(o["c"], body=b"")), FormatError, "short"),
     ],

@@ -80,15 +80,16 @@ LONG_CALLS = {
     "pairing": """
         abe = scheme("fame")
         keys = [key.native for key in abe.setup()]
-        call = abe._native.keygen, *keys, Label(names=[f"a{i}" for i in range(300)])
+        call = abe._native(abe._form).keygen, *keys, Label(names=[f"a{i}" for i in range(300)])
     """,
     "lattice": """
-        call = (scheme("lattice-cpabe", attributes=64)._native.setup,)
+        abe = scheme("lattice-cpabe", attributes=64)
+        call = (abe._native(abe._form).setup,)
     """,
     **{
         f"{threads} threads": f"""
         abe = scheme("kpabe", n=1024, attributes=16, threads={threads})
-        call = abe._native.encapsulate, abe.setup()[0].native, Label(signs=[1] * 16)
+        call = abe._native(abe._form).encapsulate, abe.setup()[0].native, Label(signs=[1] * 16)
         """
         for threads in (1, 2)
     },

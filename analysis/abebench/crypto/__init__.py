@@ -1,9 +1,10 @@
 """The schemes, for use from Python. docs/python.md is the guide.
 
-The first use compiles the native module. None of this code is hardened against side channels.
+The first use compiles the native module. docs/safety.md says what is claimed for them.
 """
 
-from abebench.crypto.items import DecryptionError, FormatError, Item
+from abebench.crypto._native import DecryptionError, FormatError
+from abebench.crypto.items import Item
 from abebench.crypto.opening import scheme
 
 __all__ = ["DecryptionError", "FormatError", "Item", "scheme"]

@@ -1,11 +1,20 @@
 """The schemes in which an authority issues keys: attribute-based and identity-based encryption."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
 from abebench import policy
-from abebench.crypto._native import AuthorityScheme, Label, parse_attributes
-from abebench.crypto.items import Buffer, DecryptionError, FormatError, Item, Stored
+from abebench.crypto._native import (
+    AuthorityScheme,
+    DecryptionError,
+    FormatError,
+    Label,
+    parse_attributes,
+)
+from abebench.crypto.base import Scheme
+from abebench.crypto.items import Buffer, Item, spoken
+from abebench.crypto.sealing import seal, unseal
 from abebench.errors import InputError, unknown
 from abebench.schemes.kpabe.noise import shape_of
 from abebench.schemes.kpabe.solver import Solver, parse_circuit
@@ -49,32 +58,58 @@ def _held(attributes: Attributes, universe: Sequence[str]) -> Label:
     return Label(signs=[1 if name in held else -1 for name in universe])
 
 
-class Authority(Stored[AuthorityScheme]):
+def _require_one_authority(error: type[ValueError], pk: Item, *others: Item) -> None:
+    """Only names the cause. The algebra refuses such objects whatever their digests say."""
+    for item in others:
+        if item.authority and pk.authority and item.authority != pk.authority:
+            raise error(f"the {spoken(item.role)} is of another authority than the public key")
+
+
+def _bound(ciphertext: Item) -> bytes:
+    """Gives what the message's tag covers. Under CCA that is all the rest of the ciphertext."""
+    safe = ciphertext.form and ciphertext.form.notion == "cca"
+    return ciphertext.head() + ciphertext.native if safe else ciphertext.native
+
+
+class Authority(Scheme[AuthorityScheme]):
     roles = ("public_key", "master_key", "secret_key", "ciphertext")
 
     def setup(self) -> tuple[Item, Item]:
-        """The public key and the master key."""
-        pub, master = self._native.setup()
-        return self._item("public_key", pub), self._item("master_key", master)
+        """Makes the public key and the master key."""
+        form = self._for_new_keys()
+        pub, master = self._native(form).setup()
+        authority = hashlib.sha256(pub).digest()[:16]
+        return (
+            self._item("public_key", pub, form, authority=authority),
+            self._item("master_key", master, form, authority=authority),
+        )
 
     def decrypt(self, pk: Item, sk: Item, ciphertext: Item) -> bytes:
         """Raises DecryptionError unless the key opens the ciphertext."""
-        pub, key = self._own(pk, "public_key"), self._own(sk, "secret_key")
-        capsule = self._own(ciphertext, "ciphertext")
-        secret = self._native.decapsulate(pub, key, Label(sk.policy, pk.names), capsule)
+        native = self._native(self._form_for(secret_key=sk, public_key=pk, ciphertext=ciphertext))
+        _require_one_authority(DecryptionError, pk, sk, ciphertext)
+        label = Label(sk.policy, pk.names)
+        secret = native.decapsulate(pk.native, sk.native, label, ciphertext.native)
         if secret is None:
             raise DecryptionError("the attributes do not satisfy the policy")
-        return self._unseal(secret, ciphertext.body, capsule)
+        return unseal(self.name, secret, ciphertext.body, _bound(ciphertext))
 
-    def _keygen(self, pk: Item, msk: Item, label: Label) -> Item:
-        pub, master = self._own(pk, "public_key"), self._own(msk, "master_key")
-        key, changed = self._native.keygen(pub, master, label)
-        msk.native = changed or master
-        return self._item("secret_key", key)
+    def _keygen(self, pk: Item, msk: Item, label: Label, text: str = "") -> Item:
+        """The key keeps `text`, if its native form lacks its label."""
+        form = self._form_for(master_key=msk, public_key=pk)
+        _require_one_authority(ValueError, pk, msk)
+        if self._as_published and form.published:
+            key, changed = self._native(form).keygen_as_published(pk.native, msk.native, label)
+            msk.native = changed or msk.native
+        else:
+            key = self._native(form).keygen(pk.native, msk.native, label)
+        return self._item("secret_key", key, form, policy=text, authority=pk.authority)
 
     def _encrypt(self, pk: Item, message: Buffer, label: Label) -> Item:
-        secret, capsule = self._native.encapsulate(self._own(pk, "public_key"), label)
-        return self._item("ciphertext", capsule, body=self._seal(secret, message, capsule))
+        form = self._form_for(public_key=pk)
+        secret, capsule = self._native(form).encapsulate(pk.native, label)
+        made = self._item("ciphertext", capsule, form, authority=pk.authority)
+        return replace(made, body=seal(self.name, secret, message, _bound(made)))
 
 
 class CiphertextPolicy(Authority):
@@ -95,8 +130,11 @@ class KeyPolicy(Authority):
 
 class IdentityBased(Authority):
     def keygen(self, pk: Item, msk: Item, identity: str) -> Item:
-        """Changes `msk`, which must remember the keys that it has issued. Store it again."""
-        return self._keygen(pk, msk, Label(_text(identity, "an identity")))
+        """Gives the one key of this identity. Only with as_published does it change `msk`."""
+        safe = self._form_for(master_key=msk).notion == "cca"  # Then decryption needs the identity.
+        return self._keygen(
+            pk, msk, Label(_text(identity, "an identity")), identity if safe else ""
+        )
 
     def encrypt(self, pk: Item, message: Buffer, identity: str) -> Item:
         return self._encrypt(pk, message, Label(_text(identity, "an identity")))
@@ -118,8 +156,7 @@ class _FixedUniverse(Authority):
         return replace(pk, names=names), msk
 
     def _universe(self, pk: Item) -> tuple[str, ...]:
-        self._own(pk, "public_key")
-        if len(pk.names) != self.params["attributes"]:
+        if self._form_for(public_key=pk).params["attributes"] != len(pk.names):
             raise FormatError("the public key is for another number of attributes")
         return pk.names
 
@@ -153,13 +190,14 @@ class Circuit(_FixedUniverse):
         """Refuses a policy whose noise would outgrow the modulus."""
         universe = self._universe(pk)
         _parsed(policy, universe, parse_circuit)
-        solver = replace(Solver.of(self.params), shape=shape_of(len(universe), policy))
-        if solver.shortfall_bits(int(self.params["q"])) >= 0:
+        params = self._form_for(public_key=pk).params
+        solver = replace(Solver.of(params), shape=shape_of(len(universe), policy))
+        if solver.shortfall_bits(int(params["q"])) >= 0:
             raise ValueError(
                 f"this policy, of depth {solver.shape.depth}, has too much noise for "
-                f"k={self.params['k']}; give the deepest one to scheme() as policy="
+                f"k={params['k']}; give the deepest one to scheme() as policy="
             )
-        return replace(self._keygen(pk, msk, Label(policy, universe)), policy=policy)
+        return self._keygen(pk, msk, Label(policy, universe), policy)
 
     def encrypt(self, pk: Item, message: Buffer, attributes: Attributes) -> Item:
         return self._encrypt(pk, message, _held(attributes, self._universe(pk)))

@@ -4,16 +4,19 @@ from dataclasses import replace
 from typing import TypeVar
 
 from abebench.crypto._native import ProxyScheme, SignatureScheme
-from abebench.crypto.items import Buffer, Item, Stored, as_bytes
+from abebench.crypto.base import Scheme
+from abebench.crypto.items import Buffer, Item, as_bytes
+from abebench.crypto.sealing import seal, unseal
 
 _Native = TypeVar("_Native", ProxyScheme, SignatureScheme)
 
 
-class _KeyPairs(Stored[_Native]):
+class _KeyPairs(Scheme[_Native]):
     def keygen(self) -> tuple[Item, Item]:
-        """The public key and the secret key."""
-        pub, secret = self._native.keygen()
-        return self._item("public_key", pub), self._item("secret_key", secret)
+        """Makes a public key and a secret key."""
+        form = self._for_new_keys()
+        pub, secret = self._native(form).keygen()
+        return self._item("public_key", pub, form), self._item("secret_key", secret, form)
 
 
 class Proxy(_KeyPairs[ProxyScheme]):
@@ -21,32 +24,35 @@ class Proxy(_KeyPairs[ProxyScheme]):
 
     def rekeygen(self, sk: Item, delegatee: Item) -> Item:
         """From the owner of `sk` to the owner of the public key `delegatee`."""
-        made = self._native.rekeygen(self._own(sk, "secret_key"), self._delegatee(delegatee))
-        return self._item("reencryption_key", made)
+        form = self._form_for(secret_key=sk)
+        made = self._native(form).rekeygen(sk.native, self._delegatee(sk, delegatee))
+        return self._item("reencryption_key", made, form)
 
     def encrypt(self, pk: Item, message: Buffer) -> Item:
+        form = self._form_for(public_key=pk)
+        secret, capsule = self._native(form).encapsulate(pk.native)
         # The tag cannot cover the capsule, which re-encryption changes.
-        secret, capsule = self._native.encapsulate(self._own(pk, "public_key"))
-        return self._item("ciphertext", capsule, body=self._seal(secret, message, b""))
+        return self._item("ciphertext", capsule, form, body=seal(self.name, secret, message, b""))
 
     def reencrypt(self, rk: Item, ciphertext: Item) -> Item:
         """Refuses more hops than the parameters were chosen for."""
-        key, capsule = self._own(rk, "reencryption_key"), self._own(ciphertext, "ciphertext")
-        if ciphertext.uses >= (hops := self.params["hops"]):
+        form = self._form_for(reencryption_key=rk, ciphertext=ciphertext)
+        if ciphertext.uses >= (hops := form.params["hops"]):
             raise ValueError(
                 f"this ciphertext has been re-encrypted as often as hops={hops} allows"
             )
-        return replace(
-            ciphertext, native=self._native.reencrypt(key, capsule), uses=ciphertext.uses + 1
-        )
+        capsule = self._native(form).reencrypt(rk.native, ciphertext.native)
+        return replace(ciphertext, native=capsule, uses=ciphertext.uses + 1)
 
     def decrypt(self, sk: Item, ciphertext: Item) -> bytes:
         """Raises DecryptionError unless the key opens the ciphertext."""
-        key, capsule = self._own(sk, "secret_key"), self._own(ciphertext, "ciphertext")
-        return self._unseal(self._native.decapsulate(key, capsule), ciphertext.body, b"")
+        native = self._native(self._form_for(secret_key=sk, ciphertext=ciphertext))
+        secret = native.decapsulate(sk.native, ciphertext.native)
+        return unseal(self.name, secret, ciphertext.body, b"")
 
-    def _delegatee(self, item: Item) -> bytes:
-        return self._own(item, "public_key")
+    def _delegatee(self, sk: Item, item: Item) -> bytes:
+        self._form_for(secret_key=sk, public_key=item)
+        return item.native
 
 
 class ProxyBySecret(Proxy):
@@ -56,28 +62,30 @@ class ProxyBySecret(Proxy):
 
     def preprocess(self, sk: Item) -> Item:
         """What the delegatee sends the delegator, in secret. It serves for one rekeygen()."""
-        return self._item("delegation", self._native.preprocess(self._own(sk, "secret_key")) or b"")
+        form = self._form_for(secret_key=sk)
+        return self._item("delegation", self._native(form).preprocess(sk.native) or b"", form)
 
-    def _delegatee(self, item: Item) -> bytes:
+    def _delegatee(self, sk: Item, item: Item) -> bytes:
         role = item.role if isinstance(item, Item) else ""
         if role == "public_key":
             raise TypeError(f"{self.name} delegates by a secret: pass preprocess(the other's sk)")
         if role == "secret_key":
-            return self.preprocess(item).native
-        secret = self._own(item, "delegation")
+            item = self.preprocess(item)
+        self._form_for(secret_key=sk, delegation=item)
         if item.uses:
             raise ValueError("a delegation is safe for one key only; call preprocess() again")
         item.uses = 1
-        return secret
+        return item.native
 
 
 class Signatures(_KeyPairs[SignatureScheme]):
     roles = ("public_key", "secret_key", "signature")
 
     def sign(self, sk: Item, message: Buffer) -> Item:
-        made = self._native.sign(self._own(sk, "secret_key"), as_bytes(message, "the message"))
-        return self._item("signature", made)
+        form = self._form_for(secret_key=sk)
+        made = self._native(form).sign(sk.native, as_bytes(message, "the message"))
+        return self._item("signature", made, form)
 
     def verify(self, pk: Item, message: Buffer, signature: Item) -> bool:
-        pub, signed = self._own(pk, "public_key"), self._own(signature, "signature")
-        return self._native.verify(pub, as_bytes(message, "the message"), signed)
+        native = self._native(self._form_for(public_key=pk, signature=signature))
+        return native.verify(pk.native, as_bytes(message, "the message"), signature.native)

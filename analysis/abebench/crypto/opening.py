@@ -12,13 +12,13 @@ from abebench.crypto.authorities import (
     IdentityBased,
     KeyPolicy,
 )
-from abebench.crypto.items import Stored
+from abebench.crypto.base import Scheme
+from abebench.crypto.choosing import choose
 from abebench.crypto.key_pairs import Proxy, ProxyBySecret, Signatures
 from abebench.errors import InputError, unknown
 from abebench.schemes import SCHEMES
-from abebench.workflow.points import make_point
 
-_FORMS: dict[str, type[Stored[Any]]] = {
+_FORMS: dict[str, type[Scheme[Any]]] = {
     "ciphertext-policy": CiphertextPolicy,
     "key-policy": KeyPolicy,
     "identity": IdentityBased,
@@ -33,28 +33,47 @@ Value = int | float | str
 
 @overload
 def scheme(
-    name: Literal["waters", "bsw", "fame", "fabeo", "rw13"], /, **params: Value
+    name: Literal["waters", "bsw", "fame", "fabeo", "rw13"],
+    /,
+    *,
+    as_published: bool = False,
+    **params: Value,
 ) -> CiphertextPolicy: ...
 @overload
-def scheme(name: Literal["fame-kp", "fabeo-kp"], /, **params: Value) -> KeyPolicy: ...
+def scheme(
+    name: Literal["fame-kp", "fabeo-kp"], /, *, as_published: bool = False, **params: Value
+) -> KeyPolicy: ...
 @overload
-def scheme(name: Literal["ibe"], /, **params: Value) -> IdentityBased: ...
+def scheme(
+    name: Literal["ibe"], /, *, as_published: bool = False, **params: Value
+) -> IdentityBased: ...
 @overload
-def scheme(name: Literal["lattice-cpabe"], /, **params: Value) -> Conjunctive: ...
+def scheme(
+    name: Literal["lattice-cpabe"], /, *, as_published: bool = False, **params: Value
+) -> Conjunctive: ...
 @overload
-def scheme(name: Literal["kpabe"], /, **params: Value) -> Circuit: ...
+def scheme(
+    name: Literal["kpabe"], /, *, as_published: bool = False, **params: Value
+) -> Circuit: ...
 @overload
-def scheme(name: Literal["bv-pre"], /, **params: Value) -> ProxyBySecret: ...
+def scheme(
+    name: Literal["bv-pre"], /, *, as_published: bool = False, **params: Value
+) -> ProxyBySecret: ...
 @overload
-def scheme(name: Literal["ntru-pre"], /, **params: Value) -> Proxy: ...
+def scheme(
+    name: Literal["ntru-pre"], /, *, as_published: bool = False, **params: Value
+) -> Proxy: ...
 @overload
-def scheme(name: Literal["gpv"], /, **params: Value) -> Signatures: ...
+def scheme(
+    name: Literal["gpv"], /, *, as_published: bool = False, **params: Value
+) -> Signatures: ...
 @overload
-def scheme(name: str, /, **params: Value) -> Any: ...
-def scheme(name: str, /, **params: Value) -> Any:
-    """Takes the parameters of `abebench measure`, and solves for those that are left out.
+def scheme(name: str, /, *, as_published: bool = False, **params: Value) -> Any: ...
+def scheme(name: str, /, *, as_published: bool = False, **params: Value) -> Any:
+    """Opens a scheme under its strongest notion, at 128 bits where `params` leave the choice.
 
-    Raises ValueError for bad parameters, and warns of insecure ones.
+    The parameters are those of `abebench measure`. With `as_published`, it is the paper's scheme
+    as that command runs it. Raises ValueError for bad parameters, and warns of weak ones.
     """
     usable = _native.scheme_names()
     if name in SCHEMES.keys() - usable:
@@ -63,12 +82,14 @@ def scheme(name: str, /, **params: Value) -> Any:
         raise ValueError(unknown("scheme", name, usable))
     if "impl" in params:
         raise ValueError("impl= is only for measuring; Python always calls abebench's own code")
+    if not isinstance(as_published, bool):
+        raise TypeError(f"as_published is True or False, not {as_published!r}")
+    given = {key: str(value) for key, value in params.items()}
     try:
-        point = make_point({key: str(value) for key, value in params.items()} | {"scheme": name})
+        choice = choose(name, given, as_published)
     except InputError as error:
         raise ValueError(str(error)) from None
-    for warning in point.warnings:
+    for warning in choice.warnings:
         warnings.warn(warning, stacklevel=2)
-    job = json.dumps(point.job("measure", 0))
-    native = _native.open_scheme(job)
-    return _FORMS[native.form](name, point.params, job, native)
+    form = _native.open_scheme(json.dumps(choice.point.job("measure", 0))).form
+    return _FORMS[form](given, as_published, choice)
