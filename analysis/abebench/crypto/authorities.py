@@ -143,7 +143,7 @@ class IdentityBased(Authority):
 class _FixedUniverse(Authority):
     def setup(self, attributes: Attributes | None = None) -> tuple[Item, Item]:
         """Names the attributes. By default they are those of `policy=`, or a1, a2 and so on."""
-        count = self.params["attributes"]
+        count = int(self.params["attributes"])
         if attributes is not None:
             names = tuple(listed(attributes))
         elif "policy" in self.params:
