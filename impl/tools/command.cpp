@@ -7,6 +7,7 @@
 #include <iomanip>
 #include <sstream>
 
+#include "abebench/core/wipe.h"
 #include "abebench/rows/cuda/device.h"
 #include "tools/keys.h"
 
@@ -71,6 +72,9 @@ Backend Arguments::backend() const {
 }
 
 int Command::main(int argc, char** argv) const try {
+  const struct AtEnd {
+    ~AtEnd() { wipe_stack(); }
+  } at_end;
   std::signal(SIGXFSZ, SIG_IGN);  // A limit on file size is then an error like any other.
   std::vector<Option> all = options;
   all.insert(all.end(), std::begin(kCommon), std::end(kCommon));

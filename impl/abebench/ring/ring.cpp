@@ -260,7 +260,11 @@ std::vector<Poly> Ring::decompose(const Poly& a, int window) const {
   std::vector<Poly> all;
   all.reserve(plain.size());
   // Each digit is freed as it is used, so that the next element takes its place in the cache.
-  for (Coeffs& digit : plain) all.push_back(element(Coeffs(std::move(digit))));
+  // They are a ciphertext's, and wiping them would add 4% to a re-encryption.
+  for (Coeffs& digit : plain) {
+    digit.mark_public();
+    all.emplace_back(element(Coeffs(std::move(digit)))).mark_public();
+  }
   return all;
 }
 

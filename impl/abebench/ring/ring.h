@@ -99,7 +99,7 @@ class Ring {
   // The ceil(k / window) polynomials with coefficients in [0, 2^window) that are the digits of a's
   // coefficients, lowest first.
   std::vector<Coeffs> digits(Poly a, int window) const;
-  std::vector<Poly> decompose(const Poly& a, int window) const;
+  std::vector<Poly> decompose(const Poly& a, int window) const;  // The digits are not wiped.
   // Whether a has n coefficients, all in [0, bound).
   bool holds(const SmallPoly& a, int64_t bound) const;
   // The sum of the squares, or infinity unless a has n coefficients, all in [-bound, bound].

@@ -17,8 +17,8 @@ Digest random_key(Rng& rng) {
 }
 
 // S_i, or nothing for independent noise.
-std::vector<int8_t> draw_signs(const Params& params, Rng& rng) {
-  std::vector<int8_t> signs(params.noise() == Noise::paper ? params.m() * params.m() : 0);
+SecretVector<int8_t> draw_signs(const Params& params, Rng& rng) {
+  SecretVector<int8_t> signs(params.noise() == Noise::paper ? params.m() * params.m() : 0);
   rng.fill(std::as_writable_bytes(std::span(signs)));
   for (int8_t& sign : signs) sign = (sign & 2) - 1;
   return signs;

@@ -23,7 +23,7 @@ SmallPoly mixed_noise(std::span<const int16_t> first, std::span<const int8_t> si
   const size_t m = signs.size(), n = first.size() / m;
   SmallPoly noise(n, 0);
   for (size_t start = 0; start < m; start += kRun) {
-    std::vector<int16_t> sum(n);
+    SecretVector<int16_t> sum(n);
     for (size_t h = start; h < std::min(m, start + kRun); ++h) {
       const int16_t *e = &first[h * n], sign = signs[h];
       for (size_t i = 0; i < n; ++i) sum[i] += sign * e[i];
@@ -168,7 +168,7 @@ class CpuMachine final : public RowMachine {
       };
       secret_.first_noise_made = share(m_, 1, {}, draw);
     }
-    return [first = secret_.first_noise, all = std::vector(signs.begin(), signs.end()),
+    return [first = secret_.first_noise, all = SecretVector<int8_t>(signs.begin(), signs.end()),
             m = m_](size_t j) { return mixed_noise(*first, std::span(all).subspan(j * m, m)); };
   }
 
