@@ -10,6 +10,7 @@
 #include <nanobind/stl/vector.h>
 
 #include "abebench/core/bytes.h"
+#include "secret_bytes.h"
 
 namespace abebench::python {
 
@@ -20,6 +21,11 @@ inline View view(const nb::bytes& bytes) {
   return {static_cast<const std::byte*>(bytes.data()), bytes.size()};
 }
 inline nb::bytes to_python(View bytes) { return nb::bytes(bytes.data(), bytes.size()); }
+
+// Wipes what the calls in its scope have left on the stack.
+struct WipesStack {
+  ~WipesStack() { wipe_stack(); }
+};
 
 void bind_elements(nb::module_& module);
 void bind_groups(nb::module_& module);
@@ -42,11 +48,12 @@ struct type_caster<abebench::python::View> {
   }
 };
 
+// Any result may be a secret. to_python() gives plain `bytes`.
 template <>
 struct type_caster<abebench::Bytes> {
   NB_TYPE_CASTER(abebench::Bytes, const_name("bytes"))
   static handle from_cpp(const abebench::Bytes& all, rv_policy, cleanup_list*) noexcept {
-    return PyBytes_FromStringAndSize(reinterpret_cast<const char*>(all.data()), all.size());
+    return abebench::python::new_secret_bytes(all);
   }
 };
 

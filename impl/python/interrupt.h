@@ -28,6 +28,7 @@ auto until_done(auto call) {
 template <class Result, class Self, class... Arguments>
 auto interruptible(Result (Self::*method)(Arguments...)) {
   return [method](Self& self, Arguments... arguments) -> Result {
+    const WipesStack at_end;
     return until_done([&] { return (self.*method)(arguments...); });
   };
 }

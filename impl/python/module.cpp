@@ -1,4 +1,5 @@
 #include "abebench/core/envelope.h"
+#include "abebench/core/hash.h"
 #include "abebench/kem/notion.h"
 #include "bind.h"
 
@@ -29,9 +30,24 @@ NB_MODULE(_native, module) {
   module.attr("DecryptionError") = nb::handle(decryption_error);
   nb::register_exception_translator(translate<kem::Rejected>, decryption_error);
   nb::register_exception_translator(translate<InvalidArgument>, PyExc_ValueError);
-  module.def("wrap", &wrap);
+  bind_secret_bytes(module);
+  module.def("wrap", [](std::string_view kind, std::string_view params, const nb::args& parts) {
+    Bytes payload;
+    for (const nb::handle part : parts) append(payload, view(nb::cast<nb::bytes>(part)));
+    const WipesStack at_end;
+    return to_python(wrap(kind, params, payload));
+  });
   module.def("unwrap", [](std::string_view kind, std::string_view params, View bytes) {
-    return to_python(unwrap(kind, params, bytes));
+    const WipesStack at_end;
+    const View payload = unwrap(kind, params, bytes);
+    return Bytes(payload.begin(), payload.end());
+  });
+  // HKDF with SHA-256 and no salt.
+  module.def("derive_key", [](View secret, std::string_view info) {
+    const WipesStack at_end;
+    Bytes key(32);
+    hkdf_sha256(secret, Digest{}, info, key);
+    return key;
   });
   bind_elements(module);
   bind_groups(module);

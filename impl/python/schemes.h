@@ -81,26 +81,26 @@ class SignatureScheme : public Bound {
   virtual bool verify(View pub, View message, View signature) = 0;
 };
 
-// Keeps what was last made of some bytes, since a program mostly uses one key many times.
+// Keeps what was last made of some bytes, since a program mostly uses one key many times. What
+// was made of a SecretBytes dies with it.
 template <class Value>
 class Last {
  public:
   Value& get(View bytes, auto make) {
-    if (!value_ || bytes.size() != bytes_.size() ||
-        !same_bytes(bytes.data(), bytes_.data(), bytes.size())) {
-      value_.reset();
-      bytes_.assign(bytes.begin(), bytes.end());
-      value_.reset(new Value(make()));
+    if (!cached_ || !cached_->value || bytes.size() != cached_->bytes.size() ||
+        !same_bytes(bytes.data(), cached_->bytes.data(), bytes.size())) {
+      cached_.reset();
+      cached_ = cache_entry(bytes);
+      cached_->value.reset(new Value(make()));
     }
-    return *value_;
+    return *static_cast<Value*>(cached_->value.get());
   }
   Value& read(const auto& params, View bytes) {
     return get(bytes, [&] { return deserialise<Value>(params, bytes); });
   }
 
  private:
-  Bytes bytes_;
-  std::unique_ptr<Value> value_;
+  std::shared_ptr<Cached> cached_;
 };
 
 // Checks an object of a scheme with an authority.

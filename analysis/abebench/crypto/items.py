@@ -5,12 +5,13 @@ from typing import Any
 
 import msgpack
 
-from abebench.crypto._native import FormatError, unwrap, wrap
+from abebench.crypto._native import FormatError, SecretBytes, unwrap, wrap
 from abebench.schemes.base import Params
 
 Buffer = bytes | bytearray | memoryview
 VERSION = 2
 _LENGTH = 8  # In bytes.
+_PUBLIC_ROLES = ("public_key", "ciphertext", "signature")
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,7 @@ class Item:
 
     scheme: str
     role: str
-    native: bytes
+    native: bytes  # If the role is secret, these are wiped when the last Item that has them dies.
     # What the native object does not say: a universe of attributes, and a key's policy or identity.
     names: tuple[str, ...] = ()
     policy: str = ""
@@ -38,10 +39,19 @@ class Item:
     form: Form | None = None  # Version 1 of the format had none.
     authority: bytes = b""  # A digest of the public key that it belongs to, if that is known.
 
+    def __post_init__(self) -> None:
+        kind = bytes if self.role in _PUBLIC_ROLES else SecretBytes
+        if type(self.native) is not kind:
+            self.native = kind(memoryview(self.native) if kind is bytes else self.native)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        self.__post_init__()
+
     def __bytes__(self) -> bytes:
         head = self.head()
         parts = len(head).to_bytes(_LENGTH, "little"), head, self.native, self.body
-        return wrap(f"python {self.scheme}", "", b"".join(parts))
+        return wrap(f"python {self.scheme}", "", *parts)
 
     def __repr__(self) -> str:
         return f"<{self.scheme} {spoken(self.role)}>"
@@ -64,13 +74,13 @@ def as_bytes(given: Buffer, what: str) -> bytes:
     if not isinstance(given, Buffer):
         advice = "; encode it first" if isinstance(given, str) else ""
         raise TypeError(f"{what} must be bytes, not {type(given).__name__}{advice}")
-    return bytes(given)
+    return given if isinstance(given, bytes) else SecretBytes(given)
 
 
-def _read_head(scheme: str, head: Any, rest: bytes) -> Item | None:
+def _read_head(scheme: str, head: Any, rest: memoryview) -> Item | None:
     match head:
         case (str(role), bytes(native), tuple(names), str(policy), int(uses)):  # Version 1.
-            return Item(scheme, role, native, names, policy, uses, rest)
+            return Item(scheme, role, native, names, policy, uses, bytes(rest))
         case {"version": int(version)} if version > VERSION:
             raise FormatError(f"format version {version} comes from a newer abebench")
         case {
@@ -88,15 +98,15 @@ def _read_head(scheme: str, head: Any, rest: bytes) -> Item | None:
             "size": int(size),
         } if all(type(k) is str and type(v) in (str, int, float) for k, v in params.items()):
             form = Form(params, notion, published, call)
-            return Item(
-                scheme, role, rest[:size], names, policy, uses, rest[size:], form, authority
-            )
+            native, body = SecretBytes(rest[:size]), bytes(rest[size:])
+            return Item(scheme, role, native, names, policy, uses, body, form, authority)
     return None
 
 
 def read_item(scheme: str, stored: Buffer) -> Item:
     """Reads all but the native object, which it leaves unchecked. Raises FormatError."""
-    payload = unwrap(f"python {scheme}", "", as_bytes(stored, "what is loaded"))
+    # A slice of a view is no copy, which would not be wiped.
+    payload = memoryview(unwrap(f"python {scheme}", "", as_bytes(stored, "what is loaded")))
     end = _LENGTH + int.from_bytes(payload[:_LENGTH], "little")
     try:
         head = msgpack.unpackb(payload[_LENGTH:end], use_list=False)

@@ -4,18 +4,15 @@ import os
 
 from cryptography.exceptions import InvalidTag
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
-from cryptography.hazmat.primitives.hashes import SHA256
-from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
-from abebench.crypto._native import DecryptionError, FormatError
+from abebench.crypto._native import DecryptionError, FormatError, derive_key
 from abebench.crypto.items import Buffer, as_bytes
 
 _NONCE, _TAG = 12, 16  # In bytes.
 
 
 def _cipher(scheme: str, secret: bytes, mode: modes.GCM) -> Cipher[modes.GCM]:
-    info = f"abebench python {scheme}".encode()
-    return Cipher(algorithms.AES(HKDF(SHA256(), 32, None, info).derive(secret)), mode)
+    return Cipher(algorithms.AES(derive_key(secret, f"abebench python {scheme}")), mode)
 
 
 def seal(scheme: str, secret: bytes, message: Buffer, bound: bytes) -> bytes:
