@@ -3,7 +3,7 @@ title: Choosing a scheme
 citation: >-
   No paper sets these schemes side by side. Here they run in interleaved rounds on one machine and one
   thread, at the cheapest parameters that reach 128 bits against classical attacks. As published, all
-  resist only chosen plaintexts (CPA). The last table has the forms that resist more, which protect real data.
+  resist only chosen plaintexts (CPA). The last two tables have the forms that resist more, which protect real data.
 
 tables:
   - name: abe
@@ -101,3 +101,62 @@ tables:
       The window r is the bits of a digit. OpenFHE's noisier delegation can cost it a larger ring, so this
       gap is wider than that of the two at equal parameters, in the tables of pre. Its sizes are those of
       its own serialisation.
+
+  - name: safety
+    title: What safety costs
+    fixed: {security: 128}
+    sweep:
+      - {scheme: [waters, bsw, fame, fame-kp], notion: [cpa, cca], attributes: 8, preset: quick}
+      - {scheme: fabeo, notion: [cpa, cca], attributes: 8}
+      - {scheme: [fabeo-kp, rw13], notion: [cpa, cca], attributes: 8, preset: quick}
+      - {scheme: ibe, notion: [cpa, cca]}
+      - {scheme: lattice-cpabe, notion: [cpa, cca], attributes: 8, preset: quick}
+      - {scheme: kpabe, notion: [cpa, cca], attributes: 8, circuit: and, scope: whole, base: 1024, preset: quick}
+      - &bv {scheme: bv-pre, notion: [cpa, hra], r: auto}
+      - &flooding {scheme: bv-pre, notion: hra, r: auto, impl: openfhe, preset: quick}
+    hidden: [attributes, circuit, scope, base, r]
+    figure: false
+    columns:
+      - {metric: time.keygen, title: key generation, unit: ms}
+      - {metric: time.encrypt, title: encryption, unit: ms}
+      - {metric: time.decrypt, title: decryption, unit: ms}
+      - metric: time.decrypt
+        name: ratio.decrypt
+        title: decryption over CPA's decryption plus encryption
+        only: {notion: cca}
+        over: {notion: cpa}
+        over_metric: time.decrypt + time.encrypt
+      - {metric: time.reencrypt, title: re-encryption, unit: ms, only: {scheme: bv-pre}}
+      - metric: time.reencrypt
+        name: ratio.reencrypt
+        title: re-encryption over OpenFHE's
+        only: {notion: hra}
+        over: {impl: openfhe, preset: quick}
+      - {metric: size.secret_key, title: secret key, unit: KB}
+      - {metric: size.ciphertext, title: ciphertext, unit: KB}
+    note: >-
+      A row with cpa is the scheme as published, and one with cca or hra is what abebench.crypto gives by default.
+      Both are solved for the same level, so that a pair differs only in its notion. The published defaults are weaker
+      than these rows for the schemes on pairings, at 100 bits on BN254, and for lattice-cpabe, at 126, all against
+      chosen plaintexts. A policy is an AND of 8 attributes, and the KP-ABE's times include evaluating it. Both of its rows
+      have the base of its safe default. Decryption under cca encrypts again, so its ratio is to the two operations
+      of the row above. Each re-encryption has its own fastest window, and OpenFHE runs in its mode with noise flooding.
+
+  - name: safety-pre
+    title: The rings, keys and capsules of safe re-encryption
+    fixed: {security: 128}
+    sweep: [*bv, *flooding]
+    hidden: [scheme, r]
+    figure: false
+    columns:
+      - params.n
+      - params.k
+      - {metric: size.public_key, title: public key, unit: KB}
+      - {metric: size.rekey, title: re-encryption key, unit: KB}
+      - {metric: time.rekeygen, title: making that key, unit: ms}
+      - {metric: time.encapsulate, unit: ms, only: {notion: hra}}
+      - {metric: time.forward, unit: ms, only: {notion: hra}}
+      - {metric: time.decapsulate, unit: ms, only: {notion: hra}}
+    note: >-
+      The last three times are of capsules, which abebench.crypto sends. They add to encryption, re-encryption and
+      decryption the checks that refuse a forged one.

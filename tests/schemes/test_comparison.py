@@ -23,3 +23,11 @@ def test_ntru_is_labelled_as_short_of_the_level(run):
         assert (
             ("not at 128" in cell["label"]) == ("overstretched" in cell["security_caveat"]) == short
         )
+
+
+def test_safety_has_each_notion_and_its_ratio(run):
+    cells = [cell for cell in run.cells("safety") if cell["status"] == "measured"]
+    rows = {(cell["scheme"], cell["security_notion"]) for cell in cells}
+    assert rows >= {("fabeo", "cpa"), ("fabeo", "cca"), ("ibe", "cca"), ("bv-pre", "hra")}
+    assert all(float(c["security_bits"]) >= 128 and not c["security_caveat"] for c in cells)
+    assert {c["scheme"] for c in cells if c["metric"] == "ratio.decrypt"} == {"fabeo", "ibe"}
