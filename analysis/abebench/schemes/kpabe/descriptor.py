@@ -263,6 +263,7 @@ SCHEME = Scheme(
     insecure=("noise=paper",),
     abbreviations={"circuit": "policy"},
     why_absent={
+        **dict.fromkeys(_HEAVY[1:], "under notion=cca, evaluation is timed as part of decryption"),
         **{f"{op}_io": "this ciphertext fits in memory, so no disk is used" for op in _HEAVY},
         **{f"{op}_kernels": "only a GPU has kernels to time" for op in _HEAVY},
     },

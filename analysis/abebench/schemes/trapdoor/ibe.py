@@ -45,5 +45,9 @@ SCHEME = Scheme(
     defaults=DEFAULTS,
     security=ring_security(variations=wider_bases, safe_notion="cca"),
     unnamed=UNNAMED,
+    why_absent=dict.fromkeys(
+        ("keygen_offline", "keygen_online"),
+        "only our notion=cpa splits key generation; under cca its coins follow from the identity",
+    ),
     references=(PAPER,),
 )
