@@ -2,15 +2,19 @@
 
 The key equation and every decryption are computed again, and the circuit is held to the policy.
 Where the vectors have the B_i and C_i and the work is small, every gate is computed again too.
+Under notion=cca, C_A and c1 are made again from their coins, and in that case the C_i as well.
 """
 
+import operator
 import random
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from abebench import policy
+from abebench.schemes.capsule_model import is_cca
 from abebench.schemes.lattice.ring_model import Poly, Ring, expect
-from abebench.schemes.oracle_model import expand
+from abebench.schemes.oracle_model import expand, gaussian, stream
+from abebench.schemes.trapdoor.encryption_model import Authority, Capsule
 from abebench.schemes.trapdoor.model import Line, Row, Trapdoor
 
 MOST_DIGITS = 4_000_000
@@ -102,6 +106,40 @@ class _Evaluation:
         return wires[-1]
 
 
+def _authority(model: Trapdoor, keys: Line) -> Authority:
+    params = keys["params"]
+    noise = "paper (insecure)" if params["noise"] == "paper" else "independent"
+    more = f" attributes={params['attributes']} decomposition={params['decomposition']}"
+    beta, seed = model.ring.read(keys["beta"]), bytes.fromhex(keys["seed"])
+    return model.authority("kpabe", [beta], f"{more} noise={noise}", seed)
+
+
+def _expect_capsule(model: Trapdoor, capsule: Capsule, with_rows: bool) -> None:
+    """Algorithm 4."""
+    ring, m, keys, trial = model.ring, model.m, model.keys, capsule.trial
+    key = capsule.read(32)
+
+    def fresh_noise(index: int) -> Row:
+        return [gaussian(stream(key, index * m + j), ring.n, capsule.sigma) for j in range(m)]
+
+    def mixed_noise() -> Poly:
+        signs = [(byte & 2) - 1 for byte in capsule.read(m)]
+        return [sum(map(operator.mul, signs, column)) for column in zip(*first, strict=True)]
+
+    first = fresh_noise(0)
+    capsule.expect_row("C_A", trial["C_A"], model.A, first)
+    capsule.expect_c1(ring.read(keys["beta"]))
+    if not with_rows:
+        return
+    for i, (x, stored) in enumerate(zip([1, *trial["x"]], keys["B"], strict=True)):
+        row = model.row(stored)
+        for j in range(m - 2):  # x_i G + B_i
+            row[j][0] = (row[j][0] + x * keys["params"]["base"] ** j) % ring.q
+        mixes = keys["params"]["noise"] == "paper"
+        noise = [mixed_noise() for _ in range(m)] if mixes else fresh_noise(i + 1)
+        capsule.expect_row(f"C_{i}", trial["C"][i], row, noise)
+
+
 def check(lines: Iterator[dict[str, Any]]) -> None:
     keys = next(lines)
     model = Trapdoor(keys)
@@ -115,7 +153,10 @@ def check(lines: Iterator[dict[str, Any]]) -> None:
     if "B" in keys and len(keys["circuit"]) * m * m * ring.n <= MOST_DIGITS:
         evaluation = _Evaluation(model, keys)
         expect(evaluation.B_f == public[m:], "B_f is not what EvalPK gives")
+    authority = _authority(model, keys) if is_cca(keys) else None
     for trial in lines:
+        if authority:
+            _expect_capsule(model, Capsule(authority, trial, bytes(trial["x"])), bool(evaluation))
         evaluated = model.row(trial["C_f"])
         expect(_values(keys["circuit"], trial["x"])[-1] == 0, "x does not satisfy the policy")
         if evaluation:

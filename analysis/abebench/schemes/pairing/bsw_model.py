@@ -2,24 +2,39 @@
 
 import random
 from collections.abc import Iterator
-from typing import Any
 
 from abebench.schemes.lattice.ring_model import expect
-from abebench.schemes.pairing.curves_model import CURVES, ONE
-from abebench.schemes.pairing.sharing_model import Matrix
+from abebench.schemes.pairing.curves_model import ONE, Fp12
+from abebench.schemes.pairing.encryption_model import EncryptionModel, Fields
 
 
-def check(lines: Iterator[dict[str, Any]]) -> None:
+class _Encryption(EncryptionModel):
+    name, masked = "bsw", "C_tilde"
+
+    def public_fields(self) -> bytes:
+        return self.encoded(self.keys["h"], self.keys["Y"])
+
+    def encrypt(self) -> tuple[Fields, Fp12]:
+        s, curve = self.draw(), self.curve
+        leaves = list(zip(self.shares(s), self.matrix.rho, strict=True))
+        return {
+            "C": self.stored((s, self.read(self.keys["h"]))),
+            "C_y": [self.stored((share, self.q)) for share, _ in leaves],
+            "C_prime_y": [self.stored((share, curve.hash(self.tag, j))) for share, j in leaves],
+        }, curve.power(curve.read_gt(self.keys["Y"]), s)
+
+
+def check(lines: Iterator[Fields]) -> None:
     keys = next(lines)
-    curve = CURVES[keys["params"]["curve"]]
-    point, matrix = curve.read_point, Matrix(keys, curve.r)
+    model = _Encryption(keys)
+    curve, point, matrix = model.curve, model.read, model.matrix
     p, q, big_d, alpha_q = (point(keys[name]) for name in ("P", "Q", "D", "alphaQ"))
     beta, y = int(keys["beta"]), curve.read_gt(keys["Y"])
     expect(curve.multiply(beta, p) == point(keys["h"]), "h is wrong")
     expect(y != ONE and curve.pair((p, alpha_q)) == y, "the master key is wrong")
     expect(keys["D_j"].keys() == matrix.held, "the key has other attributes")
     parts = {j: (point(keys["D_j"][j]), point(keys["D_prime_j"][j])) for j in matrix.held}
-    hashes = {j: curve.hash("abebench bsw", j) for j in parts}
+    hashes = {j: curve.hash(model.tag, j) for j in parts}
 
     # One random combination stands for every e(D_j, Q) = e(P, rQ) e(H(j), D'_j).
     r_q = curve.combine([(beta, big_d), (-1, alpha_q)])
@@ -32,7 +47,7 @@ def check(lines: Iterator[dict[str, Any]]) -> None:
     expect(product == ONE, "a D_j is wrong")
 
     omega = matrix.solve(parts) or {}
-    for trial in lines:
+    for trial in model.trials(lines):
         pairs = [(curve.negate(point(trial["C"])), big_d)]
         for leaf, weight in omega.items():
             d, d_prime = parts[matrix.rho[leaf]]

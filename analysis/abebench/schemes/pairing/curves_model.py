@@ -1,7 +1,6 @@
 """The two curves from their definitions: affine points, and Fp12 as polynomials in w."""
 
 import functools
-import hashlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,7 +8,7 @@ from typing import Any
 import gmpy2
 
 from abebench.schemes.lattice.ring_model import expect
-from abebench.schemes.oracle_model import stream
+from abebench.schemes.oracle_model import digest, stream
 
 Fp2 = tuple[int, int]
 Point = tuple[Fp2, Fp2] | None  # Of the curve, with no imaginary parts, or of its twist.
@@ -17,6 +16,11 @@ Fp12 = list[int]
 
 ONE: Fp12 = [1] + [0] * 11
 _POWERS = (0, 2, 4, 1, 3, 5)  # Of w, in the order of the stored coefficients.
+
+
+def _of_power(a: Fp12, k: int) -> Fp2:
+    """The coefficient of w^k over Fp2, not reduced."""
+    return a[k] + a[k + 6], a[k + 6]
 
 
 @dataclass(frozen=True)
@@ -122,13 +126,39 @@ class Curve:
         return (self.p.bit_length() + 7) // 8
 
     def hash(self, domain: str, message: str) -> Point:
-        read = stream(hashlib.shake_256(f"{domain}\0{message}".encode()).digest(32), 0)
+        read = stream(digest(domain, message.encode()), 0)
         while True:
             flags, x = divmod(int.from_bytes(read(self.size)), 1 << self.p.bit_length())
             y = pow(x**3 + self.b, (self.p + 1) // 4, self.p)
             if x < self.p and (y * y - x**3 - self.b) % self.p == 0:
                 point = (x, 0), (sorted([y, self.p - y])[flags & 1], 0)
                 return point if self.is_bn else self.multiply(1 - self.z, point)
+
+    def encode_point(self, point: Point) -> bytes:
+        assert point
+        (x, y), bits = point, 8 * self.size
+        coefficients = 2 if y[1] else 1
+        flags = ((y[1] or y[0]) > self.p // 2) | (0 if self.is_bn else 4)
+        value = x[1] << bits | x[0] | flags << (bits * (coefficients - 1) + self.p.bit_length())
+        return int(value).to_bytes(coefficients * self.size)
+
+    def _inverse(self, a: Fp12) -> Fp12:
+        """By its norm to Fp2. The conjugates come from multiplying w by a sixth root of unity."""
+        p = self.p
+        root = (1 + pow(-3, (p + 1) // 4, p)) * pow(2, -1, p)
+        conjugates = ([x * pow(root, j * k, p) % p for j, x in enumerate(a)] for k in range(1, 6))
+        others = functools.reduce(self.product, conjugates)
+        norm = self.product(a, others)
+        return self.product(others, self.in_w([(0, self.over((1, 0), _of_power(norm, 0)))]))
+
+    def encode_gt(self, g: Fp12) -> bytes:
+        """The c for which g is (c + w) / (c - w)."""
+        if g == ONE:
+            return bytes(6 * self.size)
+        above, below = ([(g[0] + one) % self.p, *g[1:]] for one in (1, -1))
+        c = self.product(self.product(above, self.in_w([(1, (1, 0))])), self._inverse(below))
+        values = [x % self.p for k in _POWERS[:3] for x in _of_power(c, k)]
+        return b"".join(int(x).to_bytes(self.size) for x in reversed(values))
 
     def read_point(self, stored: Sequence[Any]) -> Point:
         on_twist = isinstance(stored[0], list)

@@ -3,11 +3,15 @@
 from collections.abc import Iterator
 from typing import Any
 
-from abebench.schemes.pairing.crossed_model import CrossedModel, Fields
+from abebench.schemes.pairing.crossed_model import CrossedModel
 from abebench.schemes.pairing.curves_model import Fp12, Point
+from abebench.schemes.pairing.encryption_model import Fields
 
 
 class _Fabeo(CrossedModel):
+    def public_fields(self) -> bytes:
+        return self.encoded(self.keys["T"])
+
     def authority_is_right(self) -> bool:
         alpha_p = self.curve.multiply(int(self.keys["alpha"]), self.p)
         return self.curve.pair((alpha_p, self.q)) == self.mask(1)
@@ -29,7 +33,7 @@ class _Fabeo(CrossedModel):
 
 
 class CiphertextPolicy(_Fabeo):
-    tag = "abebench fabeo"
+    name = "fabeo"
 
     def keygen(self) -> Fields:
         r = self.draw()
@@ -49,7 +53,7 @@ class CiphertextPolicy(_Fabeo):
 
 
 class KeyPolicy(_Fabeo):
-    tag = "abebench fabeo-kp"
+    name = "fabeo-kp"
 
     def keygen(self) -> Fields:
         by_use, rows = self.for_policy(int(self.keys["alpha"]), self.p)

@@ -1,10 +1,12 @@
 """FAME's two forms, from their formulas. A block is the six hashes X[t][part] of one input."""
 
+import abc
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from abebench.schemes.pairing.crossed_model import CrossedModel, Fields
+from abebench.schemes.pairing.crossed_model import CrossedModel
 from abebench.schemes.pairing.curves_model import Fp12, Point
+from abebench.schemes.pairing.encryption_model import Fields
 
 Block = list[list[Point]]
 _ATTRIBUTE, _COLUMN = 1, 2
@@ -16,8 +18,12 @@ class _Fame(CrossedModel):
         self.a, self.b = ([int(x) for x in keys[name]] for name in "ab")
         self.d = [self.read(point) for point in keys["D"]]
         self.masks = [self.curve.read_gt(g) for g in keys["T"]]
-        r_1, r_2, *self.s = (self.draw() for _ in range(4))
+        r_1, r_2 = self.draw(), self.draw()
         self.beta = [self.b[0] * r_1, self.b[1] * r_2, r_1 + r_2]
+
+    def public_fields(self) -> bytes:
+        uses: int = self.keys["uses"]
+        return uses.to_bytes(4, "little") + self.encoded(*self.keys["A"], *self.keys["T"])
 
     def authority_is_right(self) -> bool:
         curve = self.curve
@@ -63,10 +69,14 @@ class _Fame(CrossedModel):
     def key_with(self, **fields: Any) -> Fields:
         return {"R": [self.stored((beta, self.q)) for beta in self.beta], **fields}
 
-    def ciphertext_with(self, **fields: Any) -> tuple[Fields, Fp12]:
+    @abc.abstractmethod
+    def ciphertext_triples(self) -> Fields: ...
+
+    def encrypt(self) -> tuple[Fields, Fp12]:
+        self.s = [self.draw(), self.draw()]
         factors = [self.s[0] * self.a[0], self.s[1] * self.a[1], sum(self.s)]
         mask = self.curve.product(*map(self.curve.power, self.masks, self.s))
-        return {"E": [self.stored((k, self.q)) for k in factors], **fields}, mask
+        return {"E": [self.stored((k, self.q)) for k in factors], **self.ciphertext_triples()}, mask
 
     def copy(self, triples: Fields, i: int) -> Any:
         name, use = self.rows[i]
@@ -85,15 +95,15 @@ class _Fame(CrossedModel):
 
 
 class CiphertextPolicy(_Fame):
-    tag = "abebench fame"
+    name = "fame"
 
     def keygen(self) -> Fields:
         first = self.key_triple(self.block(_COLUMN, 0), 1)
         return self.key_with(K_0=first, K_x=self.for_set(self.key_triple))
 
-    def encrypt(self) -> tuple[Fields, Fp12]:
+    def ciphertext_triples(self) -> Fields:
         rows = [self.ciphertext_triple(self.row_block(i, 0)) for i in range(len(self.rows))]
-        return self.ciphertext_with(C_i=rows)
+        return {"C_i": rows}
 
     def pairs(self, key: Fields, c: Fields) -> Iterator[tuple[Point, Point]]:
         sums = self.opened_triple(lambda i: self.copy(key["K_x"], i), 1)
@@ -102,14 +112,14 @@ class CiphertextPolicy(_Fame):
 
 
 class KeyPolicy(_Fame):
-    tag = "abebench fame-kp"
+    name = "fame-kp"
 
     def keygen(self) -> Fields:
         rows = enumerate(self.matrix.rows)
         return self.key_with(K_i=[self.key_triple(self.row_block(i, 1), row[0]) for i, row in rows])
 
-    def encrypt(self) -> tuple[Fields, Fp12]:
-        return self.ciphertext_with(C_x=self.for_set(self.ciphertext_triple))
+    def ciphertext_triples(self) -> Fields:
+        return {"C_x": self.for_set(self.ciphertext_triple)}
 
     def pairs(self, key: Fields, c: Fields) -> Iterator[tuple[Point, Point]]:
         yield from self.paired(self.opened_triple(lambda i: key["K_i"][i], 1), c["E"])

@@ -4,22 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from abebench.schemes.lattice.ring_model import expect
-from abebench.schemes.pairing.curves_model import CURVES, ONE, Curve, Fp12, Point
-
-
-def _encode(curve: Curve, point: Point, coefficients: int) -> str:
-    assert point
-    (x, y), bits = point, 8 * curve.size
-    flags = ((y[1] or y[0]) > curve.p // 2) | (0 if curve.is_bn else 4)
-    value = x[1] << bits | x[0] | flags << (bits * (coefficients - 1) + curve.p.bit_length())
-    return int(value).to_bytes(coefficients * curve.size).hex()
-
-
-def _encodes(curve: Curve, text: str, g: Fp12) -> bool:
-    """Whether g is (c + w) / (c - w)."""
-    c = [int(text, 16) >> 8 * curve.size * i & (1 << 8 * curve.size) - 1 for i in range(6)]
-    above, below = (curve.read_gt([*c, w, 0, 0, 0, 0, 0]) for w in (1, curve.p - 1))
-    return curve.product(g, below) == above
+from abebench.schemes.pairing.curves_model import CURVES, ONE
 
 
 def check(lines: Iterator[dict[str, Any]]) -> None:
@@ -35,8 +20,7 @@ def check(lines: Iterator[dict[str, Any]]) -> None:
         expect(curve.read_point(trial["kP"]) == curve.multiply(k, p), "a multiple in G1 is wrong")
         expect(curve.read_point(trial["kQ"]) == curve.multiply(k, q), "a multiple in G2 is wrong")
         expect(curve.read_gt(trial["e_k"]) == curve.power(e, k), "a power in GT is wrong")
-        *points, torus = trial["bytes"]
-        right = points == [_encode(curve, p, 1), _encode(curve, q, 2)] and _encodes(curve, torus, e)
-        expect(right, "an encoding is wrong")
+        encodings = curve.encode_point(p), curve.encode_point(q), curve.encode_gt(e)
+        expect(trial["bytes"] == [each.hex() for each in encodings], "an encoding is wrong")
         hashed = curve.hash("abebench pairing", trial["message"])
         expect(curve.read_point(trial["hash"]) == hashed, "a hash is wrong")

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from abebench.schemes.pairing.crossed_model import CrossedModel, Fields
+from abebench.schemes.pairing.crossed_model import CrossedModel
 from abebench.schemes.pairing.curves_model import Fp12, Point
+from abebench.schemes.pairing.encryption_model import Fields
 from abebench.schemes.pairing.hashing_model import hash_to_field
 
 
 class Model(CrossedModel):
-    tag = "abebench rw13"
+    name = "rw13"
 
     def base(self, name: str) -> Point:
         return self.read(self.keys[name])
@@ -16,6 +17,9 @@ class Model(CrossedModel):
     def of_attribute(self, x: str) -> Point:
         (h,) = hash_to_field(self.tag, b"\1" + x.encode(), self.curve.r, 1)
         return self.curve.combine([(h, self.base("U")), (1, self.base("F"))])
+
+    def public_fields(self) -> bytes:
+        return self.encoded(*(self.keys[name] for name in "UFVWT"))
 
     def authority_is_right(self) -> bool:
         return self.curve.pair((self.base("D"), self.q)) == self.curve.read_gt(self.keys["T"])

@@ -12,8 +12,12 @@ from abebench.schemes.lattice.ring_model import expect
 from abebench.schemes.pairing.shapes import shaped
 
 
+def policy_text(params: dict[str, Any]) -> str:
+    return params.get("policy") or shaped("and", params["attributes"])
+
+
 def policy_of(params: dict[str, Any]) -> policy.Policy:
-    return policy.parse(params.get("policy") or shaped("and", params["attributes"]))
+    return policy.parse(policy_text(params))
 
 
 class Matrix:

@@ -3,7 +3,16 @@
 from dataclasses import replace
 
 from abebench.policy.formula import MAX_LEAVES
-from abebench.schemes.base import Metric, Params, Record, Resolved, Scheme, choice, integer
+from abebench.schemes.base import (
+    AUTHORITY_NOTIONS,
+    Metric,
+    Params,
+    Record,
+    Resolved,
+    Scheme,
+    choice,
+    integer,
+)
 from abebench.schemes.pairing import bsw
 from abebench.schemes.pairing.curves_model import CURVES
 from abebench.schemes.pairing.family import CURVE_SECURITY
@@ -35,6 +44,7 @@ SCHEME = Scheme(
         "attributes": integer(1, MAX_LEAVES),
         "bytes": size_from(0),
         "via": choice("library", "commands", "installed"),
+        "notion": choice(*AUTHORITY_NOTIONS),
     },
     operations=("keygen", "encrypt", "decrypt"),
     extra_operations=(
@@ -58,6 +68,6 @@ SCHEME = Scheme(
         "via=library": "through the library",
     },
     references=(bsw.SOURCE, PAPER),
-    security=replace(CURVE_SECURITY, notion="cpa"),
+    security=replace(CURVE_SECURITY, notion="cpa", safe_notion="cca"),
     programs={"openssl": "openssl_enc"},
 )

@@ -9,6 +9,7 @@ from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
+from abebench.schemes.capsule_model import is_cca
 from abebench.schemes.lattice.ring_model import expect
 
 _CHUNK = 2**16
@@ -28,12 +29,13 @@ def check_aes(lines: Iterator[dict[str, Any]]) -> None:
 
 
 def check_file(lines: Iterator[dict[str, Any]]) -> None:
-    """Takes the header as given, and writes the rest of the file again."""
-    next(lines)
+    """Takes the header's capsule as given, and writes the rest of the file again."""
+    cca = is_cca(next(lines))
     for trial in lines:
         file, m, plaintext = (bytes.fromhex(trial[name]) for name in ("file", "m", "plaintext"))
         expect(file.startswith(b"CPABE\r\n\1"), "the file's start is wrong")
         header = file[: 12 + int.from_bytes(file[8:12], "little")]
+        expect(header[-9] >> 7 == cca == (len(m) == 32), "a file is of another notion")
         keys = HKDF(SHA256(), 48, hashlib.sha256(header).digest(), b"abebench cpabe file").derive(m)
         body, mac = _encrypt(keys[:16], modes.CTR(bytes(16)), plaintext), AESGCM(keys[16:32])
         pieces = [header, keys[32:]]

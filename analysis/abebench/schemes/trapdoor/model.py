@@ -1,14 +1,18 @@
 """GPV signatures, IBE and CP-ABE, from Sections III and IV of the trapdoor paper.
 
 The public matrix, the hashes, the key equations and every decryption are computed again, and the
-width of each block of the trapdoor, the signatures and the keys is tested.
+width of each block of the trapdoor, the signatures and the keys is tested. Under notion=cca, every
+ciphertext is made again too.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from abebench.schemes.capsule_model import is_cca
 from abebench.schemes.lattice.ring_model import Poly, Ring, expect, expect_gaussian
 from abebench.schemes.oracle_model import hash_to_ring
+from abebench.schemes.trapdoor.encryption_model import Authority, Capsule
 
 Line = dict[str, Any]
 Row = list[Poly]
@@ -18,7 +22,7 @@ class Trapdoor:
     """Checks the trapdoor in a first line of vectors, and reads the rows that go with it."""
 
     def __init__(self, keys: Line) -> None:
-        params = keys["params"]
+        self.keys, params = keys, keys["params"]
         self.ring = ring = Ring(params["n"], int(params["q"]))
         self.primes = [int(prime) for prime in str(params.get("primes", ring.q)).split("*")]
         self.sigma_s, base = keys["sigma_s"], params["base"]
@@ -49,6 +53,11 @@ class Trapdoor:
     def hash(self, domain: str, message: bytes) -> Poly:
         return hash_to_ring(self.ring.n, self.primes, f"abebench {domain}", message)
 
+    def authority(self, scheme: str, rest: Row, more: str = "", seed: bytes = b"") -> Authority:
+        """Of a public key in which `rest` and `seed` follow A."""
+        elements = [self.A[0], *self.A[2:], *rest]
+        return Authority(scheme, self.keys, self.primes, elements, more, seed)
+
     def expect_message(self, trial: Line, omega: Row, masked: Row) -> None:
         ring = self.ring
         t = ring.centre(ring.combine(ring.read(trial["c1"]), -1, ring.dot(omega, masked)))
@@ -77,8 +86,18 @@ def check_ibe(lines: Iterator[Line]) -> None:
     expect(beta == model.hash("ibe", keys["id"].encode()), "beta is not the identity's hash")
     expect(model.ring.dot(model.A, omega) == beta, "A omega is not beta")
     model.expect_width("the key", omega, model.sigma_s)
+    authority = model.authority("ibe", []) if is_cca(keys) else None
     for trial in lines:
+        if authority:
+            capsule = Capsule(authority, trial, keys["id"].encode())
+            capsule.expect_row("C0", trial["C0"], model.A)
+            capsule.expect_c1(beta)
         model.expect_message(trial, omega, model.row(trial["C0"]))
+
+
+def _both_sides(line: Line, name: str) -> list[Any]:
+    """By attribute, and minus first."""
+    return [*itertools.chain(*zip(line[f"{name}_minus"], line[f"{name}_plus"], strict=True))]
 
 
 def check_cpabe(lines: Iterator[Line]) -> None:
@@ -93,13 +112,26 @@ def check_cpabe(lines: Iterator[Line]) -> None:
 
     omega = joined(model.row(keys["omega_A"]), keys["omega"], keys["omega"])
     public = joined(model.A, keys["B_minus"], keys["B_plus"])
-    expect(model.ring.dot(public, omega) == model.ring.read(keys["beta"]), "Eq. 5 does not hold")
+    beta = model.ring.read(keys["beta"])
+    expect(model.ring.dot(public, omega) == beta, "Eq. 5 does not hold")
     model.expect_width("the key", omega, model.sigma_s)
+    authority = None
+    if is_cca(keys):
+        sides = [model.row(side) for side in _both_sides(keys, "B")]
+        rest = [*itertools.chain(*sides), beta]
+        authority = model.authority("lattice-cpabe", rest, f" attributes={len(held)}")
     for trial in lines:
         for demand, minus, plus in zip(trial["W"], trial["C_minus"], trial["C_plus"], strict=True):
             expect(
                 (minus is None, plus is None) == (demand == 1, demand == -1),
                 "the ciphertext does not have exactly the rows that its policy admits",
             )
+        if authority:
+            capsule = Capsule(authority, trial, bytes(demand % 256 for demand in trial["W"]))
+            capsule.expect_row("C_A", trial["C_A"], model.A)
+            capsule.expect_c1(beta)
+            for row, side in zip(_both_sides(trial, "C"), sides, strict=True):
+                if row is not None:
+                    capsule.expect_row("an attribute's row", row, side)
         masked = joined(model.row(trial["C_A"]), trial["C_minus"], trial["C_plus"])
         model.expect_message(trial, omega, masked)
