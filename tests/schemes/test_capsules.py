@@ -24,7 +24,7 @@ OTHERS = [
     ("waters", {"attributes": 2}),
     ("fame", {"curve": "bls12-381", "attributes": 1}),
     ("rw13", {"curve": "bls12-381", "attributes": 2}),
-    ("ibe", {"n": 64, "base": 2**20, "modulus": "product", "sigma": 16.3}),
+    ("ibe", {"n": 64, "base": 2**20, "modulus": "composite", "sigma": 16.3}),
     ("ibe", {"n": 64, "base": 2**24, "modulus": "prime", "sigma": 2}),
     ("kpabe", {"n": 32, "base": 64, "attributes": 2, "noise": "paper"}),
     ("kpabe", {"n": 32, "base": 16, "attributes": 3, "decomposition": "binary"}),
@@ -117,14 +117,14 @@ def test_a_key_under_the_published_tags_is_refused(lines_of, scheme):
         SCHEMES[scheme].model(iter(lines))
 
 
-def test_a_published_ciphertext_is_no_capsule(driver, lines_of):
-    """It is under the same authority, and decrypts."""
-    safe = lines_of("ibe")
-    published = vectors(driver, "ibe", q=safe[0]["params"]["q"], **SMALL["ibe"])
-    assert published[0]["A"] == safe[0]["A"]
-    relabelled = [safe[0], published[1] | {"secret": safe[1]["secret"]}]
-    with pytest.raises(ModelError, match="does not follow"):
-        SCHEMES["ibe"].model(iter(relabelled))
+@pytest.mark.parametrize("scheme", [name for name in SMALL if name != "ibe"])
+def test_a_published_ciphertext_is_no_capsule(driver, lines_of, scheme):
+    """One seed gives both notions the same first plaintext, except in the IBE."""
+    keys, trial, _ = lines_of(scheme)
+    modulus = {name: keys["params"][name] for name in ("q",) if name in keys["params"]}
+    published = vectors(driver, scheme, **SMALL[scheme], **modulus)[1]
+    with pytest.raises(ModelError, match="capsule's coins"):
+        SCHEMES[scheme].model(iter([keys, published | {"secret": trial["secret"]}]))
 
 
 @pytest.mark.parametrize(("made", "claimed"), [("cpa", "cca"), ("cca", "cpa")])

@@ -1,5 +1,6 @@
 """The cpabe commands, as a user runs them."""
 
+import hashlib
 import os
 import random
 import re
@@ -12,9 +13,16 @@ import sysconfig
 from pathlib import Path
 
 import pytest
-from support import FIXTURES
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.kdf.hkdf import HKDF
+from support import FIXTURES, vectors
 
 from abebench import __version__
+from abebench.schemes.capsule_model import frame
+from abebench.schemes.oracle_model import digest
+from abebench.schemes.pairing.curves_model import CURVES
+from abebench.schemes.pairing.encryption_model import counted
 
 CHUNK, TAG = 65536, 16
 
@@ -44,6 +52,10 @@ def cpabe(programs, tmp_path, monkeypatch):
 
 def snapshot():
     return {path.name: path.read_bytes() for path in Path().iterdir() if path.is_file()}
+
+
+def notions(cpabe, *files):
+    return re.findall("notion: (.*)", cpabe("show", *files).decode())
 
 
 def opens(cpabe, policy, *attributes):
@@ -399,3 +411,106 @@ def test_keys_and_files_of_version_1_still_open(cpabe, curve):
     cpabe("keygen", "-o", "fresh", "pub_key", "master_key", "staff", "level = 5")
     for key in ("priv_key", "fresh"):
         assert cpabe("dec", "-o", "-", "pub_key", key, "zeros.cpabe") == bytes(CHUNK + 1)
+    cpabe("enc", "pub_key", "file", "staff")
+    assert cpabe("dec", "-o", "-", "pub_key", "priv_key", "file.cpabe") == b"secret"
+    assert notions(cpabe, "pub_key", "fresh", "zeros.cpabe", "file.cpabe") == ["cpa"] * 4
+
+
+def test_stored_keys_and_files_under_cca_still_open(cpabe):
+    shutil.copytree(FIXTURES / "toolkit-cca", ".", dirs_exist_ok=True)
+    cpabe("keygen", "-o", "fresh", "pub_key", "master_key", "staff", "guest")
+    for key in ("priv_key", "fresh"):
+        assert cpabe("dec", "-o", "-", "pub_key", key, "file.cpabe") == b"secret"
+    assert notions(cpabe, "pub_key", "master_key", "priv_key", "file.cpabe") == ["cca"] * 4
+
+
+@pytest.mark.parametrize(
+    ("options", "notion", "warnings"),
+    [
+        ([], "cca", []),
+        (["--as-published"], "cpa", ["chosen plaintexts only"]),
+        (["--curve", "bn254"], "cca", ["100 bits"]),
+        (["--curve", "bn254", "--as-published"], "cpa", ["100 bits", "chosen plaintexts only"]),
+    ],
+)
+def test_a_new_authority_is_safe_or_warns(cpabe, programs, options, notion, warnings):
+    command = [programs / "cpabe-setup", "-p", "pub", "-m", "master", *options]
+    said = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
+    assert all(warning in line for warning, line in zip(warnings, said, strict=True))
+    cpabe("keygen", "-o", "key", "pub", "master", "a")
+    cpabe("enc", "pub", "file", "a")
+    assert cpabe("dec", "-o", "-", "pub", "key", "file.cpabe") == b"secret"
+    assert notions(cpabe, "pub", "master", "key", "file.cpabe") == [notion] * 4
+
+
+def test_keys_of_two_notions_do_not_mix(cpabe):
+    """One seed gives both authorities the same elements, so that only their notions differ."""
+    for notion, options in (("cca", []), ("cpa", ["--as-published"])):
+        keys = f"{notion}.pub", f"{notion}.master"
+        cpabe("setup", "-d", "-p", keys[0], "-m", keys[1], *options)
+        cpabe("keygen", "-o", f"{notion}.key", *keys, "a")
+        cpabe("enc", "-o", f"{notion}.file", keys[0], "file", "a")
+    assert Path("cca.pub").read_bytes()[:-41] == Path("cpa.pub").read_bytes()[:-41]
+    before, refused = snapshot(), {"status": 1, "says": "another authority"}
+    for own, other in (("cca", "cpa"), ("cpa", "cca")):
+        cpabe("keygen", "-o", "out", f"{own}.pub", f"{other}.master", "a", **refused)
+        for key, file in ((other, own), (own, other), (other, other)):
+            cpabe("dec", "-o", "out", f"{own}.pub", f"{key}.key", f"{file}.file", **refused)
+    assert snapshot() == before
+
+
+class Sender:
+    """Writes an authority's keys, and empty files with right tags, from the vectors of bsw."""
+
+    POLICY, CURVE = "a or b", CURVES["bn254"]
+
+    def __init__(self, driver, cpabe, notion):
+        keys, self.trial, self.other = vectors(driver, "bsw", policy=self.POLICY, notion=notion)
+        public = frame("bsw public key", "bn254", self.points(keys["h"]) + self.gt(keys["Y"]))
+        fields = int(keys["beta"]).to_bytes(32) + self.points(keys["alphaQ"])
+        self.notion = notion
+        domain = "abebench authority cca" if notion == "cca" else "abebench authority"
+        self.authority = digest(domain, public)
+        Path("pub_key").write_bytes(self.issued("public key", public, notion))
+        master = frame("bsw master key", "bn254", fields)
+        Path("master_key").write_bytes(self.issued("master key", master, notion))
+        cpabe("keygen", "--force", "pub_key", "master_key", "a")
+
+    def points(self, *points):
+        return b"".join(self.CURVE.encode_point(self.CURVE.read_point(p)) for p in points)
+
+    def gt(self, element):
+        return self.CURVE.encode_gt(self.CURVE.read_gt(element))
+
+    def issued(self, kind, inner, notion):
+        return frame(
+            f"cpabe {kind}", "cpabe", inner + self.authority + bytes([128 * (notion == "cca")])
+        )
+
+    def file(self, second_leaf_of, notion):
+        c = self.trial
+        fields = counted(self.POLICY) + self.gt(c["C_tilde"]) + self.points(c["C"])
+        for i, source in enumerate((c, second_leaf_of)):
+            fields += self.points(source["C_y"][i], source["C_prime_y"][i])
+        header = self.issued("file header", frame("bsw ciphertext", "bn254", fields), notion)
+        start = b"CPABE\r\n\1" + len(header).to_bytes(4, "little") + header
+        secret = bytes.fromhex(c["secret"]) if self.notion == "cca" else self.gt(c["m"])
+        salt = hashlib.sha256(start).digest()
+        keys = HKDF(SHA256(), 48, salt, b"abebench cpabe file").derive(secret)
+        return start + keys[32:] + AESGCM(keys[16:32]).encrypt((1).to_bytes(4) + bytes(8), b"", b"")
+
+
+@pytest.mark.parametrize(("notion", "status"), [("cpa", 0), ("cca", 1)])
+def test_a_header_with_other_coins_opens_only_as_published(driver, cpabe, notion, status):
+    """The key does not use the second leaf, so it finds the right plaintext either way."""
+    sender, command = Sender(driver, cpabe, notion), ("dec", "pub_key", "priv_key", "-")
+    cpabe(*command, input=sender.file(sender.trial, notion))
+    says = "header is damaged" if status else ""
+    cpabe(*command, input=sender.file(sender.other, notion), status=status, says=says)
+
+
+@pytest.mark.parametrize(("notion", "claimed"), [("cpa", "cca"), ("cca", "cpa")])
+def test_a_header_that_claims_the_other_notion_is_refused(driver, cpabe, notion, claimed):
+    sender = Sender(driver, cpabe, notion)
+    relabelled = sender.file(sender.trial, claimed)
+    cpabe("dec", "pub_key", "priv_key", "-", input=relabelled, status=1, says="another authority")
