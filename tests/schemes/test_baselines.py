@@ -142,7 +142,7 @@ def test_the_model_catches_a_planted_fault(driver, scheme, path, message):
 
 def test_the_model_catches_another_hash_that_passes_its_round_trip(driver, monkeypatch):
     model = get_scheme("fabeo").model
-    monkeypatch.setattr(model.__self__, "tag", "another")
+    monkeypatch.setattr(model.__self__, "name", "another")
     with pytest.raises(ModelError, match="the secret key is wrong"):
         model(iter(vectors(driver, "fabeo", attributes=1)))
 
