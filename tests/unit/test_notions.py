@@ -95,7 +95,7 @@ def test_the_reference_run_gives_no_level_without_its_notion():
         columns = [i for i, title in enumerate(layout.full_headers) if "security today" in title]
         levels |= {entries[i].ours for _, entries in layout.rows for i in columns}
     assert {level.partition(", ")[2] for level in levels - {""}} >= {"CPA", "EUF-CMA", "curve"}
-    assert all(", " in level for level in levels - {""})
+    assert all(", " in level for level in levels - {"", "none"})
     frame = load("reference", ROOT)
     assert set(frame[frame["scheme"] == "gpv"]["security_notion"].dropna()) == {"euf-cma"}
 

@@ -168,9 +168,10 @@ def _caption(table: Table, has_best: bool) -> str:
 
 def _level(ratings: list[Rating], notion: str) -> str:
     """The range over some points, with its notion. If one of them is broken, there is no level."""
+    if any(rating.broken for rating in ratings):
+        return "none"
     ends = dict.fromkeys(f"{pick(rating.bits for rating in ratings):.0f}" for pick in (min, max))
-    bits = "none" if any(rating.broken for rating in ratings) else DASH.join(ends)
-    return f"{bits}, {notion.upper() or 'curve'}"
+    return f"{DASH.join(ends)}, {notion.upper() or 'curve'}"
 
 
 def _security(cells: list[Cell], layout: Layout) -> Entry:
