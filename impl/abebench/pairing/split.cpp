@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "abebench/core/wipe.h"
 #include "abebench/pairing/field/masks.h"
 #include "abebench/pairing/field/montgomery.h"
 #include "abebench/pairing/portable/words.h"
