@@ -4,14 +4,14 @@
 #include <span>
 #include <vector>
 
-#include "abebench/ring/coeffs.h"
+#include "abebench/ring/kernels.h"
 #include "abebench/ring/modulus.h"
 
 namespace abebench {
 
 class Crt {
  public:
-  explicit Crt(const RingSpec& spec);
+  Crt(const RingSpec& spec, const CoeffKernels& kernels);
 
   // The constant that is 1 / (q / prime) modulo each prime.
   const BigInt& scale() const { return scale_; }
@@ -20,6 +20,7 @@ class Crt {
 
  private:
   int bits_;
+  decltype(CoeffKernels::compose) kernel_;
   BigInt scale_;
   std::vector<Limbs> cofactors_;  // q / prime
   std::vector<Limbs> multiples_;  // ... 4q, 2q, q: enough to reduce a sum with one term per prime

@@ -56,6 +56,11 @@ struct CoeffKernels {
   double (*squared_norm)(const SmallPoly& in, int64_t bound);
   // a = factor a + b, wrapping on overflow. A null b stands for zero.
   void (*scale_add)(SmallPoly& a, int64_t factor, const SmallPoly* b);
+  // out = the sum of terms[t] factors[t], less each of `multiples` in turn that does not exceed it.
+  // In: terms of up to 90 bits, and factors below 2^(out.bits() - their term's bits + 1). The sum
+  // fits one more limb than `out` has, and the result fits `out`.
+  void (*compose)(Coeffs& out, std::span<const Coeffs> terms, std::span<const Limbs> factors,
+                  std::span<const Limbs> multiples);
 };
 
 // Arithmetic on vectors of n/2 complex numbers: their real parts, then their imaginary parts. Every

@@ -77,7 +77,7 @@ Ring::Ring(RingSpec spec, Backend backend, RingCounts* counts)
     element_bytes_ += channels_.back().kernels->vector_bytes();
   }
   if (channels_.size() == 1) return;
-  crt_.emplace(spec_);
+  crt_.emplace(spec_, coeff_kernels_);
   crt_scale_ = constant(crt_->scale());
   for (int bit = 0; bit < k(); bit += kLimbBits)
     limb_weights_.push_back(constant(BigInt(1) << bit));

@@ -105,10 +105,50 @@ void scale_add(SmallPoly& a, int64_t factor, const SmallPoly* b) {
   }
 }
 
+void compose(Coeffs& out, std::span<const Coeffs> terms, std::span<const Limbs> factors,
+             std::span<const Limbs> multiples) {
+  const D64 d;
+  const hn::Rebind<uint32_t, D64> narrow;
+  const size_t limbs = out.planes() + 1;
+  const V64 mask = hn::Set(d, kLimbMask);
+  for (size_t i = 0; i < out.n(); i += kLanesOf<D64>) {
+    V64 sum[Limbs::kCapacity], less[Limbs::kCapacity];
+    for (size_t j = 0; j < limbs; ++j) sum[j] = hn::Zero(d);
+    for (size_t t = 0; t < terms.size(); ++t) {
+      const size_t width = limbs_for(out.bits() - terms[t].bits() + 1);
+      for (size_t row = 0; row < terms[t].planes(); ++row) {
+        const V64 term = hn::PromoteTo(d, hn::Load(narrow, terms[t].plane(row) + i));
+        for (size_t j = 0; j < width; ++j)
+          sum[row + j] = sum[row + j] + mul_32x32(term, hn::Set(d, factors[t][j]));
+      }
+      // Five terms of three limbs put 15 products below 2^60 into a word.
+      if (t % 5 != 4 && t + 1 < terms.size()) continue;
+      V64 carry = hn::Zero(d);
+      for (size_t j = 0; j < limbs; ++j) {
+        carry = carry + sum[j];
+        sum[j] = carry & mask;
+        carry = hn::ShiftRight<kLimbBits>(carry);
+      }
+    }
+    for (const Limbs& multiple : multiples) {
+      V64 borrow = hn::Zero(d);
+      for (size_t j = 0; j < limbs; ++j) {
+        const V64 difference = sum[j] - hn::Set(d, multiple[j]) - borrow;
+        less[j] = difference & mask;
+        borrow = hn::ShiftRight<63>(difference);
+      }
+      const V64 keep = hn::Zero(d) - borrow;
+      for (size_t j = 0; j < limbs; ++j) sum[j] = less[j] ^ ((less[j] ^ sum[j]) & keep);
+    }
+    for (size_t j = 0; j < out.planes(); ++j)
+      hn::Store(hn::TruncateTo(narrow, sum[j]), narrow, out.plane(j) + i);
+  }
+}
+
 }  // namespace
 }  // namespace abebench::ABEBENCH_BACKEND
 HWY_AFTER_NAMESPACE();
 
 abebench::CoeffKernels abebench::ABEBENCH_BACKEND::coeff_kernels() {
-  return {extract_bits, centred_mod, all_within, squared_norm, scale_add};
+  return {extract_bits, centred_mod, all_within, squared_norm, scale_add, compose};
 }
