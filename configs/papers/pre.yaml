@@ -342,6 +342,10 @@ claims:
 errata:
   - {where: Section 5.2, program: errata/pre_delegation.cpp,
      text: "The output of Preprocess is called public, but it gives the proxy the delegator's key."}
+  - {where: "Section 5.2, outside its claims", program: errata/pre_subscriber.py,
+     text: "A delegatee who sees a ciphertext beside its re-encryption learns the delegator's secret key. The paper claims only IND-CPA, which allows that."}
+  - {where: "Section 5.1, outside its claims", program: errata/pre_failures.py,
+     text: "Whoever can submit ciphertexts and see whether they decrypt learns the secret key. The paper claims only IND-CPA, which allows that."}
   - {where: Decryption, program: errata/pre_centring.py,
      text: "The text leaves it unsaid that t is centred before it is reduced modulo p. Without that, half of the message is wrong."}
   - {where: Tables 3 to 5, table: table3, at: {scheme: bv-pre, hops: 1, n: 512},

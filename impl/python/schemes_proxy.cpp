@@ -1,3 +1,5 @@
+#include "abebench/kem/notion.h"
+#include "driver/pre/bv_hra.h"
 #include "driver/pre/bv_pre.h"
 #include "driver/pre/ntru_pre.h"
 #include "schemes.h"
@@ -5,7 +7,7 @@
 namespace abebench::python {
 namespace {
 
-// S is one of the driver's subjects.
+// A scheme as published. S is one of the driver's subjects.
 template <class S>
 class Proxy final : public ProxyScheme {
   using PublicKey = decltype(S::KeyPair::pub);
@@ -77,11 +79,85 @@ class Proxy final : public ProxyScheme {
   Last<typename S::ReKey> rekey_;
 };
 
+// BV with notion=hra.
+class Capsules final : public ProxyScheme {
+  using Capsule = bv_capsules::Capsule;
+
+ public:
+  explicit Capsules(driver::Job& job) : params_(driver::read_params<driver::BvHra>(job)) {}
+
+  std::string_view form() const override { return "proxy by secret"; }
+
+  void check(Role role, View bytes) override {
+    using namespace bv_capsules;
+    if (role == Role::reencryption_key)
+      deserialise<ReKey>(params_, bytes);
+    else if (role == Role::delegation)
+      deserialise<Delegation>(params_, bytes);
+    else
+      check_role<PublicKey, SecretKey, SecretKey, Capsule>(params_, role, bytes);
+  }
+
+  Pair keygen() override {
+    Rng rng = Rng::from_os();
+    const auto made = bv_capsules::keygen(params_, rng);
+    return {serialise(params_, made.recipient.pub), serialise(params_, made.secret)};
+  }
+
+  std::optional<Bytes> preprocess(View key) override {
+    Rng rng = Rng::from_os();
+    return serialise(params_, bv_capsules::preprocess(params_, user(key), rng));
+  }
+
+  Bytes rekeygen(View key, View delegatee) override {
+    Rng rng = Rng::from_os();
+    const auto delegation = deserialise<bv_capsules::Delegation>(params_, delegatee);
+    return serialise(params_, bv_capsules::rekeygen(params_, user(key), delegation, rng));
+  }
+
+  Pair encapsulate(View pub) override {
+    Rng rng = Rng::from_os();
+    const auto& to = recipient_.get(pub, [&] {
+      return bv_capsules::Recipient(params_, deserialise<bv_capsules::PublicKey>(params_, pub));
+    });
+    const auto made = bv_capsules::encapsulate(params_, to, rng);
+    return {Bytes(made.key.begin(), made.key.end()), serialise(params_, made.capsule)};
+  }
+
+  Bytes reencrypt(View rekey, View c) override {
+    Rng rng = Rng::from_os();
+    return serialise(params_, bv_capsules::reencrypt(params_, rekey_.read(params_, rekey),
+                                                     deserialise<Capsule>(params_, c), rng));
+  }
+
+  Bytes decapsulate(View key, View c) override {
+    const auto shared =
+        bv_capsules::decapsulate(params_, user(key), deserialise<Capsule>(params_, c));
+    if (!shared) throw kem::Rejected();
+    return Bytes(shared->begin(), shared->end());
+  }
+
+ private:
+  const bv_capsules::User& user(View key) {
+    return user_.get(key, [&] {
+      return bv_capsules::User(params_, deserialise<bv_capsules::SecretKey>(params_, key));
+    });
+  }
+
+  const bv_hra::Params params_;
+  Last<bv_capsules::Recipient> recipient_;
+  Last<bv_capsules::User> user_;
+  Last<bv_capsules::ReKey> rekey_;
+};
+
+std::unique_ptr<Bound> make_bv(driver::Job& job) {
+  return driver::is_hra(job) ? make_bound<Capsules>(job) : make_bound<Proxy<driver::BvPre>>(job);
+}
+
 }  // namespace
 
 Factories proxy_schemes() {
-  return {{"bv-pre", make_bound<Proxy<driver::BvPre>>},
-          {"ntru-pre", make_bound<Proxy<driver::NtruPre>>}};
+  return {{"bv-pre", make_bv}, {"ntru-pre", make_bound<Proxy<driver::NtruPre>>}};
 }
 
 }  // namespace abebench::python

@@ -1,14 +1,17 @@
 """The schemes in which each user makes a key pair: proxy re-encryption, and signatures."""
 
+import hashlib
 from dataclasses import replace
 from typing import TypeVar
 
-from abebench.crypto._native import ProxyScheme, SignatureScheme
+from abebench.crypto._native import DecryptionError, FormatError, ProxyScheme, SignatureScheme
 from abebench.crypto.base import Scheme
 from abebench.crypto.items import Buffer, Item, as_bytes
 from abebench.crypto.sealing import seal, unseal
 
 _Native = TypeVar("_Native", ProxyScheme, SignatureScheme)
+# A digest of each delegation that this process has used, so that no copy of one serves again.
+_USED_DELEGATIONS: set[bytes] = set()
 
 
 class _KeyPairs(Scheme[_Native]):
@@ -35,7 +38,7 @@ class Proxy(_KeyPairs[ProxyScheme]):
         return self._item("ciphertext", capsule, form, body=seal(self.name, secret, message, b""))
 
     def reencrypt(self, rk: Item, ciphertext: Item) -> Item:
-        """Refuses more hops than the parameters were chosen for."""
+        """Refuses more hops than the parameters allow, and under HRA another user's ciphertext."""
         form = self._form_for(reencryption_key=rk, ciphertext=ciphertext)
         if ciphertext.uses >= (hops := form.params["hops"]):
             raise ValueError(
@@ -47,7 +50,12 @@ class Proxy(_KeyPairs[ProxyScheme]):
     def decrypt(self, sk: Item, ciphertext: Item) -> bytes:
         """Raises DecryptionError unless the key opens the ciphertext."""
         native = self._native(self._form_for(secret_key=sk, ciphertext=ciphertext))
-        secret = native.decapsulate(sk.native, ciphertext.native)
+        try:
+            secret = native.decapsulate(sk.native, ciphertext.native)
+        except FormatError:
+            raise
+        except ValueError as error:  # It is forged, or for another user.
+            raise DecryptionError(str(error)) from None
         return unseal(self.name, secret, ciphertext.body, b"")
 
     def _delegatee(self, sk: Item, item: Item) -> bytes:
@@ -72,8 +80,10 @@ class ProxyBySecret(Proxy):
         if role == "secret_key":
             item = self.preprocess(item)
         self._form_for(secret_key=sk, delegation=item)
-        if item.uses:
+        digest = hashlib.sha256(item.native).digest()
+        if item.uses or digest in _USED_DELEGATIONS:
             raise ValueError("a delegation is safe for one key only; call preprocess() again")
+        _USED_DELEGATIONS.add(digest)
         item.uses = 1
         return item.native
 

@@ -32,7 +32,7 @@ Poly Flood::sample_plus(const SmallPoly& small, Rng& rng) const {
   const SmallPoly coarse = coarse_.sample(n, rng);
 
   Coeffs sum(n, step_bits + kOffsetBits + 1);
-  Buffer<uint32_t> uniform(2 * n, 0);
+  Buffer<uint32_t> uniform(2 * n);
   Buffer<int32_t> carries(n);
   std::copy_n(small.data(), n, carries.data());
   for (size_t j = 0; j < sum.planes(); ++j) {

@@ -2,6 +2,7 @@
 #include "abebench/schemes/bv_capsules.h"
 
 #include "abebench/core/error.h"
+#include "abebench/kem/difference.h"
 
 namespace abebench::bv_capsules {
 namespace {
@@ -86,13 +87,6 @@ Digest shared_key(const Digest& secret, const Digest& name) {
   return hash_parts("abebench bv-capsules shared key", {secret, name});
 }
 
-// The key, if `secret` gives the fresh capsule with that digest. One comparison covers all fields.
-std::optional<Digest> confirm(const Params& params, const bv_hra::PublicKey& key,
-                              const Digest& name, const Digest& secret, const Digest& original) {
-  if (!same(digest(params, encrypt_secret(params, key, name, secret)), original)) return {};
-  return shared_key(secret, name);
-}
-
 Digest random_digest(Rng& rng) {
   Digest value;
   rng.fill(value);
@@ -160,15 +154,19 @@ std::optional<Digest> decapsulate(const Params& params, const User& user, const 
   require(capsule.to == user.recipient.name, "this ciphertext is for another user's key");
   const auto& c = capsule.c;
   if (!capsule.receipt) {
-    return confirm(params, user.pair.pub, capsule.to, decrypt_secret(params, user.pair.secret, c),
-                   digest(params, c));
+    const Digest secret = decrypt_secret(params, user.pair.secret, c);
+    const auto again = encrypt_secret(params, user.pair.pub, capsule.to, secret);
+    if (revealed(kem::difference(again, c) != 0)) return {};
+    return shared_key(secret, capsule.to);
   }
   const Receipt& receipt = *capsule.receipt;
   const Digest origin = name_of(params, receipt.origin);
   if (!is_tagged(params, tag_master(user.secret, c.hop), capsule, origin)) return {};
   Rng stream = key_stream(params, user.secret, c.hop, receipt.nonce);
   const Digest secret = decrypt_secret(params, bv_hra::secret_key(params, stream), c);
-  return confirm(params, receipt.origin, origin, secret, receipt.original);
+  const auto again = encrypt_secret(params, receipt.origin, origin, secret);
+  if (!same(digest(params, again), receipt.original)) return {};
+  return shared_key(secret, origin);
 }
 
 void AfterAHop::write(const Params& params, Writer& out, const std::optional<Receipt>& receipt,

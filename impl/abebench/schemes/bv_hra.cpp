@@ -28,9 +28,9 @@ Params::Params(std::shared_ptr<const Ring> shared, Literal literal, Flooding flo
     floods_.emplace_back(ring(), bits);
 }
 
-Poly Params::scaled_flood(size_t done, Rng& rng) const {
+void Params::add_flood(Poly& to, size_t done, Rng& rng) const {
   const SmallPoly e = errors_.sample(ring().n(), rng);
-  return p_ * flood(done).sample_plus(e, rng);
+  to.add_product(p_, flood(done).sample_plus(e, rng));
 }
 
 size_t Params::table_bytes() const {
@@ -85,7 +85,7 @@ ReKey rekeygen(const Params& params, const KeyPair& delegator, const PublicKey& 
 Ciphertext flooded(const Params& params, const PublicKey& key, Ciphertext c, Rng& rng) {
   require(c.hop < params.hops(), "this ciphertext has been re-encrypted as often as hops allows");
   const Poly v = params.noise(rng);
-  c.c0.add_product(key.b, v) += params.scaled_flood(c.hop, rng);
+  params.add_flood(c.c0.add_product(key.b, v), c.hop, rng);
   c.c1.add_product(key.a, v) += params.scaled_noise(rng);
   return c;
 }

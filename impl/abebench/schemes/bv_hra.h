@@ -25,8 +25,8 @@ class Params : public PreParams {
   size_t hops() const { return floods_.size(); }
   // Of the re-encryption that follows `done` others. Each flood hides the one before it.
   const Flood& flood(size_t done) const { return floods_.at(done); }
-  // p (e + f), for a fresh error e and a fresh f from that flood.
-  Poly scaled_flood(size_t done, Rng& rng) const;
+  // Adds p (e + f), for a fresh error e and a fresh f from that flood.
+  void add_flood(Poly& to, size_t done, Rng& rng) const;
   size_t table_bytes() const;
   std::string description() const;
 

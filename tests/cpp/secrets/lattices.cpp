@@ -1,5 +1,6 @@
 // The lattice schemes on one back end, with all their randomness and their messages secret.
 #include "abebench/kem/lattices.h"
+#include "abebench/schemes/bv_capsules.h"
 #include "abebench/schemes/bv_pre.h"
 #include "abebench/schemes/gpv.h"
 #include "abebench/schemes/ibe.h"
@@ -26,6 +27,24 @@ void check_reencryption(const std::shared_ptr<Ring>& ring, Rng& rng) {
   const auto key = rekeygen(params, from.secret, preprocess(params, to.secret, rng));
   const auto c = encrypt(params, from.pub, message(), rng);
   expect_message(decrypt(params, to.secret, reencrypt(params, key, c)));
+}
+
+// A capsule is public, but the one that decapsulation makes again is not.
+void check_capsules(Backend backend, Rng& rng) {
+  const RingSpec spec(256, {*least_prime(256, 45), *least_prime(256, 44)});
+  const bv_hra::Params params(std::make_shared<Ring>(spec, backend), {.r = 22}, {42, 2});
+  const auto user = bv_capsules::keygen(params, rng);
+  const auto key = rekeygen(params, user, preprocess(params, user, rng), rng);
+  auto [shared, capsule] = encapsulate(params, user.recipient, rng);
+  for (size_t hop = 0; hop <= params.hops(); ++hop) {
+    if (hop > 0) capsule = reencrypt(params, key, capsule, rng);
+    const Digest opened = decapsulate(params, user, capsule).value();
+    expect_secret(opened);
+    expect(same_bytes(opened.data(), shared.data(), shared.size()), "a capsule must open");
+    auto forged = capsule;
+    forged.c.c0 += params.ring().constant(1);
+    expect(!decapsulate(params, user, forged), "a forged capsule must be refused");
+  }
 }
 
 void check_ntru(const std::shared_ptr<Ring>& ring, Rng& rng) {
@@ -85,6 +104,7 @@ void check_trapdoors(const std::shared_ptr<Ring>& ring, int64_t base, Rng& rng) 
 // Each width of modulus has kernels of its own.
 void check_lattices(Backend backend) {
   Rng rng = secret_stream();
+  check_capsules(backend, rng);
   for (const int k : {30, 50, 62, 100}) {
     const auto ring = std::make_shared<Ring>(RingSpec::with_bits(kDegree, k), backend);
     check_reencryption(ring, rng);

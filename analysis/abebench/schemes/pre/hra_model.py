@@ -33,7 +33,7 @@ def expect_flood(values: Poly, bits: int) -> None:
         expect(abs(2 * ones - count) <= 8 * math.sqrt(count), f"bit {bit} of the flood is biased")
 
 
-def _shake(domain: str, *parts: bytes) -> bytes:
+def shake(domain: str, *parts: bytes) -> bytes:
     return hashlib.shake_256(f"abebench {domain}\0".encode() + b"".join(parts)).digest(32)
 
 
@@ -49,7 +49,7 @@ def _tails(sigma: float) -> list[int]:
 
 
 @dataclass(frozen=True)
-class _KeyPair:
+class KeyPair:
     s: Poly
     a: Poly
     b: Poly
@@ -90,19 +90,19 @@ class Capsules(Model):
             values.append((-magnitude if word >> 63 else magnitude) % self.ring.q)
         return values
 
-    def _key_pair(self, seed: bytes, hop: int, nonce: bytes) -> _KeyPair:
+    def key_pair(self, seed: bytes, hop: int, nonce: bytes) -> KeyPair:
         nonce = nonce if hop == self.hops else _NO_NONCE
-        read = stream(_shake("bv-capsules key pair", seed, bytes([hop]), nonce), 0)
+        read = stream(shake("bv-capsules key pair", seed, bytes([hop]), nonce), 0)
         s, public_seed = self._errors(read), read(32)
         a = hash_to_ring(self.ring.n, self.primes, "abebench bv-hra a", public_seed)
         b = self.ring.combine(self.ring.multiply(a, s), self.p, self._errors(read))
-        return _KeyPair(s, a, b, public_seed + self._packed(b))
+        return KeyPair(s, a, b, public_seed + self._packed(b))
 
-    def _name(self, pair: _KeyPair) -> bytes:
-        return _shake("bv-capsules name", hashlib.sha256(pair.stored).digest(), self.description())
+    def _name(self, pair: KeyPair) -> bytes:
+        return shake("bv-capsules name", hashlib.sha256(pair.stored).digest(), self.description())
 
-    def _fresh(self, pair: _KeyPair, secret: bytes) -> bytes:
-        ring, read = self.ring, stream(_shake("bv-capsules coins", secret, self._name(pair)), 0)
+    def _fresh(self, pair: KeyPair, secret: bytes) -> bytes:
+        ring, read = self.ring, stream(shake("bv-capsules coins", secret, self._name(pair)), 0)
         m = [int.from_bytes(secret, "little") >> i & 1 for i in range(ring.n)]
         v, e0, e1 = (self._errors(read) for _ in range(3))
         c0 = ring.combine(ring.combine(ring.multiply(pair.b, v), self.p, e0), 1, m)
@@ -110,7 +110,7 @@ class Capsules(Model):
 
     def _contents(self, stored: bytes) -> bytes:
         kind = b"bv-capsules capsule"
-        head = b"ABEB\1" + bytes([len(kind)]) + kind + _shake("params", self.description())[:8]
+        head = b"ABEB\1" + bytes([len(kind)]) + kind + shake("params", self.description())[:8]
         expect(stored.startswith(head), "a capsule's frame does not name its kind and parameters")
         return stored[len(head) : -8]
 
@@ -118,24 +118,24 @@ class Capsules(Model):
         """Capsule i is for user i, and is the first one after i hops."""
         expect(len(seeds) == len(stored) == self.hops + 1, "there is not one capsule for each user")
         size = self.ring.n * self.k // 8
-        origin = self._key_pair(seeds[0], 0, _NO_NONCE)
+        origin = self.key_pair(seeds[0], 0, _NO_NONCE)
         for hop, (seed, capsule) in enumerate(zip(seeds, map(self._contents, stored), strict=True)):
             c, nonce = capsule[: 2 * size + 4], capsule[-64:-32] if hop else _NO_NONCE
-            s = self._key_pair(seed, hop, nonce).s
+            s = self.key_pair(seed, hop, nonce).s
             phase = self.phase(s, self._unpacked(c[:size]), self._unpacked(c[size:-4]))
             bits = [x % self.p % 2 for x in self.ring.centre(phase)[:256]]
             secret = sum(bit << i for i, bit in enumerate(bits)).to_bytes(32, "little")
-            key = _shake("bv-capsules shared key", secret, self._name(origin))
+            key = shake("bv-capsules shared key", secret, self._name(origin))
             expect(key == shared, f"the capsule gives another key after hop {hop}")
 
-            fresh, to = self._fresh(origin, secret), self._name(self._key_pair(seed, 0, _NO_NONCE))
+            fresh, to = self._fresh(origin, secret), self._name(self.key_pair(seed, 0, _NO_NONCE))
             if hop == 0:
                 expect(capsule == fresh + to, "a fresh capsule does not follow from its secret")
                 continue
-            master = _shake("bv-capsules tag master", seed, bytes([hop]))
-            tag_key = _shake("bv-capsules tag key", master, nonce)
+            master = shake("bv-capsules tag master", seed, bytes([hop]))
+            tag_key = shake("bv-capsules tag key", master, nonce)
             own, original = hashlib.sha256(c).digest(), hashlib.sha256(fresh).digest()
-            tag = _shake("bv-capsules tag", tag_key, own, to, self._name(origin), original, nonce)
+            tag = shake("bv-capsules tag", tag_key, own, to, self._name(origin), original, nonce)
             rest = struct.pack("<I", hop) + to + origin.stored + original + nonce + tag
             expect(capsule[2 * size :] == rest, f"the receipt of hop {hop} is wrong")
 
