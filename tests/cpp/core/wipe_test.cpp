@@ -2,6 +2,7 @@
 #include "abebench/core/wipe.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <unistd.h>
 
 #include <cstdio>
@@ -217,6 +218,22 @@ TEST_F(WipeTest, PairingsLeaveNoKeyNoLineAndNoMessage) {
       EXPECT_EQ(left_by(use), kNothing) << name_of(curve) << " on " << name_of(backend);
     }
   }
+}
+
+TEST(StackTest, WipingStopsAtTheStacksEnd) {
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  ASSERT_EQ(pthread_attr_setstacksize(&attributes, 256 << 10), 0);
+  const auto body = [](void* done) -> void* {
+    wipe_stack(1 << 30);
+    return done;
+  };
+  pthread_t thread;
+  void* result = nullptr;
+  ASSERT_EQ(pthread_create(&thread, &attributes, body, this), 0);
+  pthread_join(thread, &result);
+  pthread_attr_destroy(&attributes);
+  EXPECT_EQ(result, this);
 }
 
 TEST(BytesTest, ConvertToAndFromAPlainVector) {
