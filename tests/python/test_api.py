@@ -46,6 +46,8 @@ def quietly(name, **params):
 
 def opener(name):
     params = AUTHORITIES[name][0] if name in AUTHORITIES else {"n": 64}
+    if name == "bv-pre":
+        params = {"n": 256}  # The least that holds a capsule.
     return quietly(name, as_published=name == "ntru-pre", **params)
 
 
