@@ -33,7 +33,7 @@ class KemBench {
       : setting_(setting),
         report_(report),
         rng_(job.stream("kem")),
-        system_(make_system(kem::Notion::cca)),
+        system_(make_system(setting.setup(kem::Notion::cca, rng_))),
         trials_{system_.kem.encapsulate(setting.under, rng_),
                 system_.kem.encapsulate(setting.under, rng_)} {
     report["precomputed"] = {{"ns", system_.prepared_ns}, {"bytes", table_bytes()}};
@@ -68,7 +68,7 @@ class KemBench {
     report_.time(
         "setup", share_s, [&](size_t) { return setting_.setup(kem::Notion::cca, rng_); },
         [&](size_t, auto& made) {
-          const System fresh = make_system(std::move(made), kem::Notion::cca);
+          const System fresh = make_system(std::move(made));
           return opens(fresh, fresh.kem.encapsulate(setting_.under, rng_));
         });
     report_.time(
@@ -83,7 +83,6 @@ class KemBench {
         "decrypt", share_s,
         [&](size_t i) { return kem.decapsulate(system_.key, trial(i).capsule); },
         [&](size_t i, const auto& secret) { return secret == trial(i).secret; });
-    time_plain(share_s);
   }
 
   // From bytes, which are validated, with no table but those of the public key.
@@ -115,14 +114,9 @@ class KemBench {
       return kem.prepare(key, setting_.holds);
   }
 
-  System make_system(kem::Notion notion) {
-    return make_system(setting_.setup(notion, rng_), notion);
-  }
-
-  System make_system(std::pair<typename K::PublicKey, typename K::MasterKey> keys,
-                     kem::Notion notion) {
+  System make_system(std::pair<typename K::PublicKey, typename K::MasterKey> keys) {
     const Stopwatch opening;
-    K kem = setting_.open(keys.first, notion);
+    K kem = setting_.open(keys.first, kem::Notion::cca);
     auto issuer = kem.admit(std::move(keys.second));
     const double opened_ns = opening.ns();
     const auto key = kem.keygen(issuer, setting_.holds, rng_);
@@ -151,20 +145,6 @@ class KemBench {
     return false;
   } catch (const kem::Rejected&) {
     return true;
-  }
-
-  // The least that the transform could cost: the published scheme's decryption, and then its
-  // encryption, at the same parameters.
-  void time_plain(double share_s) {
-    const System plain = make_system(kem::Notion::cpa);
-    const auto m = plain.kem.random_plaintext(rng_);
-    const auto c = plain.kem.encrypt(setting_.under, m, rng_);
-    report_.time(
-        "plain_round_trip", share_s,
-        [&](size_t) {
-          return plain.kem.encrypt(setting_.under, plain.kem.decrypt(plain.key, c).value(), rng_);
-        },
-        [&](size_t, const auto& again) { return plain.kem.decrypt(plain.key, again) == m; });
   }
 
   const Setting& setting_;
@@ -198,7 +178,7 @@ template <class K>
 void check_and_time(Job& job, const auto& setting, Report& report) {
   KemBench<K, std::remove_cvref_t<decltype(setting)>> bench(job, setting, report);
   bench.check();
-  bench.time(job.budget_s / 5);
+  bench.time(job.budget_s / 4);
 }
 
 }  // namespace abebench::driver

@@ -133,6 +133,13 @@ def test_an_object_of_release_0_1_is_loaded_with_a_warning_and_stays_as_publishe
     assert s.decrypt(pk, sk, sealed) == b"x"
 
 
+def test_an_object_of_release_0_1_opens_whatever_the_estimator_now_chooses():
+    """A higher level stands for a later estimator, which asks for a larger ring."""
+    stored = (FIXTURES / "python-defaults-v1/bv-pre/pk").read_bytes()
+    later = quietly(scheme, "bv-pre", security=200, as_published=True)
+    assert later.params["n"] > later.load(stored).form.params["n"] == 512
+
+
 def test_a_newer_format_is_named():
     head = msgpack.packb({"version": 3})
     stored = _native.wrap("python fabeo", "", len(head).to_bytes(8, "little") + head)

@@ -1,6 +1,5 @@
 """What every scheme does with its objects. Each object runs in the form that it was made under."""
 
-import functools
 import hashlib
 import json
 import warnings
@@ -8,9 +7,8 @@ from collections.abc import Mapping
 from typing import Any, Generic, TypeVar, cast
 
 from abebench.crypto._native import Bound, DecryptionError, FormatError, Role, open_scheme
-from abebench.crypto.choosing import Choice, choose
+from abebench.crypto.choosing import Choice, published_choices
 from abebench.crypto.items import Buffer, Form, Item, read_item, spoken
-from abebench.errors import InputError
 
 _Native = TypeVar("_Native", bound=Bound)
 # No object depends on these, and a ciphertext must not tell of them.
@@ -57,7 +55,7 @@ class Scheme(Generic[_Native]):
         item = read_item(self.name, stored)
         if item.role not in self.roles:
             raise FormatError(f"these bytes are not an object of {self.name}")
-        item.form = form = self._admit(item)
+        form = self._admit(item)
         self._native(form).check(Role[item.role], item.native)
         if remark := self._remark_on(form):
             warnings.warn(f"this {self.name} {spoken(item.role)} {remark}", stacklevel=2)
@@ -76,23 +74,32 @@ class Scheme(Generic[_Native]):
             return f"has other parameters than this call now gives, and keeps them: {form.params}"
         return ""
 
-    @functools.cached_property
-    def _published(self) -> Form:
-        """This call's form with as_published, which version 1 of the format implies."""
-        given = {key: value for key, value in self._given.items() if key != "notion"}
-        try:
-            return _form_of(choose(self.name, given, True), self._given, True)
-        except InputError as error:
-            raise FormatError(f"this object was made for other parameters: {error}") from None
+    def _published_form(self, item: Item) -> Form:
+        """Finds the object's parameters among those that this call gives as published."""
+        failure = FormatError("this object was made for other parameters")
+        for index, choice in enumerate(published_choices(self.name, self._given)):
+            form = _form_of(choice, self._given, True)
+            try:
+                self._native(form).check(Role[item.role], item.native)
+            except FormatError as error:
+                if "other parameters" not in str(error):
+                    raise
+                failure = failure if index else error
+            else:
+                return form
+        raise failure
 
     def _admit(self, item: Item) -> Form:
         """Gives the object's form. It must come from this call, or fit this call's parameters."""
-        form = item.form or self._published
-        if form.call != self._form.call and form != self._admitted:
-            expected = self._published if form.published else self._form
-            self._native(expected).check(Role[item.role], item.native)
-            self._admitted = form
-        return form
+        if not item.form:  # Version 1 of the format states none.
+            item.form = self._published_form(item)
+        elif item.form.call != self._form.call and item.form != self._admitted:
+            if item.form.published:
+                self._published_form(item)
+            else:
+                self._native(self._form).check(Role[item.role], item.native)
+            self._admitted = item.form
+        return item.form
 
     def _native(self, form: Form) -> _Native:
         job = json.dumps(self._job | {"params": form.params})
@@ -130,7 +137,7 @@ class Scheme(Generic[_Native]):
         form = self._admit(key)
         error = DecryptionError if "ciphertext" in items else ValueError
         for item in others:
-            if (notion := (item.form or self._published).notion) != form.notion:
+            if (notion := (item.form or self._admit(item)).notion) != form.notion:
                 raise error(
                     f"the {spoken(key.role)} has the notion {form.notion.upper()}, "
                     f"and refuses a {spoken(item.role)} of the notion {notion.upper()}"

@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from abebench.errors import InputError, NoSolutionError, unknown
@@ -107,3 +107,20 @@ def choose(name: str, given: Mapping[str, str], as_published: bool) -> Choice:
             raise
         # If the published form refuses these values too, then its error is the one to report.
         return _only_to_open(asked, f"{error}. That leaves no safe form")
+
+
+def published_choices(name: str, given: Mapping[str, str]) -> Iterator[Choice]:
+    """Yields what the call gives as published, and then all that it may have given before.
+
+    Those are the other rings and bases, since an estimator may have chosen them for `security=`.
+    """
+    asked = {key: value for key, value in given.items() if key != "notion"}
+    calls = [asked]
+    if "security" in asked and (security := SCHEMES[name].security):
+        open_call = {key: value for key, value in asked.items() if key != "security"}
+        bases = [{"base": str(2**i)} for i in range(1, 31) if "base" in SCHEMES[name].parameters]
+        rings = [{security.key: str(each)} for each in security.choices]
+        calls += [ring | base | open_call for ring in rings for base in [{}, *bases]]
+    for call in calls:
+        with contextlib.suppress(InputError):
+            yield choose(name, call, as_published=True)

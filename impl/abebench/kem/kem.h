@@ -19,6 +19,19 @@
 
 namespace abebench::kem {
 
+// Spares the ring elements of an object their wiping, which would take a tenth of a decryption.
+template <class T>
+void mark_public(T& object) {
+  if constexpr (requires { object.mark_public(); }) {
+    object.mark_public();
+  } else if constexpr (HasFields<T>) {
+    std::apply([&](const auto&... field) { (mark_public(object.*field.member), ...); },
+               kFieldsOf<T>.list);
+  } else if constexpr (std::ranges::range<T>) {
+    for (auto&& part : object) mark_public(part);
+  }
+}
+
 // Scheme is one of those in pairings.h and lattices.h. A label is what a ciphertext is under: a
 // policy, attributes or an identity.
 template <class Scheme>
@@ -57,6 +70,7 @@ class Kem : public Scheme {
     if (notion_ == Notion::cpa) return this->encode(*m);
     Encapsulated again = derive(this->label_of(key, capsule), *m);
     if (revealed(difference(again.capsule, capsule) != 0)) throw Rejected();
+    mark_public(again.capsule);
     return std::move(again.secret);
   }
 

@@ -62,8 +62,8 @@ Json measure_abe(Job& job) {
     KemBench<K, PairingSetting<S, K>> bench(job, setting, report);
     bench.check();
     if (job.round == 0) report_kem_counts<S>(report, setting.params, choices, job.stream("counts"));
-    bench.time(job.budget_s / 6);
-    bench.time_cold(job.budget_s / 6, cpabe::Use::once);
+    bench.time(job.budget_s / 5);
+    bench.time_cold(job.budget_s / 5, cpabe::Use::once);
     report_clock(report);
   });
 }
