@@ -51,7 +51,7 @@ class AuthorityScheme : public Bound {
   virtual Pair setup() = 0;
   // Throws InvalidArgument for the master key of another authority.
   virtual Bytes keygen(View pub, View master, const Label& label) = 0;
-  // The paper's way, where that differs: the secret key, and the master key if it has changed.
+  // The published way, where that differs: the secret key, and the master key if it has changed.
   virtual Pair keygen_as_published(View pub, View master, const Label& label) {
     return {keygen(pub, master, label), {}};
   }

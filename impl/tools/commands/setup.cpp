@@ -51,7 +51,7 @@ const Command kCommand = {
     {{'p', "output-public-key", "FILE", "by default, pub_key"},
      {'m', "output-master-key", "FILE", "by default, master_key"},
      {0, "curve", "NAME", "bls12-381, the default, or the weaker bn254"},
-     {0, "as-published", nullptr, "the paper's scheme, which resists chosen plaintexts only"},
+     {0, "as-published", nullptr, "the published scheme, which resists chosen plaintexts only"},
      {0, "force", nullptr, "replace what is there; a key is kept as FILE.old"}},
     run};
 

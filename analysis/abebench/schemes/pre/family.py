@@ -114,6 +114,8 @@ def pre_scheme(name: str, title: str, ntru: bool, security: Security, compared: 
         spoken=SPOKEN,
         coefficient_s=4e-7 if ntru else 1e-7,
         why_absent={"reencrypt_last": "this row has only one hop"}
-        | dict.fromkeys(_CAPSULE_OPERATIONS, "only our notion=hra has capsules, from n=256 up"),
+        | dict.fromkeys(
+            _CAPSULE_OPERATIONS + _CAPSULES, "only our notion=hra has capsules, from n=256 up"
+        ),
         references=(_PAPER,),
     )

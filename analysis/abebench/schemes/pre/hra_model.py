@@ -3,10 +3,7 @@
 The flood is recovered from the vectors and tested. Capsules are computed again from their seeds.
 """
 
-import bisect
-import functools
 import hashlib
-import itertools
 import math
 import struct
 from collections.abc import Iterator
@@ -14,6 +11,7 @@ from dataclasses import dataclass
 
 import gmpy2
 
+from abebench.schemes import oracle_model
 from abebench.schemes.lattice.ring_model import Poly, expect, expect_gaussian
 from abebench.schemes.oracle_model import Read, hash_to_ring, stream
 from abebench.schemes.pre.model import Line, Model
@@ -34,18 +32,7 @@ def expect_flood(values: Poly, bits: int) -> None:
 
 
 def shake(domain: str, *parts: bytes) -> bytes:
-    return hashlib.shake_256(f"abebench {domain}\0".encode() + b"".join(parts)).digest(32)
-
-
-@functools.cache
-def _tails(sigma: float) -> list[int]:
-    """2^63 P(|x| > i), rounded, from the last that is not zero to the first."""
-    with gmpy2.context(precision=256):
-        variance = gmpy2.mpfr(sigma) ** 2
-        weights = [2 * gmpy2.exp(-x * x / (2 * variance)) for x in range(int(20 * sigma), 0, -1)]
-        total = 1 + sum(weights)
-        tails = [int(gmpy2.rint(tail * 2**63 / total)) for tail in itertools.accumulate(weights)]
-    return [tail for tail in tails if tail]
+    return oracle_model.digest(f"abebench {domain}", b"".join(parts))
 
 
 @dataclass(frozen=True)
@@ -84,11 +71,7 @@ class Capsules(Model):
         return self.ring.read(values + [0] * (self.ring.n - len(values)))
 
     def _errors(self, read: Read) -> Poly:
-        tails, values = _tails(self.sigma), []
-        for (word,) in struct.iter_unpack("<Q", read(8 * self.ring.n)):
-            magnitude = len(tails) - bisect.bisect_right(tails, word % 2**63)
-            values.append((-magnitude if word >> 63 else magnitude) % self.ring.q)
-        return values
+        return [x % self.ring.q for x in oracle_model.gaussian(read, self.ring.n, self.sigma)]
 
     def key_pair(self, seed: bytes, hop: int, nonce: bytes) -> KeyPair:
         nonce = nonce if hop == self.hops else _NO_NONCE
