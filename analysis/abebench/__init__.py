@@ -1,17 +1,12 @@
 """A benchmarking and reproducibility harness for advanced public-key encryption."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
-
-from abebench.compat import OldModules
 
 if TYPE_CHECKING:
     import pandas
 
 __version__ = "0.1.0"
-
-sys.meta_path.append(OldModules())
 
 
 def load(run: str | Path, folder: str | Path = ".") -> "pandas.DataFrame":

@@ -2,10 +2,7 @@
 
 import sys
 
-from abebench.compat import old_names
 from abebench.workflow.steps import main
-
-__getattr__ = old_names(__name__)
 
 if __name__ == "__main__":
     sys.exit(main(*sys.argv[1:]))

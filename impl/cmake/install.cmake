@@ -22,7 +22,3 @@ foreach(header ${headers})
   cmake_path(GET header PARENT_PATH folder)
   install(FILES ${header} DESTINATION include/${folder})
 endforeach()
-
-# The first release's other headers are still where it installed them.
-install(FILES compat/trapdoor/machine.h compat/trapdoor/cpu_machine.h compat/trapdoor/digits.h
-  DESTINATION include/abebench/trapdoor)

@@ -17,12 +17,6 @@ file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/include)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/abebench ${PROJECT_BINARY_DIR}/include/abebench SYMBOLIC)
 target_include_directories(abebench PRIVATE ${PROJECT_SOURCE_DIR}
   INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> $<INSTALL_INTERFACE:include>)
-
-# The first release's paths, such as "core/error.h", are searched after all others, so that they
-# hide no header of a user's. nvcc has no such option.
-set(old_paths "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/compat>$<INSTALL_INTERFACE:$<INSTALL_PREFIX>/include/abebench>")
-target_compile_options(abebench INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:-idirafter${old_paths}>"
-  "$<$<COMPILE_LANGUAGE:CUDA>:-I${old_paths}>")
 target_link_libraries(abebench PUBLIC OpenSSL::Crypto Threads::Threads)
 
 # Every file in a simd/ folder is compiled once per back end, from Highway's headers alone.

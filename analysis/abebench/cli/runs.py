@@ -21,7 +21,6 @@ from abebench.cli.options import (
     Preset,
 )
 from abebench.cli.running import execute
-from abebench.compat import old_names
 from abebench.errors import InputError, unknown
 from abebench.files import write_atomically
 from abebench.paths import CONFIGS, ROOT, RunFiles
@@ -32,8 +31,6 @@ from abebench.workflow import slurm, steps
 from abebench.workflow.cluster import Cluster
 from abebench.workflow.estimate import estimate_run
 from abebench.workflow.run import Run, lock_run, run_files
-
-__getattr__ = old_names(__name__)
 
 
 def run(

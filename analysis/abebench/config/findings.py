@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from abebench.compat.quoted_tests import source_of_test
+from abebench.config.quoted_tests import source_of_test
 from abebench.config.schema import ClaimConfig, ErratumConfig
 from abebench.config.source import Location
 from abebench.config.table import TablePlanner, Values, overridden

@@ -2,7 +2,6 @@
 
 from importlib import import_module
 
-from abebench.compat import old_names
 from abebench.schemes.base import Scheme
 from abebench.schemes.foreign import foreign_scheme
 from abebench.schemes.pairing.own_class import class_scheme, split_name
@@ -30,7 +29,6 @@ _DESCRIPTORS = (
 )
 _FOUND: list[Scheme] = [import_module(f"{__name__}.{module}").SCHEME for module in _DESCRIPTORS]
 SCHEMES = {scheme.name: scheme for scheme in _FOUND}
-__getattr__ = old_names(__name__)
 
 
 def get_scheme(name: str) -> Scheme:

@@ -1,4 +1,4 @@
-"""The `test: FILE::NAME` of an erratum, which users' configs of the first release may have."""
+"""Finds the source of the test that an erratum names as `test: FILE::NAME`."""
 
 import re
 from pathlib import Path

@@ -1,1 +1,0 @@
-#include "abebench/core/backend.h"

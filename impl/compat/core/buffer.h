@@ -1,1 +1,0 @@
-#include "abebench/core/buffer.h"

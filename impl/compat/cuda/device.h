@@ -1,1 +1,0 @@
-#include "abebench/rows/cuda/device.h"

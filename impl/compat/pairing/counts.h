@@ -1,1 +1,0 @@
-#include "abebench/pairing/counts.h"

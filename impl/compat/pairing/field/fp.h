@@ -1,1 +1,0 @@
-#include "abebench/pairing/field/fp.h"

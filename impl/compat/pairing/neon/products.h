@@ -1,1 +1,0 @@
-#include "abebench/pairing/neon/products.h"

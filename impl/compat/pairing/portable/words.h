@@ -1,1 +1,0 @@
-#include "abebench/pairing/portable/words.h"

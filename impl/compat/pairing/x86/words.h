@@ -1,1 +1,0 @@
-#include "abebench/pairing/x86/words.h"

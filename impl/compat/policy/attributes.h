@@ -1,1 +1,0 @@
-#include "abebench/policy/attributes.h"

@@ -1,1 +1,0 @@
-#include "abebench/ring/coeffs.h"

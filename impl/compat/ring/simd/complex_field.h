@@ -1,1 +1,0 @@
-#include "abebench/ring/simd/complex_field.h"

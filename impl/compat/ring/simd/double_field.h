@@ -1,1 +1,0 @@
-#include "abebench/ring/simd/double_field.h"

@@ -1,1 +1,0 @@
-#include "abebench/ring/simd/limb_field.h"

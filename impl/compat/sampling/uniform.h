@@ -1,1 +1,0 @@
-#include "abebench/sampling/uniform.h"

@@ -1,1 +1,0 @@
-#include "abebench/schemes/bsw.h"

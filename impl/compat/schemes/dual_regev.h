@@ -1,1 +1,0 @@
-#include "abebench/schemes/dual_regev.h"

@@ -1,1 +1,0 @@
-#include "abebench/schemes/kpabe.h"

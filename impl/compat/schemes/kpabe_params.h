@@ -1,1 +1,0 @@
-#include "abebench/schemes/kpabe_params.h"

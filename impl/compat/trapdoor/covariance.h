@@ -1,1 +1,0 @@
-#include "abebench/trapdoor/covariance.h"

@@ -1,1 +1,0 @@
-#include "abebench/rows/digits.h"

@@ -1,1 +1,0 @@
-#include "abebench/rows/cpu/kernels.h"
