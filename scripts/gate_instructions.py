@@ -23,7 +23,7 @@ _TILE, _OCTET_COEFFICIENTS, _PLANE_BITS = 4, 16, 30
 
 def disassemble(name: str) -> str:
     with tempfile.TemporaryDirectory() as folder:
-        source, cubin = IMPL / "abebench/rows/cuda" / name, Path(folder, "cubin")
+        source, cubin = IMPL / "abebench/cuda" / name, Path(folder, "cubin")
         options = ["-std=c++20", "-arch=sm_90", "-cubin", f"-I{IMPL}"]
         subprocess.run([find_nvcc() or "nvcc", *options, source, "-o", cubin], check=True)
         return subprocess.check_output([_NVDISASM, "-c", cubin], text=True)

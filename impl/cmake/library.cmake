@@ -5,6 +5,7 @@ find_package(Threads REQUIRED)
 find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
 
 file(GLOB library_sources CONFIGURE_DEPENDS abebench/*/*.cpp abebench/rows/cpu/*.cpp)
+list(FILTER library_sources EXCLUDE REGEX "/cuda/[^/]+$")
 add_library(abebench STATIC ${library_sources})
 abebench_join_by_folder(abebench ${library_sources})
 add_library(abebench::abebench ALIAS abebench)

@@ -19,7 +19,7 @@ string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(JOIN " " all_flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${flags})
 # Records are shared, so a flag keeps only the last part of a path, and none of a mapped folder.
 string(REGEX REPLACE "(/[^ /=]+)+(/[^ /=]+|=)" "...\\2" all_flags "${all_flags}")
-set_source_files_properties(driver/provenance.cpp PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(driver/protocol/provenance.cpp PROPERTIES COMPILE_DEFINITIONS
   "ABEBENCH_COMPILER=\"${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}\";ABEBENCH_FLAGS=\"${all_flags}\"")
 
 set_source_files_properties(tools/command.cpp PROPERTIES COMPILE_DEFINITIONS
@@ -44,7 +44,7 @@ function(abebench_add_bundled name)
   target_link_libraries(${name} PRIVATE -s $<TARGET_FILE:abebench_driver>)
 endfunction()
 set(bundled_libraries $<TARGET_FILE:abebench> -l:libcrypto.a Threads::Threads dl)
-abebench_add_bundled(abebench-driver-static abebench/rows/cuda/absent.cpp)
+abebench_add_bundled(abebench-driver-static abebench/cuda/absent.cpp)
 target_link_libraries(abebench-driver-static PRIVATE -static ${bundled_libraries})
 if(ABEBENCH_CUDA)  # CUDA loads the GPU's driver, which needs a shared glibc.
   abebench_add_bundled(abebench-driver-cuda)

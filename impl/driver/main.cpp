@@ -1,7 +1,7 @@
 // Reads jobs as JSON lines on stdin and answers each on stdout.
 #include <iostream>
 
-#include "driver/protocol.h"
+#include "driver/protocol/protocol.h"
 
 int main(int argc, char**) {
   using abebench::driver::Json;

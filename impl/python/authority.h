@@ -1,7 +1,7 @@
 // Any scheme with an authority, through the library's layer of key encapsulation.
 #pragma once
 
-#include "driver/kem.h"
+#include "driver/checks/kem.h"
 #include "schemes.h"
 
 namespace abebench::python {

@@ -2,7 +2,7 @@
 #include "caches.h"
 #include "driver/pairing/abe_system.h"
 #include "driver/pairing/primitives.h"
-#include "driver/protocol.h"
+#include "driver/protocol/protocol.h"
 #include "engine.h"
 
 namespace abebench::python {

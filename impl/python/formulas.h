@@ -26,7 +26,7 @@ void add_term(Node<K>& sum, const Link<K>& base, const Factor& k) {
   sum.spread = std::min(sum.spread + (base->is_sum() ? base->spread : kOneMultiple), kMostPending);
 }
 
-// g + sign h. Waiting gains nothing if both have values, but the sum is still to be made affine.
+// g + sign h. QuietWait gains nothing if both have values, but the sum is still to be made affine.
 template <size_t K>
 Link<K> sum_of(const Link<K>& g, const Link<K>& h, int32_t sign) {
   require_same(g->context, h->context);

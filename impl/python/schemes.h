@@ -5,7 +5,7 @@
 #include "abebench/schemes/fields.h"
 #include "abebench/schemes/message.h"
 #include "bind.h"
-#include "driver/job.h"
+#include "driver/protocol/job.h"
 
 namespace abebench::python {
 

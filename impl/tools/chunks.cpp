@@ -1,7 +1,7 @@
 #include "tools/chunks.h"
 
 #include "abebench/core/error.h"
-#include "abebench/rows/cuda/device.h"
+#include "abebench/cuda/device.h"
 
 namespace abebench::tools {
 namespace {

@@ -8,7 +8,7 @@
 #include <sstream>
 
 #include "abebench/core/wipe.h"
-#include "abebench/rows/cuda/device.h"
+#include "abebench/cuda/device.h"
 #include "tools/keys.h"
 
 namespace abebench::tools {

@@ -59,7 +59,7 @@ target_compile_definitions(abebench-tests PRIVATE $<$<BOOL:${CMAKE_CROSSCOMPILIN
 set(programs abebench-tests)
 
 if(ABEBENCH_CUDA)
-  add_executable(abebench-device-tests rows/cuda_test.cpp)
+  add_executable(abebench-device-tests cuda/cuda_test.cpp)
   target_link_libraries(abebench-device-tests PRIVATE abebench_driver abebench_cuda cudart_static dl rt)
   target_compile_definitions(abebench-device-tests PRIVATE NEEDS_DEVICE)
   list(APPEND programs abebench-device-tests)

@@ -1,8 +1,8 @@
-// Planted faults. A test derives from a subject (driver/checks.h), hides one of its functions with
-// a faulty one, and measures that.
+// Planted faults. A test derives from a subject (driver/checks/checks.h), hides one of its
+// functions with a faulty one, and measures that.
 #pragma once
 
-#include "driver/checks.h"
+#include "driver/checks/checks.h"
 #include "support.h"
 
 namespace abebench::driver {

@@ -1,7 +1,7 @@
 // What the tests of AES and of encrypted files share between the CPU and CUDA.
 #pragma once
 
-#include "driver/job.h"
+#include "driver/protocol/job.h"
 #include "driver/toolkit/toolkit.h"
 #include "support.h"
 #include "tools/encrypted_file.h"

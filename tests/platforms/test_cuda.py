@@ -27,9 +27,7 @@ def test_no_kernel_spills_on_the_h100(tmp_path):
         command = [find_nvcc(), *options, source, "-o", tmp_path / source.stem]
         return subprocess.run(command, capture_output=True, text=True, check=True).stderr
 
-    sources = [
-        path for path in IMPL.glob("abebench/rows/cuda/*.cu") if "__global__" in path.read_text()
-    ]
+    sources = [path for path in IMPL.glob("abebench/cuda/*.cu") if "__global__" in path.read_text()]
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         usage = re.findall(r"\d+ bytes stack frame.*", "".join(pool.map(report, sources)))
     assert len(usage) >= sum(path.read_text().count("__global__") for path in sources)

@@ -30,7 +30,7 @@ NEW = """
     #include "abebench/core/error.h"
     #include "core/error.h"
     static_assert(kTheirs == 1);
-    #if __has_include("driver/job.h") || __has_include("tools/io.h")
+    #if __has_include("driver/protocol/job.h") || __has_include("tools/io.h")
     #error the library shows more than abebench/
     #endif
 """

@@ -16,7 +16,7 @@ from abebench.paths import CONFIGS, IMPL, PACKAGE, ROOT
 from abebench.schemes import SCHEMES
 
 # The two lists of schemes, and what keeps the first release working.
-LISTS = ("schemes/__init__.py", "driver/registry.cpp", "driver/first_release.cpp")
+LISTS = ("schemes/__init__.py", "driver/protocol/registry.cpp", "driver/protocol/first_release.cpp")
 
 
 def general_files():

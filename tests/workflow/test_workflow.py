@@ -104,7 +104,7 @@ def test_a_changed_source_reruns_what_depends_on_it(tmp_path, request):
     assert rerun(tmp_path, env=env) == set()
     append("analysis/abebench/reporting/templates/report.css", "p { color: red; }\n")
     assert rerun(tmp_path, env=env) == {"index"}
-    source = copy / "impl/driver/provenance.cpp"
+    source = copy / "impl/driver/protocol/provenance.cpp"
     source.write_text(source.read_text().replace('"library"', '"a changed text"'))
     os.utime(source, (0, 0))  # As when a backup is restored.
     assert rerun(tmp_path, env=env) == {"first", "second", "index"}

@@ -41,7 +41,7 @@ bool comes_true_soon(const std::function<bool()>& condition) {
 }
 
 // A thread that runs one task after another.
-class Crew::Helper {
+class PoolLease::Helper {
  public:
   ~Helper() {
     await_busy(false);
@@ -89,7 +89,7 @@ class Crew::Helper {
 };
 
 // Helpers leave this list while they work, so that a nested loop gets helpers of its own.
-std::list<Crew::Helper>& Crew::idle() {
+std::list<PoolLease::Helper>& PoolLease::idle() {
   thread_local std::list<Helper> helpers;
   // A forked child has none of their threads, so it forgets them. Destroying one would hang.
   [[maybe_unused]] static const int watching =
@@ -97,7 +97,7 @@ std::list<Crew::Helper>& Crew::idle() {
   return helpers;
 }
 
-Crew::Crew(size_t helpers, std::function<void(size_t)> work) : work_(std::move(work)) {
+PoolLease::PoolLease(size_t helpers, std::function<void(size_t)> work) : work_(std::move(work)) {
   while (helpers_.size() < helpers) {
     if (idle().empty()) idle().emplace_back();
     helpers_.splice(helpers_.end(), idle(), idle().begin());
@@ -106,9 +106,9 @@ Crew::Crew(size_t helpers, std::function<void(size_t)> work) : work_(std::move(w
   for (Helper& helper : helpers_) helper.start([this, mine = ++worker] { work_(mine); });
 }
 
-Crew::~Crew() = default;
+PoolLease::~PoolLease() = default;
 
-std::exception_ptr Crew::finish() {
+std::exception_ptr PoolLease::finish() {
   std::exception_ptr error;
   for (Helper& helper : helpers_) {
     if (const auto thrown = helper.finish()) error = thrown;
@@ -130,10 +130,10 @@ void parallel_for(size_t threads, size_t count, const std::function<void(size_t,
   const auto work = [&](size_t worker) {
     for (size_t index; (index = next++) < count;) call(index, worker);
   };
-  Crew crew(std::min(threads, count) - 1, work);
+  PoolLease lease(std::min(threads, count) - 1, work);
   std::exception_ptr error = error_of([&work] { work(0); });
   next = count;  // After an error here, the helpers take no more.
-  if (const auto thrown = crew.finish()) error = thrown;
+  if (const auto thrown = lease.finish()) error = thrown;
   if (error) std::rethrow_exception(error);
 }
 

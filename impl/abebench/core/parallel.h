@@ -38,10 +38,10 @@ struct Part {
 
 // Helper threads on loan from those that the calling thread keeps. Each calls work(worker) once,
 // and they are numbered from 1.
-class Crew {
+class PoolLease {
  public:
-  Crew(size_t helpers, std::function<void(size_t)> work);
-  ~Crew();
+  PoolLease(size_t helpers, std::function<void(size_t)> work);
+  ~PoolLease();
 
   // Waits for the helpers and gives them back. Returns what one of them threw, if any did.
   std::exception_ptr finish();

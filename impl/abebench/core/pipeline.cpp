@@ -40,10 +40,10 @@ Pipeline::Ticket Pipeline::add(size_t count, WorkCount cost, std::span<const Tic
   end_ = std::max(end_, loop->end += cost.span);
   if (threads_ <= 1) {
     wait(loop);
-  } else if (!crew_) {
+  } else if (!lease_) {
     dismissed_ = false;
-    crew_.emplace(threads_ - 1,
-                  [this](size_t worker) { work_until(worker, [this] { return dismissed_; }); });
+    lease_.emplace(threads_ - 1,
+                   [this](size_t worker) { work_until(worker, [this] { return dismissed_; }); });
   }
   return loop;
 }
@@ -65,14 +65,14 @@ WorkCount Pipeline::finish() {
 
 // The same threads then serve the caller's next parallel_for, so that no core has two.
 void Pipeline::dismiss_crew() {
-  if (!crew_) return;
+  if (!lease_) return;
   {
     const std::lock_guard lock(mutex_);
     dismissed_ = true;
     announce();
   }
-  crew_->finish();
-  crew_.reset();
+  lease_->finish();
+  lease_.reset();
 }
 
 void Pipeline::announce() {

@@ -51,7 +51,7 @@ class Pipeline {
   // The caller's alone. The last three are places along the longest chain.
   uint64_t added_ = 0;
   double total_ = 0, counted_from_ = 0, waited_until_ = 0, end_ = 0;
-  std::optional<Crew> crew_;
+  std::optional<PoolLease> lease_;
 
   std::mutex mutex_;
   std::condition_variable changed_;

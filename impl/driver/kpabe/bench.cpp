@@ -4,8 +4,8 @@
 
 #include <system_error>
 
+#include "abebench/cuda/device.h"
 #include "abebench/rows/cpu/machine.h"
-#include "abebench/rows/cuda/device.h"
 #include "abebench/sampling/uniform.h"
 #include "driver/trapdoor/kem.h"
 

@@ -24,12 +24,12 @@ class SplitClock {
     machine_.finish_ns();
     machine_.take_count();
     times_ = {};
-    Lookout lookout(Lookout::Scope::process);
+    InterferenceMonitor monitor(InterferenceMonitor::Scope::process);
     const Stopwatch watch;
     auto output = work();
     times_.kernels += machine_.finish_ns();
     times_.own += watch.ns();
-    times_.reading = lookout.finish();
+    times_.reading = monitor.finish();
     times_.count = machine_.take_count();
     times = times_;
     return output;

@@ -167,7 +167,7 @@ class Run {
 
   // With no test of the policy, and against the formula itself where there is one.
   void check_every_x() {
-    const Hurry hurry;
+    const NoWaits no_waits;
     const Times before = times_;
     for (size_t bits = 0; bits >> f_.inputs() == 0; ++bits) {
       kpabe::Attributes x;

@@ -4,7 +4,7 @@
 
 #include "abebench/pairing/tally.h"
 #include "abebench/schemes/abe.h"
-#include "driver/checks.h"
+#include "driver/checks/checks.h"
 
 namespace abebench::driver {
 

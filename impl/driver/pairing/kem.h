@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abebench/kem/pairings.h"
-#include "driver/kem.h"
+#include "driver/checks/kem.h"
 #include "driver/pairing/cpabe.h"
 
 namespace abebench::driver {

@@ -2,8 +2,8 @@
 
 #include "abebench/core/error.h"
 #include "abebench/pairing/counts.h"
-#include "driver/clock.h"
 #include "driver/pairing/field_model.h"
+#include "driver/timing/clock.h"
 
 namespace abebench::driver {
 namespace {

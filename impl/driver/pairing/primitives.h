@@ -2,8 +2,8 @@
 #pragma once
 
 #include "abebench/pairing/groups.h"
-#include "driver/checks.h"
-#include "driver/vectors.h"
+#include "driver/checks/checks.h"
+#include "driver/checks/vectors.h"
 
 namespace abebench::driver {
 

@@ -3,8 +3,8 @@
 
 #include <algorithm>
 
+#include "driver/checks/vectors.h"
 #include "driver/pre/checks.h"
-#include "driver/vectors.h"
 
 namespace abebench::driver {
 

@@ -7,8 +7,8 @@
 #include "abebench/core/aes.h"
 #include "abebench/core/hash.h"
 #include "abebench/core/parallel.h"
-#include "driver/job.h"
 #include "driver/pre/chain.h"
+#include "driver/protocol/job.h"
 
 namespace abebench::driver {
 
@@ -77,9 +77,9 @@ class Broker {
       const Part part(subscribers(), parts, worker);
       for (size_t i = 0; i < part.size; ++i) visit(part.first + i);
     };
-    Crew crew(parts - 1, work);
+    PoolLease lease(parts - 1, work);
     work(0);
-    if (const auto error = crew.finish()) std::rethrow_exception(error);
+    if (const auto error = lease.finish()) std::rethrow_exception(error);
   }
 
   // As subscriber i.

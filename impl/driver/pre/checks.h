@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "driver/checks.h"
+#include "driver/checks/checks.h"
 #include "driver/pre/chain.h"
 #include "driver/pre/flooding.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abebench/schemes/bv_hra.h"
-#include "driver/report.h"
+#include "driver/timing/report.h"
 
 namespace abebench::driver {
 

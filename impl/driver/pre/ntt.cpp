@@ -1,8 +1,8 @@
 #include "driver/pre/ntt.h"
 
-#include "abebench/rows/cuda/device.h"
+#include "abebench/cuda/device.h"
 #include "abebench/sampling/uniform.h"
-#include "driver/report.h"
+#include "driver/timing/report.h"
 
 namespace abebench::driver {
 namespace {

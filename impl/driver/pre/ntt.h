@@ -1,7 +1,7 @@
 // The measure and vectors tasks of the bare transform.
 #pragma once
 
-#include "driver/job.h"
+#include "driver/protocol/job.h"
 
 namespace abebench::driver {
 

@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "abebench/core/error.h"
-#include "abebench/rows/cuda/device.h"
-#include "driver/report.h"
+#include "abebench/cuda/device.h"
+#include "driver/timing/report.h"
 #include "tools/chunks.h"
 
 namespace abebench::driver {

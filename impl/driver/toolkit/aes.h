@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abebench/core/aes.h"
-#include "driver/checks.h"
+#include "driver/checks/checks.h"
 
 namespace abebench::driver {
 

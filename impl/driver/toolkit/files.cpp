@@ -2,8 +2,8 @@
 
 #include <cstring>
 
-#include "abebench/rows/cuda/device.h"
-#include "driver/kem.h"
+#include "abebench/cuda/device.h"
+#include "driver/checks/kem.h"
 #include "tools/encrypted_file.h"
 
 namespace abebench::driver {
@@ -69,7 +69,7 @@ class FileBench {
     for (size_t pass = 0; report_.passed() && (pass < 2 || (pass <= Report::kSamples &&
                                                             watch.ns() < 1e9 * job_.budget_s));
          ++pass) {
-      std::optional<Hurry> warm_up;
+      std::optional<NoWaits> warm_up;
       if (pass == 0) warm_up.emplace();
       for (const auto& [op, usage] : round_trip()) {
         if (pass > 0) record(op, usage);
@@ -99,7 +99,7 @@ class FileBench {
   }
 
   void check_refusals() {
-    const Hurry hurry;
+    const NoWaits no_waits;
     const auto refuses = [&] {
       return !toolkit_->decrypt(key_, sealed_, opened_) && !fs::exists(opened_);
     };

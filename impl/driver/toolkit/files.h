@@ -1,7 +1,7 @@
 // The `cpabe-file` scheme: whole files in a temporary folder, under an AND of some attributes.
 #pragma once
 
-#include "driver/checks.h"
+#include "driver/checks/checks.h"
 #include "driver/toolkit/toolkit.h"
 
 namespace abebench::driver {

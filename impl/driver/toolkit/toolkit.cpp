@@ -5,7 +5,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "driver/clock.h"
+#include "driver/timing/clock.h"
 #include "tools/encrypted_file.h"
 
 namespace abebench::driver {
@@ -26,11 +26,11 @@ class Library final : public Toolkit {
   }
 
   Usage keygen(const std::vector<std::string>& attributes, const std::string& key) override {
-    Lookout lookout(Lookout::Scope::process);
+    InterferenceMonitor monitor(InterferenceMonitor::Scope::process);
     const Stopwatch watch;
     store(key, encode(tools::keygen(keys_.first, keys_.second, policy::parse_attributes(attributes),
                                     rng_)));
-    return {watch.ns(), lookout.finish()};
+    return {watch.ns(), monitor.finish()};
   }
 
   Usage encrypt(const std::string& policy, const std::string& in, const std::string& out) override {
@@ -60,13 +60,13 @@ class Library final : public Toolkit {
   }
 
   static Usage timed(const std::string& in, const std::string& out, auto run) {
-    Lookout lookout(Lookout::Scope::process);
+    InterferenceMonitor monitor(InterferenceMonitor::Scope::process);
     const Stopwatch watch;
     Input input(in);
     Output output(out, Output::Readers::usual, Output::Sync::no);
     const auto [read, policy, cipher, write] = run(input, output);
     return {watch.ns(),
-            lookout.finish(),
+            monitor.finish(),
             {{"read", read}, {"policy", policy}, {"cipher", cipher}, {"write", write}}};
   }
 
@@ -153,7 +153,7 @@ std::optional<Usage> run_program(const std::vector<std::string>& words) {
   std::vector<char*> argv;
   for (const std::string& word : words) argv.push_back(const_cast<char*>(word.c_str()));
   argv.push_back(nullptr);
-  Lookout lookout(Lookout::Scope::child);
+  InterferenceMonitor monitor(InterferenceMonitor::Scope::child);
   const Stopwatch watch;
   const pid_t child = fork();
   if (child == 0) {
@@ -162,12 +162,12 @@ std::optional<Usage> run_program(const std::vector<std::string>& words) {
     execvp(argv[0], argv.data());
     _exit(127);
   }
-  if (child > 0) lookout.watch(child);
+  if (child > 0) monitor.watch(child);
   // Its time in the queue for a core can be read only until it is reaped.
   siginfo_t ended = {};
   if (child < 0 || waitid(P_PID, child, &ended, WEXITED | WNOWAIT) < 0)
     throw std::system_error(errno, std::generic_category(), words[0]);
-  Usage usage{watch.ns(), lookout.finish()};
+  Usage usage{watch.ns(), monitor.finish()};
   usage.reading.away = std::min(queued_ns("/proc/" + std::to_string(child)) / usage.ns, 1.0);
   int status = 0;
   rusage used{};

@@ -7,7 +7,7 @@
 #include "abebench/core/backend.h"
 #include "abebench/kem/notion.h"
 #include "abebench/pairing/scalar.h"
-#include "driver/lookout.h"
+#include "driver/timing/interference.h"
 
 namespace abebench::driver {
 

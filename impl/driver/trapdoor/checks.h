@@ -4,8 +4,8 @@
 #include <vector>
 
 #include "abebench/trapdoor/trapdoor.h"
-#include "driver/checks.h"
-#include "driver/vectors.h"
+#include "driver/checks/checks.h"
+#include "driver/checks/vectors.h"
 
 namespace abebench::driver {
 

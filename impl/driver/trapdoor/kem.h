@@ -2,7 +2,7 @@
 #pragma once
 
 #include "abebench/kem/lattices.h"
-#include "driver/kem.h"
+#include "driver/checks/kem.h"
 
 namespace abebench::driver {
 

@@ -145,14 +145,14 @@ TEST_F(WipeTest, ASeedAndItsStreamLeaveNothing) {
 
 TEST_F(WipeTest, AHelperThreadWipesItsStack) {
   std::optional<Trace> trace;
-  Crew crew(1, [&](size_t) {
+  PoolLease lease(1, [&](size_t) {
     std::array<std::byte, 8000> local;
     rng.fill(local);
     trace.emplace("local", local);
     EXPECT_TRUE(trace->is_in_memory());
   });
-  crew.finish();
-  Crew(1, [](size_t) {}).finish();  // The same helper, which wipes before it takes more work.
+  lease.finish();
+  PoolLease(1, [](size_t) {}).finish();  // The same helper, which wipes before it takes more work.
   EXPECT_FALSE(trace->is_in_memory());
 }
 

@@ -1,7 +1,7 @@
 // Each kind of check is shown to fail, by planting the fault that it is there for.
 #include "driver/pre/bv_pre.h"
 #include "driver/pre/ntt.h"
-#include "driver/protocol.h"
+#include "driver/protocol/protocol.h"
 #include "faults.h"
 
 namespace abebench::driver {

@@ -1,7 +1,7 @@
 // The CPU's machine goes through floating point. Here it is held to exact arithmetic in the ring.
 #include "abebench/rows/cpu/machine.h"
 #include "abebench/sampling/gaussian.h"
-#include "driver/hard_rows.h"
+#include "driver/checks/hard_rows.h"
 #include "support.h"
 
 namespace abebench {

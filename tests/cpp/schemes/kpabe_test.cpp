@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "abebench/rows/cpu/machine.h"
-#include "driver/hard_rows.h"
+#include "driver/checks/hard_rows.h"
 #include "support.h"
 
 namespace abebench::kpabe {

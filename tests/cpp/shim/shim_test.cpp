@@ -4,8 +4,8 @@
 #include <numeric>
 
 #include "abebench/core/error.h"
-#include "abebench/rows/cuda/device.h"
-#include "abebench/rows/cuda/runtime.cuh"
+#include "abebench/cuda/device.h"
+#include "abebench/cuda/runtime.cuh"
 #include "abebench/schemes/kpabe.h"
 
 namespace abebench::cuda {

@@ -1,4 +1,4 @@
-//! Takes samples as impl/driver/report.cpp does, with the probes of impl/abebench/core/probe.cpp.
+//! Takes samples as impl/driver/timing/report.cpp does, with the probes of impl/abebench/core/probe.cpp.
 
 use rustix::time::{clock_gettime, ClockId};
 use serde_json::{json, Value};
