@@ -3,11 +3,11 @@
 import csv
 from typing import Any
 
-from abebench.building.build import get_driver
-from abebench.config.presets import load_preset
-from abebench.paths import PUBLISHED
-from abebench.running.verify import vector_lines
-from abebench.workflow.points import make_point
+from abebench.impls.build import get_driver
+from abebench.measuring.checks.verify import vector_lines
+from abebench.planning.config.presets import load_preset
+from abebench.planning.points import make_point
+from abebench.util.paths import PUBLISHED
 
 
 def vectors(scheme: str, trials: int = 1, **given: object) -> list[dict[str, Any]]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from evidence import confirm, vectors
 
-from abebench.schemes.lattice.ring_model import Poly, Ring
+from abebench.schemes.models.ring import Poly, Ring
 
 N = 64
 

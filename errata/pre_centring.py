@@ -2,7 +2,7 @@
 
 from evidence import confirm, vectors
 
-from abebench.schemes.lattice.ring_model import Ring
+from abebench.schemes.models.ring import Ring
 
 keys, trial = vectors("bv-pre", n=512)
 ring = Ring(512, keys["params"]["q"])

@@ -9,7 +9,7 @@ import bisect
 
 from evidence import confirm, vectors
 
-from abebench.schemes.lattice.ring_model import Poly, Ring
+from abebench.schemes.models.ring import Poly, Ring
 
 keys, trial = vectors("bv-pre", n=512)
 ring = Ring(512, keys["params"]["q"])

@@ -9,7 +9,7 @@ from typing import Any
 from evidence import confirm, vectors
 from flint import nmod_poly
 
-from abebench.schemes.lattice.ring_model import Ring
+from abebench.schemes.models.ring import Ring
 
 N = 512
 

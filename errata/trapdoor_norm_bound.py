@@ -5,7 +5,7 @@ import math
 
 from evidence import confirm, vectors
 
-from abebench.schemes.trapdoor.model import Trapdoor
+from abebench.schemes.trapdoor.models.preimages import Trapdoor
 
 keys, *trials = vectors("gpv", trials=100, n=64)
 model = Trapdoor(keys)

@@ -5,7 +5,7 @@ With no perturbation, a preimage of the gadget's first element, 1, is (rho[0], u
 
 from evidence import confirm, vectors
 
-from abebench.schemes.trapdoor.model import Trapdoor
+from abebench.schemes.trapdoor.models.preimages import Trapdoor
 
 keys = vectors("gpv", n=64)[0]
 model, one = Trapdoor(keys), [1] + [0] * 63

@@ -2,7 +2,7 @@
 
 from evidence import confirm
 
-from abebench.schemes.pairing.curves_model import CURVES
+from abebench.schemes.pairing.models.curves import CURVES
 
 bits = f"{-(6 * CURVES['bn254'].z + 2):b}"[1:]
 doublings, additions = len(bits), bits.count("1") + 2  # Two additions follow the loop.

@@ -5,7 +5,7 @@ from typing import Any
 
 from evidence import confirm, vectors
 
-from abebench.schemes.pairing.curves_model import CURVES, ONE, Fp12
+from abebench.schemes.pairing.models.curves import CURVES, ONE, Fp12
 
 BN = CURVES["bn254"]
 MISPRINTS = ("tangent's w", "tangent's w^3", "sum's X", "negative loop", "last line")

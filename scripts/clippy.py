@@ -2,10 +2,10 @@
 
 import sys
 
-from abebench.building.cargo import cargo
-from abebench.building.sources import PEERS
-from abebench.errors import JobError
-from abebench.paths import build_dir
+from abebench.impls.cargo import cargo
+from abebench.impls.sources import PEERS
+from abebench.util.errors import JobError
+from abebench.util.paths import build_dir
 
 for main in sorted(PEERS.glob("*/src/main.rs")):
     name = main.parents[1].name

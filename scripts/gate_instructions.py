@@ -12,8 +12,8 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from abebench.building.native import find_nvcc
-from abebench.paths import IMPL
+from abebench.impls.native import find_nvcc
+from abebench.util.paths import IMPL
 
 # The n and k of the KP-ABE paper's Table 7, at 16, 128 and 1024 attributes.
 SHAPES = ((2048, 69), (4096, 102), (4096, 132))

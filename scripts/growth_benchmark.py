@@ -17,11 +17,12 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from abebench.config.experiment import load_experiment
-from abebench.files import write_atomically
-from abebench.paths import RunFiles
-from abebench.reporting import figures, report  # noqa: F401  # Imported off the clock.
-from abebench.running.records import merge
+from abebench.formats.layout import RunFiles
+from abebench.measuring.merging import merge
+from abebench.planning.config.experiment import load_experiment
+from abebench.reporting.figures import drawing as figures  # noqa: F401  # Imported off the clock.
+from abebench.reporting.html import report  # noqa: F401  # Imported off the clock.
+from abebench.util.files import write_atomically
 from abebench.workflow import steps
 from abebench.workflow.run import Run
 

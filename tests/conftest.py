@@ -1,7 +1,7 @@
 import pytest
 from hypothesis import settings
 
-from abebench.building.build import get_driver
+from abebench.impls.build import get_driver
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")

@@ -4,11 +4,11 @@ import json
 
 from support import write
 
-from abebench.config.experiment import load_experiment
-from abebench.files import write_atomically
-from abebench.paths import RunFiles
-from abebench.reporting.results import load_results
-from abebench.running.records import merge
+from abebench.formats.layout import RunFiles
+from abebench.measuring.merging import merge
+from abebench.planning.config.experiment import load_experiment
+from abebench.reporting.results.experiment import load_results
+from abebench.util.files import write_atomically
 
 
 def launch(ns=1000, passed=True, **fields):

@@ -12,16 +12,16 @@ from pathlib import Path
 
 import pytest
 
-from abebench.config.experiment import load_experiment
-from abebench.config.presets import load_preset
-from abebench.files import write_atomically
-from abebench.paths import RunFiles
-from abebench.reporting.results import load_results
-from abebench.running.process import ask
-from abebench.running.verify import vector_lines
+from abebench.formats.layout import RunFiles
+from abebench.measuring.checks.verify import vector_lines
+from abebench.measuring.launch.process import ask
+from abebench.planning.config.experiment import load_experiment
+from abebench.planning.config.presets import load_preset
+from abebench.planning.points import make_point
+from abebench.reporting.results.experiment import load_results
 from abebench.schemes import SCHEMES
-from abebench.schemes.lattice.ring_model import ModelError
-from abebench.workflow.points import make_point
+from abebench.schemes.models.ring import ModelError
+from abebench.util.files import write_atomically
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ABEBENCH = [sys.executable, "-m", "abebench"]

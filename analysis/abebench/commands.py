@@ -9,15 +9,15 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
-from abebench.building.sources import current_stamp
-from abebench.errors import JobError
+from abebench.impls.sources import current_stamp
+from abebench.util.errors import JobError
 
 
 def _program(name: str) -> Path:
     command = current_stamp("abebench")
     if command and (program := Path(command[0]).with_name(name)).exists():
         return program
-    from abebench.building.build import get_driver
+    from abebench.impls.build import get_driver
 
     return Path(get_driver("abebench").command[0]).with_name(name)
 

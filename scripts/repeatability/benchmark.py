@@ -19,10 +19,10 @@ import typer
 from load import busy_neighbours
 
 from abebench.cli.terminal import print_rows
-from abebench.paths import ROOT
-from abebench.reporting.cells import timed_operations
-from abebench.reporting.compare import Times, differences, distinct, load_times
-from abebench.reporting.results import load_run
+from abebench.reporting.compare.times import Times, differences, distinct, load_times
+from abebench.reporting.results.cells import timed_operations
+from abebench.reporting.results.experiment import load_run
+from abebench.util.paths import ROOT
 
 DRIVER = Path(__file__).with_name("added_work.py").resolve()
 ADDED = {"ours": 0.1, "python": 0.2}

@@ -9,8 +9,8 @@ from pathlib import Path
 import psutil
 import pytest
 
-from abebench.building.build import get_driver
-from abebench.paths import ROOT, build_dir
+from abebench.impls.build import get_driver
+from abebench.util.paths import ROOT, build_dir
 
 LEFT_OUT = {ROOT / "build", *ROOT.glob("results/*")} - {ROOT / "results/reference"}
 

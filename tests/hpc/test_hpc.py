@@ -7,7 +7,7 @@ import time
 
 from support import ABEBENCH, json_lines, read_csv, write
 
-from abebench.workflow.cluster import minutes
+from abebench.planning.cluster import minutes
 from abebench.workflow.run import Run
 
 

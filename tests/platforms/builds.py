@@ -3,9 +3,9 @@
 import os
 import subprocess
 
-from abebench.building.build import get_driver
-from abebench.paths import ROOT, build_dir
-from abebench.running.locks import lock
+from abebench.impls.build import get_driver
+from abebench.util.locks import lock
+from abebench.util.paths import ROOT, build_dir
 
 
 def run(*command, **options):

@@ -9,7 +9,7 @@ import pytest
 from builds import build, build_tests, run
 from support import needs
 
-from abebench.paths import ROOT, build_dir
+from abebench.util.paths import ROOT, build_dir
 
 pytestmark = [pytest.mark.full, needs("valgrind")]
 

@@ -10,10 +10,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from builds import build_tests, run
 
-from abebench.building.native import cuda_options, find_nvcc
-from abebench.paths import IMPL, ROOT
-from abebench.running.host import has_gpu
-from abebench.workflow.points import make_point
+from abebench.impls.native import cuda_options, find_nvcc
+from abebench.planning.points import make_point
+from abebench.util.host import has_gpu
+from abebench.util.paths import IMPL, ROOT
 
 pytestmark = [
     pytest.mark.full,

@@ -10,11 +10,11 @@ import pytest
 from builds import build_tests
 from support import abebench, read_csv, write
 
-from abebench.building.native import cuda_options
 from abebench.bundles import gpu_check
 from abebench.bundles.archive import as_folder
 from abebench.bundles.reading import Bundle
-from abebench.running.host import has_gpu
+from abebench.impls.native import cuda_options
+from abebench.util.host import has_gpu
 
 without_gpu = pytest.mark.skipif(has_gpu(), reason="is about a machine with no GPU")
 SANITIZERS = ("memcheck", "racecheck", "initcheck", "synccheck")

@@ -10,7 +10,7 @@ import venv
 import pytest
 from support import needs, write
 
-from abebench.paths import ROOT, build_dir
+from abebench.util.paths import ROOT, build_dir
 
 pytestmark = pytest.mark.full
 
@@ -56,7 +56,7 @@ def test_an_installed_package_works_in_any_folder(driver, repository, tmp_path, 
 
     before = snapshot(home)
     script = """
-        python -c 'from abebench.paths import INSTALLED; assert INSTALLED'
+        python -c 'from abebench.util.paths import INSTALLED; assert INSTALLED'
         abebench run --preset smoke -- --dry-run
         abebench run --preset smoke --config mine.yaml
         abebench compare reference reference

@@ -11,15 +11,15 @@ import pytest
 from support import write
 
 from abebench import cli
-from abebench.building import build, native, peers
-from abebench.building.peers import openfhe
-from abebench.building.sources import PEERS, sources
 from abebench.cli import doctor
-from abebench.errors import InputError, JobError
-from abebench.files import write_atomically
-from abebench.paths import RunFiles
-from abebench.running import provenance
-from abebench.running.container import Container
+from abebench.formats.layout import RunFiles
+from abebench.impls import build, native, peers
+from abebench.impls.peers import openfhe
+from abebench.impls.sources import PEERS, sources
+from abebench.measuring.launch import provenance
+from abebench.measuring.launch.container import Container
+from abebench.util.errors import InputError, JobError
+from abebench.util.files import write_atomically
 from abebench.workflow import run_state
 from abebench.workflow.run import lock_run
 

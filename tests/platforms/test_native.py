@@ -9,10 +9,10 @@ import pytest
 from builds import build, build_tests, run
 from support import needs
 
-from abebench.building.build import get_driver
-from abebench.building.native import TARGETS
-from abebench.paths import IMPL, build_dir
-from abebench.workflow.points import make_point
+from abebench.impls.build import get_driver
+from abebench.impls.native import TARGETS
+from abebench.planning.points import make_point
+from abebench.util.paths import IMPL, build_dir
 
 pytestmark = pytest.mark.full
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from support import FIXTURES, write
 
-from abebench.paths import IMPL, ROOT
+from abebench.util.paths import IMPL, ROOT
 
 pytestmark = pytest.mark.full
 

@@ -6,12 +6,12 @@ import pytest
 from support import SETTINGS, abebench, expect_model_refuses, needs, point, smoke_run, vectors
 
 from abebench import policy
-from abebench.building.peers import PEERS
-from abebench.errors import InputError
-from abebench.running.process import ask
+from abebench.impls.peers import PEERS
+from abebench.measuring.launch.process import ask
 from abebench.schemes import get_scheme
-from abebench.schemes.lattice.ring_model import ModelError
+from abebench.schemes.models.ring import ModelError
 from abebench.schemes.pairing.shapes import SHAPES
+from abebench.util.errors import InputError
 
 run = smoke_run("baselines")
 

@@ -5,11 +5,11 @@ import functools
 import pytest
 from support import SETTINGS, expect_model_refuses, point, vectors
 
-from abebench.running.measure import measure_group
-from abebench.running.verify import verify_group
+from abebench.formats.plan import Group
+from abebench.measuring.checks.verify import verify_group
+from abebench.measuring.rounds import measure_group
 from abebench.schemes import SCHEMES
-from abebench.schemes.lattice.ring_model import ModelError
-from abebench.workflow.plan import Group
+from abebench.schemes.models.ring import ModelError
 
 # No opening uses the last row, so only the capsule's coins can tell that it is wrong.
 POLICY = {"policy": "(a and b) or (a and é)", "key": "b, a, Z"}

@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-from abebench.config.experiment import load_experiment, papers
-from abebench.paths import ROOT
+from abebench.planning.config.experiment import load_experiment, papers
+from abebench.util.paths import ROOT
 
 PROGRAMS = sorted((ROOT / "errata").glob("*_*.*"))
 IN_PYTHON = [path for path in PROGRAMS if path.suffix == ".py"]

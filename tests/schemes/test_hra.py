@@ -7,15 +7,15 @@ import math
 import pytest
 from support import SETTINGS, cpu_backends, expect_model_refuses, point, vectors
 
-from abebench.errors import InputError
-from abebench.running.measure import measure_group
-from abebench.running.verify import vector_lines
+from abebench.formats.plan import Group
+from abebench.measuring.checks.verify import vector_lines
+from abebench.measuring.rounds import measure_group
 from abebench.schemes import get_scheme
-from abebench.schemes.lattice.ring_model import ModelError, Ring
+from abebench.schemes.levels import rate
+from abebench.schemes.models.ring import ModelError, Ring
 from abebench.schemes.pre import flooding
-from abebench.schemes.pre.hra_model import Capsules, expect_flood
-from abebench.security.levels import rate
-from abebench.workflow.plan import Group
+from abebench.schemes.pre.models.hra import Capsules, expect_flood
+from abebench.util.errors import InputError
 
 HRA = {"notion": "hra"}
 

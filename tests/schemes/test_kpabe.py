@@ -11,16 +11,16 @@ from hypothesis import strategies as st
 from support import SETTINGS, abebench, cpu_backends, expect_model_refuses, point, vectors
 
 from abebench import policy
-from abebench.errors import InputError
-from abebench.running.measure import measure_group
-from abebench.running.process import ask
-from abebench.running.records import merge, read_answer
-from abebench.running.verify import vector_lines
+from abebench.formats.plan import Group, Point
+from abebench.measuring.checks.verify import vector_lines
+from abebench.measuring.launch.process import ask
+from abebench.measuring.merging import merge, read_answer
+from abebench.measuring.rounds import measure_group
+from abebench.planning.points import require_fits
 from abebench.schemes.kpabe.descriptor import SCHEME as KPABE
 from abebench.schemes.kpabe.solver import Solver
 from abebench.schemes.lattice import noise
-from abebench.workflow.plan import Group, Point
-from abebench.workflow.points import require_fits
+from abebench.util.errors import InputError
 
 policies = st.recursive(
     st.sampled_from(["a", "b", "c", "d", '"e e"']),

@@ -8,12 +8,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import SETTINGS, abebench, expect_model_refuses, needs, point, vectors
 
-from abebench.building.build import Driver
-from abebench.paths import build_dir
-from abebench.running.verify import verify_group
+from abebench.formats.plan import Group
+from abebench.impls.build import Driver
+from abebench.measuring.checks.verify import verify_group
 from abebench.schemes import get_scheme
-from abebench.schemes.pairing.curves_model import CURVES
-from abebench.workflow.plan import Group
+from abebench.schemes.pairing.models.curves import CURVES
+from abebench.util.paths import build_dir
 
 SCHEMES = ["waters", "bsw", "fame", "fame-kp", "fabeo", "fabeo-kp", "rw13"]
 on_both_curves = pytest.mark.parametrize("curve", CURVES)

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from support import abebench, expect_model_refuses, needs, smoke_run, vectors
 
-from abebench.errors import InputError
-from abebench.notation import parse_size
 from abebench.schemes import get_scheme
+from abebench.util.errors import InputError
+from abebench.util.notation import parse_size
 
 run = smoke_run("bsw")
 

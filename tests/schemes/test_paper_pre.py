@@ -9,8 +9,8 @@ from collections import Counter
 import pytest
 from support import check_interval, read_csv, smoke_run
 
-from abebench.paths import PUBLISHED, ROOT
-from abebench.reporting.claims import VERDICTS
+from abebench.reporting.results.claims import VERDICTS
+from abebench.util.paths import PUBLISHED, ROOT
 
 run = smoke_run("pre")
 

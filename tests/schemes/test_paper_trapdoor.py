@@ -5,7 +5,7 @@ from collections import Counter
 import pytest
 from support import check_interval, read_csv, smoke_run
 
-from abebench.paths import PUBLISHED
+from abebench.util.paths import PUBLISHED
 
 pytestmark = pytest.mark.full
 

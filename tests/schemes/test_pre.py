@@ -10,15 +10,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import SETTINGS, cpu_backends, expect_model_refuses, point, vectors
 
-from abebench.running.measure import measure_group
-from abebench.running.process import ask
-from abebench.running.records import merge, read_answer
-from abebench.running.verify import vector_lines
+from abebench.formats.plan import Group, Point
+from abebench.measuring.checks.verify import vector_lines
+from abebench.measuring.launch.process import ask
+from abebench.measuring.merging import merge, read_answer
+from abebench.measuring.rounds import measure_group
 from abebench.schemes import get_scheme
 from abebench.schemes.lattice import noise
-from abebench.schemes.lattice.ring_model import ModelError, Ring
+from abebench.schemes.models.ring import ModelError, Ring
 from abebench.schemes.pre import noise as pre_noise
-from abebench.workflow.plan import Group, Point
 
 SHORTFALL = {"bv-pre": 3, "ntru-pre": 12}
 

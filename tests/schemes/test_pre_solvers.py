@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import point, read_csv
 
-from abebench.errors import InputError
-from abebench.paths import PUBLISHED
 from abebench.schemes.lattice.moduli import DEGREES, digit_moments, find_primes
 from abebench.schemes.pre.bounds import Reading, least_bits
 from abebench.schemes.pre.noise import Setting
+from abebench.util.errors import InputError
+from abebench.util.paths import PUBLISHED
 
 
 def resolve(scheme, **given):

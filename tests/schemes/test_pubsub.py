@@ -5,9 +5,9 @@ import json
 import pytest
 from support import SETTINGS, abebench, point, vectors
 
-from abebench.errors import InputError
-from abebench.running.process import ask
+from abebench.measuring.launch.process import ask
 from abebench.schemes import SCHEMES
+from abebench.util.errors import InputError
 
 
 def record(driver, **given):

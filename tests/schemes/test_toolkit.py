@@ -19,10 +19,10 @@ from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 from support import FIXTURES, vectors
 
 from abebench import __version__
-from abebench.schemes.capsule_model import frame
-from abebench.schemes.oracle_model import digest
-from abebench.schemes.pairing.curves_model import CURVES
-from abebench.schemes.pairing.encryption_model import counted
+from abebench.schemes.models.capsule import frame
+from abebench.schemes.models.oracle import digest
+from abebench.schemes.pairing.models.curves import CURVES
+from abebench.schemes.pairing.models.encryption import counted
 
 CHUNK, TAG = 65536, 16
 

@@ -3,11 +3,11 @@
 import pytest
 from support import FIXTURES, SETTINGS, json_lines, point
 
-from abebench.running.measure import measure_group
-from abebench.running.process import ask
-from abebench.running.verify import verify_group
+from abebench.formats.plan import Group
+from abebench.measuring.checks.verify import verify_group
+from abebench.measuring.launch.process import ask
+from abebench.measuring.rounds import measure_group
 from abebench.schemes import SCHEMES
-from abebench.workflow.plan import Group
 
 KNOWN = json_lines((FIXTURES / "vectors-v1.jsonl").read_text())
 

@@ -10,14 +10,15 @@ from pathlib import Path
 import pytest
 from support import ABEBENCH, FIXTURES, abebench, read_csv, write
 
-from abebench.errors import InputError
-from abebench.paths import PRESENTING, RunFiles, code_files
-from abebench.reporting.results import load_run
-from abebench.reporting.tables import to_csv
-from abebench.running import own_files
-from abebench.running.journal import Journal
-from abebench.running.store import read_records
-from abebench.running.superseded import mark_superseded
+from abebench.formats.layout import RunFiles
+from abebench.formats.record_files import read_records
+from abebench.measuring.journal import Journal
+from abebench.measuring.launch import own_files
+from abebench.measuring.superseded import mark_superseded
+from abebench.reporting.results.experiment import load_run
+from abebench.reporting.tables.writing import to_csv
+from abebench.util.errors import InputError
+from abebench.util.paths import PRESENTING, code_files
 from abebench.workflow import run_state
 from abebench.workflow.run import Run
 

@@ -23,14 +23,15 @@ from support import (
     write,
 )
 
-from abebench.building.build import get_driver
-from abebench.paths import ROOT, RunFiles, build_dir
-from abebench.reporting import claims
-from abebench.reporting.results import load_results
+from abebench.formats.layout import RunFiles
+from abebench.formats.plan import Group
+from abebench.impls.build import get_driver
+from abebench.measuring.rounds import measure_group
+from abebench.reporting.results import claims
+from abebench.reporting.results.experiment import load_results
 from abebench.reporting.text import spreadsheet
-from abebench.running.measure import measure_group
-from abebench.running.statistics import Estimate
-from abebench.workflow.plan import Group
+from abebench.stats.intervals import Estimate
+from abebench.util.paths import ROOT, build_dir
 
 pytestmark = pytest.mark.usefixtures("driver")
 
@@ -102,7 +103,7 @@ def test_a_changed_source_reruns_what_depends_on_it(tmp_path, request):
     run(tmp_path, env=env)
     append("impl/peers/tfhe-ntt/src/main.rs", "// Not used by this run.\n")
     assert rerun(tmp_path, env=env) == set()
-    append("analysis/abebench/reporting/templates/report.css", "p { color: red; }\n")
+    append("analysis/abebench/reporting/html/templates/report.css", "p { color: red; }\n")
     assert rerun(tmp_path, env=env) == {"index"}
     source = copy / "impl/driver/protocol/provenance.cpp"
     source.write_text(source.read_text().replace('"library"', '"a changed text"'))

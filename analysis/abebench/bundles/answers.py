@@ -5,10 +5,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from abebench.errors import InputError, JobError
-from abebench.running.process import json_lines
+from abebench.formats.plan import OWN_IMPL, Group, Point
+from abebench.measuring.launch.process import json_lines
 from abebench.schemes.base import Record
-from abebench.workflow.plan import OWN_IMPL, Group, Point
+from abebench.util.errors import InputError, JobError
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
-from abebench.errors import InputError
+from abebench.util.errors import InputError
 
 _MOST_BYTES, _MOST_ENTRIES = 2**27, 10_000
 _OURS = re.compile(r"(\./)?(bundle\.json|(jobs|records|checks)/\w[\w.-]{0,200})")

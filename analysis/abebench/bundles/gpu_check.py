@@ -9,9 +9,6 @@ import sys
 import tempfile
 from pathlib import Path
 
-from abebench.building import native
-from abebench.building.build import get_driver
-from abebench.building.sources import sources
 from abebench.bundles.manifest import GPU_CHECK, Manifest
 from abebench.bundles.writing import (
     TIMING_SCRIPT,
@@ -21,15 +18,18 @@ from abebench.bundles.writing import (
     static_driver,
     write_jobs,
 )
-from abebench.config.experiment import load_experiment
-from abebench.config.presets import load_preset
-from abebench.errors import JobError
-from abebench.files import write_atomically
-from abebench.paths import CONFIGS, IMPL
-from abebench.running.host import has_gpu
-from abebench.running.measurement import require_memory
-from abebench.running.process import ask
-from abebench.workflow.plan import OWN_IMPL, SCHEMA
+from abebench.formats.plan import OWN_IMPL, SCHEMA
+from abebench.impls import native
+from abebench.impls.build import get_driver
+from abebench.impls.sources import sources
+from abebench.measuring.launch.process import ask
+from abebench.measuring.measurement import require_memory
+from abebench.planning.config.experiment import load_experiment
+from abebench.planning.config.presets import load_preset
+from abebench.util.errors import JobError
+from abebench.util.files import write_atomically
+from abebench.util.host import has_gpu
+from abebench.util.paths import CONFIGS, IMPL
 
 ARCHIVE = "gpu-check.tar.gz"
 _SCRIPTS = Path(__file__).with_name("gpu")

@@ -8,10 +8,10 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from abebench.running.measurement import measure_job
-from abebench.running.verify import model_trials
-from abebench.workflow.plan import OWN_IMPL, ExperimentPlan, Group, Point
-from abebench.workflow.points import expected_launches
+from abebench.formats.plan import OWN_IMPL, ExperimentPlan, Group, Point
+from abebench.measuring.checks.verify import model_trials
+from abebench.measuring.measurement import measure_job
+from abebench.planning.points import expected_launches
 
 MANIFEST = "bundle.json"
 GPU_CHECK = "gpu-check"  # The target of such a bundle, and the id of its experiment.

@@ -6,21 +6,21 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from abebench.building.build import get_driver
 from abebench.bundles.answers import Answer, read_answers
 from abebench.bundles.manifest import GPU_CHECK, MANIFEST, Manifest, round_file, vectors_file
-from abebench.errors import InputError, JobError
-from abebench.files import read_text, write_atomically
-from abebench.paths import RunFiles
-from abebench.running.privacy import plan_json, without_names, without_paths
-from abebench.running.process import ask
-from abebench.running.provenance import now
-from abebench.running.quiet import Floors, learn_floors
-from abebench.running.records import is_sound, merge, read_answer, unanswered
-from abebench.running.store import replace_records, shown_tables, warn_once
-from abebench.running.verify import Progress, limits, verify_model
+from abebench.formats.layout import RunFiles
+from abebench.formats.plan import OWN_IMPL, Group
+from abebench.formats.record_files import replace_records, shown_tables, warn_once
+from abebench.impls.build import get_driver
+from abebench.measuring.checks.verify import Progress, limits, verify_model
+from abebench.measuring.launch.privacy import plan_json, without_names, without_paths
+from abebench.measuring.launch.process import ask
+from abebench.measuring.launch.provenance import now
+from abebench.measuring.merging import is_sound, merge, read_answer, unanswered
+from abebench.measuring.timing.quiet import Floors, learn_floors
 from abebench.schemes.base import Record
-from abebench.workflow.plan import OWN_IMPL, Group
+from abebench.util.errors import InputError, JobError
+from abebench.util.files import read_text, write_atomically
 
 _CHECKS = "checks"
 _COUNTS_WITHOUT_JOBS = (2, 1)  # All the numbers of trials that a bundle has ever asked for.

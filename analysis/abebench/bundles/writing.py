@@ -7,17 +7,17 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from abebench.building import native
-from abebench.building.build import build_target, get_driver, state
 from abebench.bundles.manifest import MANIFEST, Jobs, Manifest, round_file, vectors_file
-from abebench.config.experiment import Experiment, table_groups
-from abebench.errors import InputError, JobError, unknown
-from abebench.files import write_atomically
-from abebench.running.privacy import plan_json
-from abebench.running.provenance import provenance
-from abebench.running.verify import choose_seed
-from abebench.workflow.batches import share_points
-from abebench.workflow.plan import OWN_IMPL
+from abebench.formats.plan import OWN_IMPL
+from abebench.impls import native
+from abebench.impls.build import build_target, get_driver, state
+from abebench.measuring.checks.verify import choose_seed
+from abebench.measuring.launch.privacy import plan_json
+from abebench.measuring.launch.provenance import provenance
+from abebench.planning.batches import share_points
+from abebench.planning.config.experiment import Experiment, table_groups
+from abebench.util.errors import InputError, JobError, unknown
+from abebench.util.files import write_atomically
 
 TARGETS = ("x86_64", "aarch64", "armv7", "cuda")
 TIMING_SCRIPT = Path(__file__).with_name("run.sh")

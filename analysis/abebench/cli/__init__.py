@@ -9,8 +9,8 @@ import typer
 
 from abebench import __version__
 from abebench.cli import audit, bundles, machine, points, runs
-from abebench.errors import InputError, JobError
-from abebench.running.host import require_linux
+from abebench.util.errors import InputError, JobError
+from abebench.util.host import require_linux
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 app.pretty_exceptions_enable = False

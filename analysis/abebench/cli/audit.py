@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from abebench.errors import InputError, JobError, unknown
-from abebench.schemes.pairing.curves_model import CURVES
+from abebench.schemes.pairing.models.curves import CURVES
+from abebench.util.errors import InputError, JobError, unknown
 
 _NO_PROOF = (
     "No attack was found, though the same search finds the message with a key that satisfies each "

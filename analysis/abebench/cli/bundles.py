@@ -13,8 +13,8 @@ from abebench.bundles.reading import Bundle
 from abebench.bundles.writing import write_bundle
 from abebench.cli.options import Configs, Folder, Papers, Preset
 from abebench.cli.runs import present
-from abebench.errors import InputError, JobError
-from abebench.running.progress import show_progress
+from abebench.util.errors import InputError, JobError
+from abebench.util.progress import show_progress
 from abebench.workflow.run import Run, lock_run, run_files
 
 

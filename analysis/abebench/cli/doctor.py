@@ -6,15 +6,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from abebench.building import build
-from abebench.config.experiment import load_experiment, papers
-from abebench.config.presets import load_preset
-from abebench.errors import JobError
-from abebench.running.container import find_apptainer
-from abebench.running.process import ask
-from abebench.running.survey import survey_machine
+from abebench.formats.plan import OWN_IMPL, SCHEMA, Point, Quantity
+from abebench.impls import build
+from abebench.measuring.launch.container import find_apptainer
+from abebench.measuring.launch.process import ask
+from abebench.measuring.timing.noise_check import survey_machine
+from abebench.planning.config.experiment import load_experiment, papers
+from abebench.planning.config.presets import load_preset
 from abebench.schemes import SCHEMES
-from abebench.workflow.plan import OWN_IMPL, SCHEMA, Point, Quantity
+from abebench.util.errors import JobError
 
 
 @dataclass(frozen=True)

@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from abebench.building.build import RECIPES, get_driver
-from abebench.building.peers import PEERS
 from abebench.cli import terminal
 from abebench.cli.doctor import diagnose
-from abebench.errors import InputError, JobError, unknown
-from abebench.workflow.plan import OWN_IMPL
+from abebench.formats.plan import OWN_IMPL
+from abebench.impls.build import RECIPES, get_driver
+from abebench.impls.peers import PEERS
+from abebench.util.errors import InputError, JobError, unknown
 
 
 def list_all() -> None:

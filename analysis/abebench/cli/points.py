@@ -8,21 +8,21 @@ from typing import Annotated
 
 import typer
 
-from abebench.building.build import get_driver
 from abebench.cli import terminal
 from abebench.cli.options import AsJson, Assignments, Backend, SchemeName, Seed
-from abebench.config.presets import load_preset
-from abebench.config.schema import parse_seed
-from abebench.errors import InputError, JobError
-from abebench.notation import to_json_integer
-from abebench.running.conformance import examine
-from abebench.running.measure import measure_group
-from abebench.running.progress import show_progress
-from abebench.running.verify import vector_lines, verify_group
+from abebench.formats.plan import OWN_IMPL, Group, Point, Settings
+from abebench.impls.build import get_driver
+from abebench.measuring.checks.conformance import examine
+from abebench.measuring.checks.verify import vector_lines, verify_group
+from abebench.measuring.rounds import measure_group
+from abebench.planning.config.presets import load_preset
+from abebench.planning.config.schema import parse_seed
+from abebench.planning.points import POINT_KEYS, make_point, require_fits
 from abebench.schemes import get_scheme
 from abebench.security.query import estimate
-from abebench.workflow.plan import OWN_IMPL, Group, Point, Settings
-from abebench.workflow.points import POINT_KEYS, make_point, require_fits
+from abebench.util.errors import InputError, JobError
+from abebench.util.notation import to_json_integer
+from abebench.util.progress import show_progress
 
 # With these, `measure` takes two or three seconds, and its interval still reaches 95%.
 MEASURE_SETTINGS = {

@@ -6,10 +6,10 @@ from pathlib import Path
 
 from abebench.cli import terminal
 from abebench.cli.watching import watching
-from abebench.config.experiment import table_groups
-from abebench.errors import InputError
-from abebench.reporting.results import load_results
-from abebench.workflow.estimate import estimate_run
+from abebench.planning.config.experiment import table_groups
+from abebench.planning.estimate import estimate_run
+from abebench.reporting.results.experiment import load_results
+from abebench.util.errors import InputError
 from abebench.workflow.run import Run, call_snakemake, lock_run, only_looks, start_workflow
 from abebench.workflow.run_state import Reuse
 

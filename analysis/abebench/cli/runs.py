@@ -21,15 +21,17 @@ from abebench.cli.options import (
     Preset,
 )
 from abebench.cli.running import execute
-from abebench.errors import InputError, unknown
-from abebench.files import write_atomically
-from abebench.paths import CONFIGS, ROOT, RunFiles
-from abebench.reporting.amounts import shifts
-from abebench.reporting.compare import differences, load_times
-from abebench.reporting.compare_text import warnings
-from abebench.workflow import slurm, steps
-from abebench.workflow.cluster import Cluster
-from abebench.workflow.estimate import estimate_run
+from abebench.formats.layout import RunFiles
+from abebench.planning import slurm
+from abebench.planning.cluster import Cluster
+from abebench.planning.estimate import estimate_run
+from abebench.reporting.compare.amounts import shifts
+from abebench.reporting.compare.sentences import warnings
+from abebench.reporting.compare.times import differences, load_times
+from abebench.util.errors import InputError, unknown
+from abebench.util.files import write_atomically
+from abebench.util.paths import CONFIGS, ROOT
+from abebench.workflow import steps
 from abebench.workflow.run import Run, lock_run, run_files
 
 
@@ -225,7 +227,7 @@ def compare(
     if as_json:
         print(json.dumps(listed))
     if report:
-        from abebench.reporting.report import render_comparison  # Slow to import.
+        from abebench.reporting.html.report import render_comparison  # Slow to import.
 
         write_atomically(report, render_comparison([first, *others], threshold))
     if not fail:

@@ -7,21 +7,21 @@ from collections.abc import Iterable, Sequence
 from rich.console import Console
 from rich.table import Table
 
-from abebench.building.peers import PEERS
-from abebench.config.experiment import papers
-from abebench.config.presets import PRESETS
-from abebench.reporting.amounts import Shift
-from abebench.reporting.compare import Difference, Times, distinct
-from abebench.reporting.compare_text import conclusions, tally_of_shifts
-from abebench.reporting.noise import DOCTOR, assess_noise
-from abebench.reporting.opening import missing_hardware
-from abebench.reporting.results import Results, describe, outcome
+from abebench.formats.plan import EMULATED, OWN_IMPL
+from abebench.impls.peers import PEERS
+from abebench.planning.config.experiment import papers
+from abebench.planning.config.presets import PRESETS
+from abebench.planning.estimate import RunEstimate
+from abebench.reporting.compare.amounts import Shift
+from abebench.reporting.compare.sentences import conclusions, tally_of_shifts
+from abebench.reporting.compare.times import Difference, Times, distinct
+from abebench.reporting.results.experiment import Results, describe, outcome
+from abebench.reporting.results.noise import DOCTOR, assess_noise
+from abebench.reporting.results.summary import missing_hardware
 from abebench.reporting.text import number
 from abebench.schemes import SCHEMES, get_scheme
 from abebench.schemes.base import Record
 from abebench.security.estimator import COST_MODELS
-from abebench.workflow.estimate import RunEstimate
-from abebench.workflow.plan import EMULATED, OWN_IMPL
 
 
 def print_rows(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -> None:

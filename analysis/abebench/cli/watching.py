@@ -14,7 +14,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TextColumn
 from rich.table import Column
 
-from abebench.running.container import EVENTS
+from abebench.measuring.launch.container import EVENTS
 from abebench.workflow.events import Event, Reader
 
 _LOOK_EVERY_S = 1  # Seldom, since a look may disturb a sample.

@@ -4,7 +4,7 @@ The first use compiles the native module. docs/safety.md says what is claimed fo
 """
 
 from abebench.crypto._native import DecryptionError, FormatError
+from abebench.crypto.factory import scheme
 from abebench.crypto.items import Item
-from abebench.crypto.opening import scheme
 
 __all__ = ["DecryptionError", "FormatError", "Item", "scheme"]

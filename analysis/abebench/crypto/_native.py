@@ -3,7 +3,7 @@
 import sys
 from importlib.util import module_from_spec, spec_from_file_location
 
-from abebench.building.extension import module_file
+from abebench.impls.extension import module_file
 
 _SPEC = spec_from_file_location(__name__, module_file())
 assert _SPEC and _SPEC.loader

@@ -15,9 +15,9 @@ from abebench.crypto._native import (
 from abebench.crypto.base import Scheme
 from abebench.crypto.items import Buffer, Item, spoken
 from abebench.crypto.sealing import seal, unseal
-from abebench.errors import InputError, unknown
 from abebench.schemes.kpabe.noise import shape_of
 from abebench.schemes.kpabe.solver import Solver, parse_circuit
+from abebench.util.errors import InputError, unknown
 
 Attributes = Iterable[str]
 

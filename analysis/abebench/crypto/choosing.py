@@ -5,11 +5,11 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
-from abebench.errors import InputError, NoSolutionError, unknown
+from abebench.formats.plan import Point
+from abebench.planning.points import make_point
 from abebench.schemes import SCHEMES
-from abebench.security.levels import RATED, rate
-from abebench.workflow.plan import Point
-from abebench.workflow.points import make_point
+from abebench.schemes.levels import RATED, rate
+from abebench.util.errors import InputError, NoSolutionError, unknown
 
 SAFE_BITS = 128
 _KEY_FROM_REENCRYPTIONS = (

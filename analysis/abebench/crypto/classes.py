@@ -10,9 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from abebench.crypto.pairing import GT, Element, PairingGroup
-from abebench.errors import InputError, unknown
-from abebench.paths import PACKAGE
 from abebench.schemes.pairing.own_class import BASELINES, split_name
+from abebench.util.errors import InputError, unknown
+from abebench.util.paths import PACKAGE
 
 _METHODS = ("setup", "keygen", "encrypt", "decrypt")
 MOST_DEPTH = 100
@@ -37,7 +37,7 @@ class _Source(SourceFileLoader):
     """It keeps no bytecode, which would hide an edit made within the same second."""
 
     def get_code(self, fullname: str) -> Any:
-        from abebench.files import read_text
+        from abebench.util.files import read_text
 
         return compile(read_text(Path(self.path)), self.path, "exec")
 

@@ -8,13 +8,13 @@ import os
 import sys
 from pathlib import Path
 
-from abebench.building.sources import PYTHON_IMPL
 from abebench.crypto import _native
 from abebench.crypto.classes import describe, find_class
 from abebench.crypto.measuring import measure
 from abebench.crypto.primitives import measure_primitives
-from abebench.errors import InputError
+from abebench.impls.sources import PYTHON_IMPL
 from abebench.schemes.pairing.own_class import BASELINES
+from abebench.util.errors import InputError
 
 
 def _measure(line: str, bench: _native.Bench) -> str | None:

@@ -7,9 +7,9 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from abebench.errors import InputError
 from abebench.policy.attributes import intervals
 from abebench.policy.tokens import SYMBOLS, Tokens
+from abebench.util.errors import InputError
 
 MAX_NESTING, MAX_LEAVES = 100, 4096
 _JOINS = {"or": operator.or_, "xor": operator.xor, "and": operator.and_}

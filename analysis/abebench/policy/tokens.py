@@ -4,8 +4,8 @@ import copy
 import datetime
 import re
 
-from abebench.errors import InputError
-from abebench.policy.typed import as_meant
+from abebench.policy.look_alikes import as_meant
+from abebench.util.errors import InputError
 
 MAX_BYTES = 2**18
 SYMBOLS = {"or": "|", "xor": "^", "and": "&", "not": "!"}  # From the loosest.

@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from abebench.errors import InputError, unknown
-from abebench.schemes.parsers import Parser as Parser
-from abebench.schemes.parsers import choice as choice
-from abebench.schemes.parsers import integer as integer
-from abebench.schemes.parsers import parse_values as parse_values
-from abebench.schemes.parsers import real as real
+from abebench.util.errors import InputError, unknown
+from abebench.util.parsers import Parser as Parser
+from abebench.util.parsers import choice as choice
+from abebench.util.parsers import integer as integer
+from abebench.util.parsers import parse_values as parse_values
+from abebench.util.parsers import real as real
 
 if TYPE_CHECKING:
-    from abebench.building.peer import Peer
+    from abebench.impls.peer import Peer
 
 Params = dict[str, Any]
 Record = dict[str, Any]
@@ -152,7 +152,7 @@ class _FromPeers(Generic[_T]):
         given: _T = scheme and vars(scheme)[self._name]  # type: ignore[assignment]
         if scheme is None or given is not None:
             return given
-        from abebench.building.peers import PEERS  # They import the schemes.
+        from abebench.impls.peers import PEERS  # They import the schemes.
 
         return self._gather(scheme.name, [p for p in PEERS.values() if scheme.name in p.schemes])
 

@@ -4,9 +4,9 @@ import functools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from abebench.errors import InputError
-from abebench.notation import is_plain_text, parse_number, to_json_integer
 from abebench.schemes.base import Params, Resolved, Scheme
+from abebench.util.errors import InputError
+from abebench.util.notation import is_plain_text, parse_number, to_json_integer
 
 
 def _value(text: str) -> int | float | str:

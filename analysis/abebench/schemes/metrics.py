@@ -5,8 +5,8 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
-from abebench.errors import InputError, unknown
 from abebench.schemes.base import Metric, Params, Record, Scheme
+from abebench.util.errors import InputError, unknown
 
 
 def _field(*path: str) -> Callable[[dict[str, Any]], Any]:

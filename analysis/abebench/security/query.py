@@ -4,8 +4,6 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from abebench.errors import InputError
-from abebench.notation import parse_integer, to_json_integer
 from abebench.schemes.base import Parser, choice, integer, parse_values, real
 from abebench.security.estimator import (
     COST_MODELS,
@@ -16,6 +14,8 @@ from abebench.security.estimator import (
     is_overstretched,
     sis,
 )
+from abebench.util.errors import InputError
+from abebench.util.notation import parse_integer, to_json_integer
 
 MAX_MODULUS_BITS = 2000
 

@@ -13,8 +13,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from abebench.running.container import EVENTS
-from abebench.running.progress import show_progress
+from abebench.measuring.launch.container import EVENTS
+from abebench.util.progress import show_progress
 
 Event = dict[str, Any]
 _INTERVAL_S = 0.5

@@ -11,8 +11,8 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from abebench.files import digest, write_atomically, write_if_changed
-from abebench.paths import RunFiles
+from abebench.formats.layout import RunFiles
+from abebench.util.files import digest, write_atomically, write_if_changed
 
 Kind = Literal["tables", "figures"]
 KINDS: tuple[Kind, ...] = ("tables", "figures")

@@ -12,23 +12,25 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import IO, Any
 
-from abebench.building import build
-from abebench.config.experiment import Experiment, load_experiment, papers, table_groups
-from abebench.config.presets import load_preset
-from abebench.errors import InputError, JobError, unknown
-from abebench.files import digest, write_if_changed
-from abebench.notation import parse_real
-from abebench.paths import ROOT, RunFiles, build_dir, code_files
-from abebench.running.container import AGAIN, Container
-from abebench.running.host import require_linux
-from abebench.running.locks import lock
-from abebench.running.own_files import digest_of_reads
-from abebench.running.privacy import plan_json
-from abebench.workflow import run_state, selection
-from abebench.workflow.batches import Batch, share_points, split
-from abebench.workflow.cluster import RETRIES, Cluster
+from abebench.formats.layout import RunFiles
+from abebench.formats.plan import Group
+from abebench.impls import build
+from abebench.measuring.launch.container import AGAIN, Container
+from abebench.measuring.launch.own_files import digest_of_reads
+from abebench.measuring.launch.privacy import plan_json
+from abebench.planning import selection
+from abebench.planning.batches import Batch, share_points, split
+from abebench.planning.cluster import RETRIES, Cluster
+from abebench.planning.config.experiment import Experiment, load_experiment, papers, table_groups
+from abebench.planning.config.presets import load_preset
+from abebench.util.errors import InputError, JobError, unknown
+from abebench.util.files import digest, write_if_changed
+from abebench.util.host import require_linux
+from abebench.util.locks import lock
+from abebench.util.notation import parse_real
+from abebench.util.paths import ROOT, build_dir, code_files
+from abebench.workflow import run_state
 from abebench.workflow.events import is_watched, tell
-from abebench.workflow.plan import Group
 from abebench.workflow.publishing import KINDS, Outputs
 
 CONFIG_KEYS = (

@@ -11,15 +11,15 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from abebench.building import build
-from abebench.config.experiment import Experiment
-from abebench.errors import InputError
-from abebench.files import write_if_changed
-from abebench.paths import RunFiles
-from abebench.running.reuse import stored_records
-from abebench.running.store import each_record, read_records
+from abebench.formats.layout import RunFiles
+from abebench.formats.record_files import each_record, read_records
+from abebench.impls import build
+from abebench.measuring.reuse import stored_records
+from abebench.planning.batches import Batch
+from abebench.planning.config.experiment import Experiment
 from abebench.schemes.base import Record
-from abebench.workflow.batches import Batch
+from abebench.util.errors import InputError
+from abebench.util.files import write_if_changed
 
 _PAPER = "the paper's config"
 

@@ -9,22 +9,23 @@ import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from abebench.building.build import Driver, get_driver
-from abebench.errors import InputError, JobError
-from abebench.files import digest, scripts_of, write_atomically
-from abebench.paths import RunFiles, code_files
-from abebench.running import reuse
-from abebench.running.container import AGAIN, Container, is_inside
-from abebench.running.journal import Journal
-from abebench.running.locks import lock
-from abebench.running.measure import measure_points
-from abebench.running.measurement import Measurement
-from abebench.running.provenance import node
-from abebench.running.superseded import mark_superseded
-from abebench.running.verify import verify_group
-from abebench.workflow.batches import Batch
+from abebench.formats.layout import RunFiles
+from abebench.formats.plan import Group
+from abebench.impls.build import Driver, get_driver
+from abebench.measuring import reuse
+from abebench.measuring.checks.verify import verify_group
+from abebench.measuring.journal import Journal
+from abebench.measuring.launch.container import AGAIN, Container, is_inside
+from abebench.measuring.launch.provenance import node
+from abebench.measuring.measurement import Measurement
+from abebench.measuring.rounds import measure_points
+from abebench.measuring.superseded import mark_superseded
+from abebench.planning.batches import Batch
+from abebench.util.errors import InputError, JobError
+from abebench.util.files import digest, scripts_of, write_atomically
+from abebench.util.locks import lock
+from abebench.util.paths import code_files
 from abebench.workflow.events import is_watched, job_progress, report_share, tell
-from abebench.workflow.plan import Group
 from abebench.workflow.publishing import Outputs
 
 log = logging.getLogger("abebench")
@@ -113,24 +114,24 @@ def measure(files: RunFiles, experiment: str, table: str, *names: str) -> None:
 
 # These import on demand, because matplotlib alone would double the cost of every other step.
 def tables(files: RunFiles, experiment: str) -> None:
-    from abebench.reporting.results import load_results
-    from abebench.reporting.tables import write_tables
+    from abebench.reporting.results.experiment import load_results
+    from abebench.reporting.tables.writing import write_tables
 
     results = load_results(files, experiment)
     Outputs(files, "tables", experiment).publish(lambda folder: write_tables(results, folder))
 
 
 def figures(files: RunFiles, experiment: str) -> None:
-    from abebench.reporting.figures import write_figures
-    from abebench.reporting.results import load_results
+    from abebench.reporting.figures.drawing import write_figures
+    from abebench.reporting.results.experiment import load_results
 
     results = load_results(files, experiment)
     Outputs(files, "figures", experiment).publish(lambda folder: write_figures(results, folder))
 
 
 def report(files: RunFiles, *experiments: str) -> None:
-    from abebench.reporting.report import write_report
-    from abebench.reporting.results import load_results
+    from abebench.reporting.html.report import write_report
+    from abebench.reporting.results.experiment import load_results
 
     results = [load_results(files, experiment) for experiment in experiments]
     write_report(files, results)
@@ -138,8 +139,8 @@ def report(files: RunFiles, *experiments: str) -> None:
 
 def verdict(files: RunFiles, *experiments: str) -> None:
     """The last step, so that a failed point costs the run its exit status and nothing else."""
-    from abebench.reporting.noise import assess_noise
-    from abebench.reporting.results import load_results
+    from abebench.reporting.results.experiment import load_results
+    from abebench.reporting.results.noise import assess_noise
 
     Path(files.verdict).unlink(missing_ok=True)
     results = [load_results(files, experiment) for experiment in experiments]
@@ -152,7 +153,7 @@ def verdict(files: RunFiles, *experiments: str) -> None:
 
 def present(files: RunFiles) -> None:
     """Every step after the measuring, from the run's stored plans and records alone."""
-    from abebench.reporting.results import readable_experiments
+    from abebench.reporting.results.experiment import readable_experiments
 
     experiments = readable_experiments(files)
     for experiment in experiments:

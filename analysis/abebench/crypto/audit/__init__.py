@@ -11,7 +11,7 @@ from abebench.crypto.audit.contents import Inconclusive
 from abebench.crypto.audit.search import Attack, Refusal, find_attack
 from abebench.crypto.audit.view import WatchedGroup
 from abebench.crypto.classes import System, describe, find_class
-from abebench.errors import InputError
+from abebench.util.errors import InputError
 
 __all__ = ["Attack", "Case", "Finding", "Inconclusive", "collusion", "examine", "find_attack"]
 

@@ -16,7 +16,8 @@ from abebench.schemes.base import (
     real,
 )
 from abebench.schemes.bibtex import entry
-from abebench.schemes.kpabe import bounds, model
+from abebench.schemes.kpabe import bounds
+from abebench.schemes.kpabe.models import circuits as model
 from abebench.schemes.kpabe.noise import Model
 from abebench.schemes.kpabe.solver import (
     DEFAULT_ATTRIBUTES,
@@ -30,11 +31,11 @@ from abebench.schemes.kpabe.solver import (
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.failure import failure_bits
 from abebench.schemes.lattice.security import LWE_FORMULAS, rate_ring, ring_security, wider_bases
-from abebench.schemes.parsers import or_auto
 from abebench.schemes.traits import lattice_abe_traits
 from abebench.schemes.trapdoor.bounds import C0
 from abebench.schemes.trapdoor.family import BASE, ENCRYPTION_PARAMETERS
 from abebench.schemes.trapdoor.solver import TABLE_SIGMA
+from abebench.util.parsers import or_auto
 
 _HEAVY = ("encrypt", "eval_changing", "eval_fixed")
 _LEVELS = range(13)  # 4096 leaves reach depth 12.

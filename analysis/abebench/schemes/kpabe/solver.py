@@ -4,7 +4,6 @@ import math
 from dataclasses import dataclass, replace
 
 from abebench import policy
-from abebench.errors import InputError, NoSolutionError
 from abebench.schemes.base import Params, Resolved
 from abebench.schemes.kpabe import bounds
 from abebench.schemes.kpabe.noise import Model, Shape, shape_of
@@ -13,6 +12,7 @@ from abebench.schemes.lattice.failure import tail_bound
 from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, root_hermite
 from abebench.schemes.trapdoor.bounds import MAX_SIGMA_S, SIGMA, Setting
 from abebench.schemes.trapdoor.solver import CCA_FAILURES, require_samplable
+from abebench.util.errors import InputError, NoSolutionError
 
 MAX_ATTRIBUTES = 1024
 BASES = [2**bits for bits in range(1, 31)]

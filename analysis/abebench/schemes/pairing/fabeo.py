@@ -2,8 +2,8 @@
 
 from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
-from abebench.schemes.pairing import fabeo_model
 from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
+from abebench.schemes.pairing.models import fabeo as fabeo_model
 
 SOURCE = entry(
     "inproceedings",

@@ -1,9 +1,9 @@
 """FABEO, with the policy in the key."""
 
 from abebench.schemes.base import Compared
-from abebench.schemes.pairing import fabeo_model
 from abebench.schemes.pairing.fabeo import SOURCE, TRAITS
 from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
+from abebench.schemes.pairing.models import fabeo as fabeo_model
 
 _TRAITS = cpabe_traits(
     "FABEO KP",

@@ -4,11 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from abebench.errors import InputError
 from abebench.policy.formula import Formula
 from abebench.schemes.base import Compared, Params, Resolved, integer
 from abebench.schemes.bibtex import entry
-from abebench.schemes.pairing import fame_model
 from abebench.schemes.pairing.family import (
     PARAMETERS,
     cpabe_scheme,
@@ -16,7 +14,9 @@ from abebench.schemes.pairing.family import (
     model_size,
     solve,
 )
-from abebench.schemes.pairing.sharing_model import policy_of
+from abebench.schemes.pairing.models import fame as fame_model
+from abebench.schemes.pairing.models.sharing import policy_of
+from abebench.util.errors import InputError
 
 _MOST_USES = 64
 SOURCE = entry(

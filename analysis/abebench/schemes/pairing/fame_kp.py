@@ -1,9 +1,9 @@
 """FAME, with the policy in the key."""
 
 from abebench.schemes.base import Compared
-from abebench.schemes.pairing import fame_model
 from abebench.schemes.pairing.fame import SOURCE, TRAITS, USES
 from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
+from abebench.schemes.pairing.models import fame as fame_model
 
 _TRAITS = cpabe_traits(
     "FAME KP",

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import Any
 
 from abebench import policy
-from abebench.errors import InputError
 from abebench.policy.formula import MAX_LEAVES
 from abebench.schemes.base import (
     AUTHORITY_NOTIONS,
@@ -23,10 +22,11 @@ from abebench.schemes.base import (
     integer,
 )
 from abebench.schemes.bibtex import entry
-from abebench.schemes.pairing.curves_model import CURVES
+from abebench.schemes.pairing.models.curves import CURVES
+from abebench.schemes.pairing.models.sharing import policy_of
 from abebench.schemes.pairing.shapes import SHAPES, shaped
-from abebench.schemes.pairing.sharing_model import policy_of
 from abebench.schemes.traits import abe_traits
+from abebench.util.errors import InputError
 
 NEON_PAPER = entry(
     "inproceedings",

@@ -4,7 +4,7 @@ import functools
 import re
 from dataclasses import replace
 
-from abebench.building.sources import PYTHON_IMPL
+from abebench.impls.sources import PYTHON_IMPL
 from abebench.schemes.base import Scheme
 from abebench.schemes.foreign import no_model
 from abebench.schemes.pairing.family import CURVE_SECURITY, cpabe_scheme

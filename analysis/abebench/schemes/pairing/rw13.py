@@ -2,8 +2,8 @@
 
 from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
-from abebench.schemes.pairing import rw13_model
 from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
+from abebench.schemes.pairing.models import rw13 as rw13_model
 
 _TRAITS = cpabe_traits(
     "RW13",

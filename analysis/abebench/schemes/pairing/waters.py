@@ -2,8 +2,8 @@
 
 from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
-from abebench.schemes.pairing import waters_model
 from abebench.schemes.pairing.family import NEON_PAPER, cpabe_scheme, cpabe_traits
+from abebench.schemes.pairing.models import waters as waters_model
 
 _TRAITS = cpabe_traits(
     "Waters",

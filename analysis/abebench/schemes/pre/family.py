@@ -11,9 +11,10 @@ from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice.moduli import RING_PARAMETERS, SPOKEN, UNNAMED
 from abebench.schemes.lattice.noise import Noise
 from abebench.schemes.lattice.security import LWE_FORMULAS, root_hermite
-from abebench.schemes.parsers import or_auto
-from abebench.schemes.pre import flooding, hra_model, model, noise
+from abebench.schemes.pre import flooding, noise
 from abebench.schemes.pre.bounds import READINGS
+from abebench.schemes.pre.models import hra as hra_model
+from abebench.schemes.pre.models import reencryption as model
 from abebench.schemes.pre.solver import (
     DEFAULTS,
     MAX_HOPS,
@@ -23,6 +24,7 @@ from abebench.schemes.pre.solver import (
     solve,
     windows_for_level,
 )
+from abebench.util.parsers import or_auto
 
 _PAPER = entry(
     "misc",

@@ -8,7 +8,7 @@ from abebench.schemes.lattice.moduli import (
     next_bits,
     ring_params,
 )
-from abebench.schemes.pre import ntt_model as model
+from abebench.schemes.pre.models import ntt as model
 
 _DEFAULTS: Params = {"n": 1024, "k": 30}  # Or the next k that has a modulus.
 

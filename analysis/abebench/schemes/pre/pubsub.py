@@ -4,13 +4,13 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from abebench.errors import InputError
 from abebench.schemes.base import Metric, Params, Rating, Record, Resolved, Scheme, choice, integer
 from abebench.schemes.lattice.moduli import coefficient_bytes
 from abebench.schemes.lattice.security import ring_security
-from abebench.schemes.parsers import size_from
 from abebench.schemes.pre import bv, ntru
 from abebench.schemes.pre.solver import windows_for_level
+from abebench.util.errors import InputError
+from abebench.util.parsers import size_from
 
 _PRE = {scheme.name: scheme for scheme in (bv.SCHEME, ntru.SCHEME)}
 _DEFAULTS: Params = {"pre": "bv-pre", "subscribers": 100, "bytes": 1024, "delivers": "objects"}

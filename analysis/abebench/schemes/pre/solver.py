@@ -6,13 +6,13 @@ import functools
 import math
 from dataclasses import dataclass, replace
 
-from abebench.errors import InputError, NoSolutionError
 from abebench.schemes.base import Params, Resolved, Solve
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, root_hermite
 from abebench.schemes.pre import bounds, flooding, noise
 from abebench.schemes.pre.bounds import READINGS
 from abebench.schemes.pre.noise import Setting
+from abebench.util.errors import InputError, NoSolutionError
 
 DEFAULTS: Params = {"r": 1, "p": 2, "hops": 1, "sigma": 4.0, "solver": "default"}
 MAX_HOPS = {False: 1000, True: 4}  # By Setting.ntru. NTRU decrypts after two at most.

@@ -14,11 +14,11 @@ from abebench.schemes.base import (
     integer,
 )
 from abebench.schemes.pairing import bsw
-from abebench.schemes.pairing.curves_model import CURVES
 from abebench.schemes.pairing.family import CURVE_SECURITY
-from abebench.schemes.parsers import size_from
-from abebench.schemes.toolkit import model
+from abebench.schemes.pairing.models.curves import CURVES
 from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER
+from abebench.schemes.toolkit.models import files as model
+from abebench.util.parsers import size_from
 
 _DEFAULTS: Params = {
     "curve": "bls12-381",

@@ -9,7 +9,6 @@ from abebench.schemes.lattice.security import (
     wider_bases,
 )
 from abebench.schemes.traits import lattice_abe_traits
-from abebench.schemes.trapdoor import model
 from abebench.schemes.trapdoor.bounds import Reading, Setting
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
@@ -20,6 +19,7 @@ from abebench.schemes.trapdoor.family import (
     formulas,
     setting_of,
 )
+from abebench.schemes.trapdoor.models import preimages as model
 from abebench.schemes.trapdoor.solver import solve
 
 MAX_ATTRIBUTES = 1024

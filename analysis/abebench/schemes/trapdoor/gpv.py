@@ -13,7 +13,6 @@ from abebench.schemes.lattice.security import (
     sis_root_hermite,
     wider_bases,
 )
-from abebench.schemes.trapdoor import model
 from abebench.schemes.trapdoor.bounds import Reading, Setting
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
@@ -22,6 +21,7 @@ from abebench.schemes.trapdoor.family import (
     formulas,
     setting_of,
 )
+from abebench.schemes.trapdoor.models import preimages as model
 from abebench.schemes.trapdoor.solver import solve
 from abebench.security.estimator import sis
 

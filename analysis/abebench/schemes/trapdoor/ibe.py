@@ -8,7 +8,6 @@ from abebench.schemes.lattice.security import (
     ring_security,
     wider_bases,
 )
-from abebench.schemes.trapdoor import model
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
     ENCRYPTION_FORMULAS,
@@ -18,6 +17,7 @@ from abebench.schemes.trapdoor.family import (
     formulas,
     setting_of,
 )
+from abebench.schemes.trapdoor.models import preimages as model
 from abebench.schemes.trapdoor.solver import solve
 
 SCHEME = Scheme(

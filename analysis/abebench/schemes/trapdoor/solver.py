@@ -3,7 +3,6 @@
 import math
 from dataclasses import dataclass, replace
 
-from abebench.errors import InputError, NoSolutionError
 from abebench.schemes.base import Params, Resolved
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.failure import CCA_FAILURE_BITS, tail_bound
@@ -15,6 +14,7 @@ from abebench.schemes.trapdoor.bounds import (
     Reading,
     Setting,
 )
+from abebench.util.errors import InputError, NoSolutionError
 
 SOLVERS = ("default", "paper", "printed")
 PAPER_DEGREE = 1024

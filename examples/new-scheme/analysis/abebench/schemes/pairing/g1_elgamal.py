@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from abebench.schemes.base import Params, Resolved, Scheme
-from abebench.schemes.lattice.ring_model import expect
-from abebench.schemes.pairing.curves_model import CURVES
+from abebench.schemes.models.ring import expect
 from abebench.schemes.pairing.family import CURVE_SECURITY
-from abebench.schemes.parsers import choice
+from abebench.schemes.pairing.models.curves import CURVES
+from abebench.util.parsers import choice
 
 _DEFAULTS: Params = {"curve": "bls12-381"}
 

@@ -1,0 +1,21 @@
+"""Supranational's library for BLS12-381."""
+
+from abebench.impls.cargo import crate
+from abebench.impls.peer import Peer
+from abebench.schemes.bibtex import entry
+
+_SOFTWARE = entry(
+    "misc",
+    "blst",
+    title="blst",
+    author="{Supranational}",
+    howpublished="Software, github.com/supranational/blst",
+)
+
+PEER = Peer(
+    name="blst",
+    title="Supranational's library for BLS12-381",
+    schemes=("pairing",),
+    recipe=crate("a C compiler"),
+    references=(_SOFTWARE,),
+)

@@ -1,0 +1,23 @@
+"""Mitsunari's pairing library."""
+
+from abebench.impls.cargo import crate
+from abebench.impls.peer import Peer
+from abebench.schemes.base import CrossCheck
+from abebench.schemes.bibtex import entry
+
+_SOFTWARE = entry(
+    "misc",
+    "mcl",
+    title="mcl",
+    author="Shigeo Mitsunari",
+    howpublished="Software, github.com/herumi/mcl",
+)
+
+PEER = Peer(
+    name="mcl",
+    title="Mitsunari's pairing library",
+    schemes=("pairing", "fabeo"),
+    recipe=crate("CMake, and clang++ on Arm"),
+    cross_checks={"pairing": CrossCheck(given=("P", "Q"), compared=("e",))},
+    references=(_SOFTWARE,),
+)

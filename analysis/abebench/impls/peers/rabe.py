@@ -1,0 +1,22 @@
+"""Fraunhofer AISEC's library of attribute-based schemes."""
+
+from abebench.impls.cargo import crate
+from abebench.impls.peer import Peer
+from abebench.schemes.bibtex import entry
+
+_SOFTWARE = entry(
+    "misc",
+    "rabe",
+    title="rabe",
+    author="{Fraunhofer AISEC}",
+    howpublished="Software, github.com/Fraunhofer-AISEC/rabe",
+)
+
+PEER = Peer(
+    name="rabe",
+    title="Fraunhofer AISEC's attribute-based schemes",
+    schemes=("bsw", "fame", "fame-kp"),
+    recipe=crate("a linker"),
+    references=(_SOFTWARE,),
+    launch_s=1.5,
+)

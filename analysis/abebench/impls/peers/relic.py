@@ -1,0 +1,21 @@
+"""The RELIC toolkit's pairings, with Waters' scheme written on them."""
+
+from abebench.impls.cargo import crate
+from abebench.impls.peer import Peer
+from abebench.schemes.bibtex import entry
+
+_SOFTWARE = entry(
+    "misc",
+    "relic",
+    title="RELIC",
+    author="Diego F. Aranha and others",
+    howpublished="Software, github.com/relic-toolkit/relic",
+)
+
+PEER = Peer(
+    name="relic",
+    title="the RELIC toolkit's pairings, with our own port of Waters' scheme",
+    schemes=("pairing", "waters"),
+    recipe=crate("CMake, libclang and GMP"),
+    references=(_SOFTWARE,),
+)

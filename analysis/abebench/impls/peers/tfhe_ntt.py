@@ -1,0 +1,21 @@
+"""The transforms of Zama's TFHE-rs."""
+
+from abebench.impls.cargo import crate
+from abebench.impls.peer import Peer
+from abebench.schemes.bibtex import entry
+
+_SOFTWARE = entry(
+    "misc",
+    "tfhentt",
+    title="tfhe-ntt, a part of TFHE-rs",
+    author="{Zama}",
+    howpublished="Software, github.com/zama-ai/tfhe-rs",
+)
+
+PEER = Peer(
+    name="tfhe-ntt",
+    title="the transforms of Zama's TFHE-rs",
+    schemes=("ntt",),
+    recipe=crate("Rust 1.91.1 or newer"),
+    references=(_SOFTWARE,),
+)

@@ -1,0 +1,1 @@
+"""Checks drivers against the models, each other and the protocol."""

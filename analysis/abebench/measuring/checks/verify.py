@@ -1,0 +1,114 @@
+"""Holds a point's vectors to the Python model, or to those of our portable code."""
+
+import secrets
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from abebench.formats.plan import OWN_IMPL, Group, Point, Settings
+from abebench.impls.build import Driver
+from abebench.measuring.launch.process import json_lines, launch
+from abebench.schemes import get_scheme
+from abebench.schemes.base import Record
+from abebench.schemes.models.ring import ModelError
+from abebench.util.errors import JobError
+
+Drivers = Mapping[str, Driver]
+Progress = Callable[[str], None]
+
+
+def choose_seed(settings: Settings) -> int | str:
+    return settings.seed if settings.seed is not None else str(secrets.randbits(127) | 1 << 127)
+
+
+def limits(point: Point, settings: Settings) -> tuple[Settings, int]:
+    """The settings with time for a point that is known to be slow, and the size of its files.
+
+    A GPU gets as long as a CPU, since some are no faster.
+    """
+    scheme = get_scheme(point.scheme)
+    timeout_s = settings.timeout_s + 10 * scheme.seconds(point.params)
+    return settings.model_copy(update={"timeout_s": round(timeout_s, 1)}), scheme.disk_bytes(
+        point.params
+    )
+
+
+def vector_lines(
+    point: Point, driver: Driver, settings: Settings, count: int, **fields: Any
+) -> Iterator[Record]:
+    job = point.job("vectors", choose_seed(settings), count=count, **fields)
+    with launch(driver.command, job, *limits(point, settings)) as output:
+        given = 0
+        for line in json_lines(output):
+            if "status" in line:
+                raise JobError(line.get("reason", "the driver gave no vectors"))
+            given += 1
+            yield line
+    if given != count + 1:
+        raise JobError(f"the driver gave {given} lines of vectors, not {count + 1}")
+
+
+def model_trials(point: Point, settings: Settings) -> int:
+    size = get_scheme(point.scheme).coefficients(point.params)
+    return 0 if size > settings.model_coefficients else 2 if size < 100_000 else 1
+
+
+def _of_point(lines: Iterator[Record], point: Point) -> Iterator[Record]:
+    """Refuses vectors of other parameters, which a model would take from their first line."""
+    first = next(lines)
+    if not point.params.items() <= first.get("params", {}).items():
+        raise ModelError("the vectors are for other parameters than the point's")
+    yield first
+    yield from lines
+
+
+def verify_model(
+    point: Point, driver: Driver, settings: Settings, count: int | None = None
+) -> Record:
+    """Checks `count` trials, or by default as many as the settings allow."""
+    scheme, seed = get_scheme(point.scheme), choose_seed(settings)
+    if not (count := count or model_trials(point, settings)):
+        return {"checks": {}, "note": "too large for the Python model under these settings"}
+    try:
+        lines = vector_lines(point, driver, settings.model_copy(update={"seed": seed}), count)
+        scheme.model(_of_point(lines, point))
+        check = {"passed": True, "detail": "the Python model agrees with the vectors"}
+    except ModelError as error:
+        check = {"passed": False, "detail": str(error)}
+    except JobError as error:
+        return {"checks": {}, "error": f"no vectors for the Python model: {error}"}
+    return {"checks": {"python_model": check | {"seed": seed}}}
+
+
+def _compare(point: Point, drivers: Drivers, settings: Settings) -> Record:
+    """An emulated driver starts from the same seed, and a peer from our own inputs."""
+    seed, rule = choose_seed(settings), get_scheme(point.scheme).cross_checks.get(point.impl)
+    settings, count = settings.model_copy(update={"seed": seed}), 16 if rule else 2
+    portable = point.model_copy(update={"impl": OWN_IMPL, "backend": "portable"})
+    try:
+        ours = list(vector_lines(portable, drivers[OWN_IMPL], settings, count))
+        given = rule and [{key: trial[key] for key in rule.given} for trial in ours[1:]]
+        theirs = list(vector_lines(point, drivers[point.impl], settings, count, given=given))
+    except JobError as error:
+        return {"checks": {}, "error": f"no vectors to compare: {error}"}
+    if rule:
+        ours, theirs = (
+            [{key: trial[key] for key in rule.compared} for trial in ours[1:]],
+            theirs[1:],
+        )
+    detail = f"{count} trials must equal those of our portable code on this machine"
+    return {"checks": {"same_vectors": {"passed": ours == theirs, "detail": detail, "seed": seed}}}
+
+
+def verify_group(group: Group, drivers: Drivers, progress: Progress) -> dict[str, Record]:
+    """The verdict on each point that has vectors, by key. Nothing here is timed."""
+    points = [
+        p for p in group.points if p.impl == OWN_IMPL or (p.compared and drivers[p.impl].command)
+    ]
+    verdicts = {}
+    for i, point in enumerate(points, 1):
+        progress(f"checking {i}/{len(points)}: {point.describe()}")
+        if point.compared:
+            verdicts[point.key] = _compare(point, drivers, group.settings)
+        else:
+            verdicts[point.key] = verify_model(point, drivers[OWN_IMPL], group.settings)
+    return verdicts

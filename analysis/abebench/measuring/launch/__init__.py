@@ -1,0 +1,1 @@
+"""Starts one driver, and records where it ran."""

@@ -1,0 +1,66 @@
+"""The provenance that a driver cannot know, or may not report."""
+
+import functools
+import hashlib
+import os
+import platform
+import re
+import subprocess
+from datetime import UTC, datetime
+from pathlib import Path
+
+from abebench import __version__
+from abebench.measuring.launch.container import image_digest
+from abebench.util.paths import INSTALLED, ROOT
+
+_SCHEDULED = ("SLURM_JOB_ID", "SLURM_JOB_PARTITION", "CUDA_VISIBLE_DEVICES")
+
+
+def _output(*command: str) -> str | None:
+    try:
+        result = subprocess.run(command, capture_output=True, text=True, timeout=20, check=True)
+    except (OSError, subprocess.SubprocessError):
+        return None
+    return result.stdout.strip() or None
+
+
+def _container() -> dict[str, str | None]:
+    """From within, the image's file may be out of sight, and only its contents are known."""
+    names = (f"{program}_CONTAINER" for program in ("ABEBENCH", "APPTAINER", "SINGULARITY"))
+    image = next(filter(None, map(os.environ.get, names)), None)
+    if not image:
+        return {"container": None}
+    digest = os.environ.get("ABEBENCH_CONTAINER_DIGEST") or image_digest(Path(image))
+    return {"container": image, "container_digest": digest or image_digest(Path("/"))}
+
+
+@functools.cache
+def _fixed() -> dict[str, str | None]:
+    cpu = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
+    describe = ["git", "-C", str(ROOT), "describe", "--always", "--dirty", "--abbrev=12"]
+    return {
+        "cpu": cpu[1] if cpu else platform.machine(),
+        "gpu": _output("nvidia-smi", "--query-gpu=name", "--format=csv,noheader"),
+        "system": platform.platform(),
+        "compiler": None,
+        "flags": None,
+        "revision": (None if INSTALLED else _output(*describe)) or f"v{__version__}",
+        **_container(),
+        **{key.lower(): os.environ[key] for key in _SCHEDULED if key in os.environ},
+    }
+
+
+def node() -> str:
+    """Gives a digest that stands for this machine. Its id keeps the name from being guessed."""
+    file = Path("/etc/machine-id")
+    machine_id = file.read_text() if os.access(file, os.R_OK) else ""
+    text = f"{platform.node()} {_fixed()['cpu']} {machine_id}"
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def provenance() -> dict[str, str | None]:
+    return _fixed() | {"time": now()}

@@ -1,0 +1,155 @@
+"""One point on its way to a record: which launches it still needs, and what they come to."""
+
+import logging
+import math
+import time
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import psutil
+
+from abebench.formats.plan import EMULATED, Point, Settings
+from abebench.impls.build import Driver
+from abebench.impls.sources import PYTHON_IMPL
+from abebench.measuring.checks.verify import limits
+from abebench.measuring.launch.process import ask
+from abebench.measuring.merging import is_sound, merge, read_answer, unanswered
+from abebench.measuring.timing.cores import Watch
+from abebench.measuring.timing.quiet import Floors, quiet_rounds
+from abebench.planning.points import megabytes, uncounted_seconds
+from abebench.schemes.base import Record
+from abebench.util.errors import JobError
+from abebench.util.host import has_gpu
+
+_MOST_REPEATS = 4  # Of one round. A point that is never quiet must not use up everyone's time.
+
+log = logging.getLogger("abebench")
+
+
+def require_memory(point: Point) -> None:
+    needed, free = megabytes(point), psutil.virtual_memory().available // 2**20
+    if needed > free and (point.backend != "cuda" or has_gpu()):  # Else the driver will skip it.
+        raise JobError(f"it needs about {needed} MB of memory, and {free} MB are free")
+
+
+def _lacks_samples(launch: Record) -> bool:
+    """An emulated launch has none, and neither has one that counts its failures."""
+    excused = launch.get("emulated") or "failures" in launch
+    return is_sound(launch) and not launch["ops"] and not excused
+
+
+def measure_job(point: Point, settings: Settings, seed: int | str, index: int) -> dict[str, Any]:
+    fields = {"round": index, "budget_s": settings.budget_s, "trials": settings.trials}
+    return point.job("measure", seed, **fields)
+
+
+@dataclass
+class Measurement:
+    point: Point
+    settings: Settings
+    driver: Driver
+    verdict: Record  # Of the checks that come before any launch.
+    identity: str  # Equal for two measurements only if one can stand for the other.
+    seed: int | str = 0
+    launches: list[Record] = field(default_factory=list)  # One for each round, then the repeats.
+
+    @property
+    def timed(self) -> bool:
+        return self.settings.budget_s > 0 and self.point.impl not in EMULATED
+
+    @property
+    def driver_name(self) -> str:
+        """Two configs may give one name to different commands."""
+        return " ".join([self.point.impl, *self.driver.command])
+
+    @property
+    def rounds(self) -> list[Record]:
+        return [launch for launch in self.launches if "repeats" not in launch]
+
+    def needs_round(self, index: int) -> bool:
+        """A point stops once its checks have had their time: after three launches, or one."""
+        settings = self.settings
+        allowed = settings.budget_s + uncounted_seconds(self.point)
+        spent = [launch.get("launch_s", 0) - allowed for launch in self.launches]
+        if self.point.impl == PYTHON_IMPL:
+            spent = spent[1:]  # The first has the audit, which says nothing of the others' cost.
+        enough = sum(spent) > settings.point_s and (len(spent) >= 3 or spent[0] > settings.slow_s)
+        enough |= self.point.impl in EMULATED and bool(spent)
+        is_next = index == len(self.launches) == len(self.rounds) and index < settings.rounds
+        return is_next and not enough and all(map(is_sound, self.launches))
+
+    def seconds_left(self) -> float:
+        """A forecast of the rounds to come, by the last launch. A slow point will have few."""
+        done, last_s = len(self.launches), self.seconds(-1)
+        if not self.needs_round(done):
+            return 0
+        over_s = last_s - self.settings.budget_s - uncounted_seconds(self.point)
+        most = max(self.settings.point_s / over_s, 3, done + 1) if over_s > 0 else math.inf
+        return last_s * (min(self.settings.rounds, most) - done)
+
+    def next_repeat(self, floors: Floors) -> tuple[float, int] | None:
+        """A disturbed round to launch again, after what that would cost for what it would gain."""
+        if not self.timed or not all(map(is_sound, self.launches)):
+            return None
+        quiet = quiet_rounds(self.launches, floors)
+        repeats = Counter(launch.get("repeats") for launch in self.launches)
+        wanted = [
+            index
+            for index in range(len(self.rounds))
+            if repeats[index] < _MOST_REPEATS and any(index not in rounds for rounds in quiet)
+        ]
+        if not wanted:
+            return None
+        # The last of the least repeated, since round 0 has checks that the others leave out.
+        index = min(reversed(wanted), key=lambda index: repeats[index])
+        gain = sum(1 / (1 + len(rounds)) ** 3 for rounds in quiet if index not in rounds)
+        return self.seconds(index) / gain, index
+
+    def seconds(self, index: int) -> float:
+        """That this round's first launch took, without its waiting."""
+        return float(self.launches[index]["launch_s"])
+
+    def launch(self, index: int, watch: Watch | None = None, **allowance: Any) -> Record:
+        """A round that is launched again has the same seed, and so does the same work."""
+        checks = self.verdict.get("checks", {})
+        # A point that the model has refused is launched only for the driver's own account of it.
+        trusted = "error" not in self.verdict and all(c["passed"] for c in checks.values())
+        job = measure_job(self.point, self.settings, self.seed, index)
+        start = time.monotonic()
+        answer = self._ask(job | (allowance if trusted else {"budget_s": 0}), watch)
+        launch_s = round(time.monotonic() - start - answer.get("waited_s", 0), 3)
+        if "error" in self.verdict and answer["status"] == "ok":
+            answer = unanswered("error", self.verdict["error"])
+        else:
+            answer["checks"] = answer["checks"] | checks
+        answer["launch_s"] = launch_s
+        return answer | ({"repeats": index} if index < len(self.launches) else {})
+
+    def _ask(self, job: dict[str, Any], watch: Watch | None) -> Record:
+        if self.driver.missing:
+            return unanswered("skipped", self.driver.missing)
+        try:
+            if not self.launches:
+                require_memory(self.point)
+            answer = ask(self.driver.command, job, *limits(self.point, self.settings), watch)
+            launch = read_answer(answer, self.point)
+            if job["budget_s"] > 0 and _lacks_samples(launch):
+                raise JobError("the driver was asked for times, and reports no samples")
+            return launch
+        except JobError as error:
+            log.info("%s: %s", self.point.describe(), error)  # The record will have no paths.
+            return unanswered("error", str(error))
+
+    def record(self, floors: Floors, conditions: Record, origin: Record) -> Record:
+        origin = origin | {"sources": self.driver.sources or None}
+        record = merge(self.point, self.seed, self.launches, origin, floors if self.timed else None)
+        cores = sorted({core for launch in self.launches for core in launch.get("cores", [])})
+        if cores and record["ops"]:
+            record["conditions"] = conditions | {"cores": cores} | record.get("conditions", {})
+        if "note" in self.verdict:
+            record["notes"].append(self.verdict["note"])
+        if record["ops"] and record["rounds"] < min(self.settings.rounds, 6):
+            note = "too slow for the six launches that a 95% interval needs; this is their range"
+            record["notes"].append(note if record["rounds"] > 1 else "launched once")
+        return record

@@ -1,0 +1,1 @@
+"""Finds quiet cores and quiet samples."""

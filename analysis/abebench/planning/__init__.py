@@ -1,0 +1,1 @@
+"""Turns configs into plans, points and batches, and estimates their cost."""

@@ -1,0 +1,73 @@
+"""Gives each point of a run one measurement, and finds the tables that this ties together."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from pydantic import BaseModel
+
+from abebench.formats.plan import Group, Point
+
+
+class Batch(BaseModel):
+    """Tables that share points, and so must be timed on one machine. A table is EXPERIMENT/NAME."""
+
+    groups: dict[str, Group]  # By table, the points that are measured under its settings.
+    owners: dict[str, dict[str, str]]  # By table and key, the table that measures each point.
+
+
+def _sameness(point: Point, group: Group) -> tuple[object, ...]:
+    """A config that names a seed, trials or a driver of its own must get just that."""
+    command = tuple(group.commands.get(point.impl, ()))
+    return point.key, point.file, command, group.settings.seed, group.settings.trials
+
+
+def _thoroughness(group: Group) -> tuple[float, int]:
+    return group.settings.rounds * group.settings.budget_s, group.settings.rounds
+
+
+def _owners(groups: Mapping[str, Group]) -> dict[str, dict[str, str]]:
+    """The most thorough table measures a point. One with no times may still want more rounds."""
+    users = defaultdict(list)
+    for name, group in groups.items():
+        for point in group.points:
+            users[_sameness(point, group)].append(name)
+
+    def owner(name: str, point: Point) -> str:
+        settings = groups[name].settings
+        enough = [
+            other
+            for other in users[_sameness(point, groups[name])]
+            if settings.budget_s > 0 or groups[other].settings.rounds >= settings.rounds
+        ]
+        return max(enough, key=lambda other: _thoroughness(groups[other]))
+
+    return {name: {p.key: owner(name, p) for p in group.points} for name, group in groups.items()}
+
+
+def share_points(groups: Mapping[str, Group]) -> Batch:
+    """All the tables of a run as one batch, from each one's full list of points."""
+    owners = _owners(groups)
+    own = {
+        name: group.model_copy(
+            update={"points": [p for p in group.points if owners[name][p.key] == name]}
+        )
+        for name, group in groups.items()
+    }
+    return Batch(groups=own, owners=owners)
+
+
+def split(whole: Batch) -> dict[str, Batch]:
+    """The smallest batches that share no point, each under the name of its first table."""
+    tied = {name: {name} for name in whole.groups}
+    for name, owners in whole.owners.items():
+        joined = tied[name].union(*(tied[owner] for owner in set(owners.values())))
+        tied.update(dict.fromkeys(joined, joined))
+    batches = {}
+    for name in whole.groups:
+        tables = [table for table in whole.groups if table in tied[name]]
+        if tables[0] == name:
+            batches[name] = Batch(
+                groups={table: whole.groups[table] for table in tables},
+                owners={table: whole.owners[table] for table in tables},
+            )
+    return batches

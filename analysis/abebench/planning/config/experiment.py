@@ -1,0 +1,128 @@
+"""Loads an experiment file: a paper's, or a user's own."""
+
+import re
+import shlex
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from abebench.formats.plan import EMULATED, OWN_IMPL, ExperimentPlan, Group, Settings
+from abebench.planning.config.effects import require_effects
+from abebench.planning.config.findings import plan_claim, plan_erratum
+from abebench.planning.config.presets import load_preset
+from abebench.planning.config.schema import ExperimentConfig
+from abebench.planning.config.source import Source
+from abebench.planning.config.table import Context, TablePlanner
+from abebench.schemes import SCHEMES
+from abebench.util.paths import CONFIGS, PUBLISHED, ROOT, in_order
+
+
+@dataclass(frozen=True)
+class Experiment:
+    plan: ExperimentPlan
+    groups: dict[str, Group]  # By table.
+    warnings: list[str]
+    path: Path | None = None  # Of a user's config.
+    has_own_id: bool = False  # Whether the user chose it, as against the file's name.
+
+
+def papers() -> dict[str, Path]:
+    """The experiments of a default run: the papers, and the comparisons between the schemes."""
+    paths = {path.stem: path for path in (CONFIGS / "papers").glob("*.yaml")}
+    paths |= {name: CONFIGS / f"{name}.yaml" for name in ("comparison", "baselines")}
+    return {name: paths[name] for name in in_order(paths)}
+
+
+def table_groups(experiments: Mapping[str, Experiment]) -> dict[str, Group]:
+    """By EXPERIMENT/TABLE."""
+    return {
+        f"{name}/{t}": group for name, e in experiments.items() for t, group in e.groups.items()
+    }
+
+
+def _commands(source: Source, config: ExperimentConfig) -> dict[str, list[str]]:
+    """A word that names a file beside the config stands for that file."""
+    built_in = {
+        OWN_IMPL,
+        *EMULATED,
+        *(peer for scheme in SCHEMES.values() for peer in scheme.peers),
+    }
+    folder, commands = source.path.absolute().parent, {}
+    for name, words in config.drivers.items():
+        if name in built_in:
+            raise source.error(
+                ("drivers", name), f"the name '{name}' is taken by a built-in driver"
+            )
+        if len(words) == 1 and not (folder / words[0]).is_file():
+            try:
+                words = shlex.split(words[0])
+            except ValueError as error:
+                raise source.error(("drivers", name), f"{name}: {error}") from None
+        if not words:
+            raise source.error(("drivers", name), f"{name}: no command is given")
+        commands[name] = [str(folder / w) if (folder / w).is_file() else w for w in words]
+    return commands
+
+
+def _group_settings(settings: Settings, planner: TablePlanner) -> Settings:
+    budget_s = settings.budget_s if planner.timed else 0.0
+    rounds = settings.rounds if planner.repeated else 1
+    return settings.model_copy(update={"budget_s": budget_s, "rounds": rounds, "longest_s": None})
+
+
+def load_experiment(path: Path, preset: str, longest_s: float | None = None) -> Experiment:
+    """Raises InputError, with the file and line, for anything that could not run."""
+    source = Source(path)
+    config = source.validate(ExperimentConfig)
+    settings = load_preset(preset, config.settings)
+    settings.longest_s = longest_s or settings.longest_s
+    commands = _commands(source, config)
+    own = path.resolve() in papers().values()
+    published_dir = PUBLISHED / path.stem if own else path.parent
+    context = Context(source, preset, settings, list(commands), published_dir)
+
+    planners: dict[str, TablePlanner] = {}
+    for i, table in enumerate(config.tables):
+        if table.name in (*planners, "claims", "all-tables", "README"):
+            raise source.error(("tables", i, "name"), f"the name '{table.name}' is taken")
+        planners[table.name] = TablePlanner(context, table, ("tables", i))
+    tables = [planner.table for planner in planners.values()]
+    for planned in tables:
+        planned.security_claim = config.security_claim
+    claims = []
+    for i, claim in enumerate(config.claims):
+        with context.located((("claims", i), claim.model_dump())):
+            claims.append(plan_claim(claim, planners, ("claims", i)))
+    errata = []
+    for i, erratum in enumerate(config.errata):
+        with context.located((("errata", i), erratum.model_dump())):
+            errata.append(plan_erratum(erratum, planners, ROOT if own else path.parent))
+    require_effects(source, config, planners, claims)
+
+    groups = {
+        name: Group(
+            settings=_group_settings(settings, planner),
+            points=list(planner.points.values()),
+            commands={
+                p.impl: commands[p.impl] for p in planner.points.values() if p.impl in commands
+            },
+        )
+        for name, planner in planners.items()
+        if planner.points
+    }
+    name = config.id or re.sub(r"[^A-Za-z0-9_-]+", "-", path.stem).strip("-_") or "experiment"
+    plan = ExperimentPlan(
+        id=name,
+        title=config.title or path.stem,
+        citation=config.citation,
+        preset=preset,
+        settings=settings,
+        tables=tables,
+        claims=claims,
+        errata=errata,
+        measured_tables=list(groups),
+    )
+    warnings = [f"{at}: {text}" for text, at in context.warnings.items()]
+    if own:
+        return Experiment(plan, groups, warnings)
+    return Experiment(plan, groups, warnings, path.absolute(), config.id is not None)

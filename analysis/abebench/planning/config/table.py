@@ -1,0 +1,373 @@
+"""Plans one table of a config: its rows, its columns, and the point behind each cell."""
+
+import functools
+import itertools
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from abebench.formats.plan import (
+    CellPlan,
+    Column,
+    FigurePlan,
+    Point,
+    Quantity,
+    RowPlan,
+    Settings,
+    TablePlan,
+    Yardstick,
+    summands,
+)
+from abebench.planning.config import comparison, sweep
+from abebench.planning.config.presets import PRESETS
+from abebench.planning.config.published import DASH, add_published
+from abebench.planning.config.rows import RowIndex
+from abebench.planning.config.schema import ColumnConfig, TableConfig
+from abebench.planning.config.source import Location, Source
+from abebench.planning.points import POINT_KEYS, launch_seconds, make_point, require_fits
+from abebench.schemes import get_scheme
+from abebench.schemes.base import Metric
+from abebench.schemes.metrics import get_metric
+from abebench.util.errors import InputError, NoSolutionError, unknown
+from abebench.util.notation import parse_number
+
+Values = Mapping[str, str]
+ROW_ONLY_KEYS = ("label", "operation", "preset")
+
+
+@dataclass
+class Context:
+    """What the tables of one file share."""
+
+    source: Source
+    preset: str
+    settings: Settings
+    drivers: list[str]
+    published_dir: Path
+    warnings: dict[str, str] = field(default_factory=dict)  # With the first place of each.
+    rows: int = 0
+
+    def point(self, given: Values) -> Point:
+        return make_point(given, self.drivers, self.source.path.parent)
+
+    @contextmanager
+    def located(self, *places: tuple[Location, Mapping[str, object]]) -> Iterator[None]:
+        """Points an error at its key in the last of the mappings to have it, or at the first."""
+        try:
+            yield
+        except InputError as error:
+            at_key = [(*where, error.key) for where, keys in places if error.key in keys]
+            raise self.source.error(at_key[-1] if at_key else places[0][0], str(error)) from None  # type: ignore[arg-type]
+
+
+def _named(metric: str, given: Values) -> str:
+    """OP in a metric stands for the row's operation."""
+    if "OP" in metric.split(".") and "operation" not in given:
+        raise InputError(f"'{metric}' needs an 'operation' in each row, to stand for OP", "metric")
+    return ".".join(given["operation"] if part == "OP" else part for part in metric.split("."))
+
+
+def _plain_title(name: str, metric: Metric) -> str:
+    """A column of the rows' own operations is titled by the rest of its metric."""
+    parts = name.split(".")
+    title = " ".join(part for part in parts if part != "OP") if "OP" in parts else metric.title
+    return title.replace("_", " ")
+
+
+def reading_of(cell: CellPlan) -> Metric:
+    """The metric of a cell that has a quantity."""
+    assert cell.quantity
+    return get_metric(get_scheme(cell.given["scheme"]), cell.quantity.metric)
+
+
+def overridden(given: Values, over: Values) -> Values:
+    """The keys of a ratio's divisor. Another scheme keeps only the keys that it has."""
+    if over.get("scheme", given["scheme"]) != given["scheme"]:
+        kept = (*get_scheme(over["scheme"]).parameters, *POINT_KEYS, *ROW_ONLY_KEYS)
+        kept += ("security",) if get_scheme(over["scheme"]).security else ()
+        given = {key: value for key, value in given.items() if key in kept}
+        if get_scheme(given["scheme"]).impl or get_scheme(over["scheme"]).impl:
+            given.pop("impl", None)
+    return {**given, **over}
+
+
+class TablePlanner:
+    def __init__(self, context: Context, config: TableConfig, location: Location) -> None:
+        with context.located((location, config.model_dump())):
+            entries = comparison.entries(config.compares)
+        if entries:
+            config = comparison.with_entries(config, entries)
+        self.context, self.config, self.location = context, config, location
+        self.points: dict[str, Point] = {}  # Those to measure, by key.
+        self.timed = False
+        self.repeated = False  # Whether a second launch can add anything.
+        self.rows: list[tuple[Location, dict[str, str]]] = []
+        listed = isinstance(context.source.data["tables"][location[1]]["sweep"], list)
+        makers = [entry.row for entry in entries] or [lambda swept: swept]
+        for make_row, (i, block) in itertools.product(makers, enumerate(config.sweep)):
+            where = (*location, "sweep", i) if listed else (*location, "sweep")
+            with context.located((where, block)):
+                self.rows += [(where, make_row(swept)) for swept in sweep.expand(block)]
+                if context.rows + len(self.rows) > sweep.MAX_POINTS:
+                    raise sweep.too_many(context.rows + len(self.rows))
+        with context.located(((*location, "across"), config.across)):
+            self.across = sweep.expand(config.across)
+            context.rows += len(self.rows) * len(self.across)
+            if context.rows > sweep.MAX_POINTS:
+                raise sweep.too_many(context.rows)
+
+    @functools.cached_property
+    def index(self) -> RowIndex:
+        """Of the rows, each with the fixed keys."""
+        return RowIndex([{**self.config.fixed, **keys} for _, keys in self.rows])
+
+    @functools.cached_property
+    def table(self) -> TablePlan:
+        return self.plan()
+
+    @functools.cached_property
+    def cell_index(self) -> RowIndex:
+        """Of the planned cells, row by row."""
+        return RowIndex([cell.given for row in self.table.rows for cell in row.cells])
+
+    @functools.cached_property
+    def schemes(self) -> set[str | None]:
+        return {row.get("scheme") for row in self.index.rows}
+
+    def quantity(
+        self,
+        metric: str,
+        given: Values,
+        over: Values | None,
+        where: Location,
+        over_metric: str | None = None,
+    ) -> Quantity:
+        """Also schedules the points that the quantity needs measured.
+
+        `over` has all the keys of the divisor's row.
+        """
+        names = [_named(name, over or given) for name in summands(over_metric or metric)]
+        over_metric = None if over is None else " + ".join(names)
+        metric = _named(metric, given)
+        reading = get_metric(get_scheme(given["scheme"]), metric)
+        sides = [given] if over is None else [given, over]
+        presets = [side.get("preset", PRESETS[0]) for side in sides]
+        for preset in presets:
+            if preset not in PRESETS:
+                raise InputError(unknown("preset", preset, PRESETS), "preset")
+        preset = max(presets, key=PRESETS.index)
+        try:
+            points = [
+                self.context.point({k: v for k, v in g.items() if k not in ROW_ONLY_KEYS})
+                for g in sides
+            ]
+        except NoSolutionError:
+            if reading.from_params and over is None:
+                return Quantity(metric=metric)
+            raise
+        readings = [reading, *(get_metric(get_scheme(points[-1].scheme), name) for name in names)]
+        if len({each.unit for each in readings}) > 1:
+            raise InputError(f"'{metric}' and '{over_metric}' have different units", "over_metric")
+        quantity = Quantity(metric=metric, point=points[0], over=points[1] if points[1:] else None)
+        quantity.over_metric = over_metric if over_metric != metric else None
+        if all(each.from_params for each in readings):
+            return quantity
+        if PRESETS.index(preset) > PRESETS.index(self.context.preset):
+            quantity.left_out = f"left to the {preset} preset"
+            return quantity
+        longest_s = self.context.settings.longest_s
+        seconds = max(map(launch_seconds, points))
+        if longest_s is not None and seconds > longest_s:
+            quantity.left_out = f"left out: a launch is estimated to take over {longest_s:g} s"
+            return quantity
+        self.timed |= any(each.per_launch for each in readings)
+        self.repeated |= not all(each.steady or each.from_params for each in readings)
+        for point in points:
+            require_fits(point, self.context.settings)
+            self.points.setdefault(point.key, point)
+            for text in point.warnings:
+                self.context.warnings.setdefault(text, self.context.source.place(where))
+        return quantity
+
+    def _operations(self, across: Values) -> dict[str, Values]:
+        """Those of every row's scheme, each with the first row that has it."""
+        found: dict[str, Values] = {}
+        for where, row in self.rows:
+            given = {**self.config.fixed, **row, **across}
+            with self.context.located((where, row), self._fixed_place()):
+                if "scheme" not in given or get_scheme(given["scheme"]).foreign:
+                    # Raises for a name that is missing or misspelt, and says what to write.
+                    self.context.point({k: given[k] for k in POINT_KEYS if k in given})
+            for operation in get_scheme(given["scheme"]).operations:
+                found.setdefault(operation, given)
+        return found
+
+    @functools.cached_property
+    def _filled(self) -> dict[int, set[int]]:
+        """For each column that has `only`, the rows that it selects."""
+        found = {}
+        for i, column in enumerate(self.config.columns):
+            if column.only:
+                with self.context.located(((*self.location, "columns", i, "only"), column.only)):
+                    found[i] = {
+                        r for keys in sweep.expand(column.only) for r in self.index.find(keys)
+                    }
+                    if not found[i]:
+                        raise InputError("no row has the values in 'only'")
+        return found
+
+    def _first_row(self, column: int) -> Values:
+        return {**self.index.rows[min(self._filled.get(column, {0}))], **self.across[0]}
+
+    def _layout(self) -> Iterator[tuple[int, ColumnConfig, Values, Values]]:
+        """For each column: its index, its config, its `across` values, and a row that has it."""
+        for across in self.across:
+            operations = self._operations(across)
+            columns = [
+                (column, self._first_row(i)) for i, column in enumerate(self.config.columns)
+            ] or [(ColumnConfig(metric=f"time.{op}"), row) for op, row in operations.items()]
+            if not columns:
+                message = "a table of your own scheme must name its 'columns'"
+                raise self.context.source.error(self.rows[0][0], message)
+            yield from ((i, column, across, row) for i, (column, row) in enumerate(columns))
+
+    def _is_gap(self, metric: str, given: Values) -> bool:
+        """Of the default columns, a row fills those that its own scheme has."""
+        if self.config.columns:
+            return False
+        scheme = get_scheme(given["scheme"])
+        return not scheme.foreign and metric.removeprefix("time.") not in scheme.operations
+
+    def _fixed_place(self) -> tuple[Location, Values]:
+        return (*self.location, "fixed"), self.config.fixed
+
+    def _column(self, index: int, config: ColumnConfig, across: Values, first: Values) -> Column:
+        with self.context.located(((*self.location, "columns", index), {"metric": 0, "unit": 0})):
+            name = config.name or config.metric
+            if name is None:
+                raise InputError("a column needs a metric, or the name of a published column")
+            title, unit = name, config.unit or ""
+            if config.metric:
+                given = {**first, **config.at}
+                metric = get_metric(get_scheme(given["scheme"]), _named(config.metric, given))
+                title = config.name or _plain_title(name, metric)
+                is_ratio = config.divides or config.against is not None
+                unit = "ratio" if is_ratio else config.unit or metric.default_unit
+                metric.scale(config.unit or metric.unit)
+        return Column(
+            name=name,
+            title=config.title or title,
+            unit=unit,
+            across=dict(across),
+            if_differs=config.if_differs,
+            other_encoding=config.other_encoding,
+            best=config.best,
+            latex=config.latex,
+        )
+
+    def _cell(self, number: int, index: int, config: ColumnConfig, across: Values) -> CellPlan:
+        """`number` is that of its row, and `index` that of its column in the config."""
+        where, row = self.rows[number]
+        given = {**self.config.fixed, **row, **across, **config.at}
+        cell = CellPlan(given=given)
+        selected = not config.only or number in self._filled[index]
+        if config.metric is None or not selected or self._is_gap(config.metric, given):
+            return cell
+        column = (*self.location, "columns", index)
+        with self.context.located(
+            (where, {}),
+            ((*column, "over"), config.over or {}),
+            self._fixed_place(),
+            (where, row),
+            ((*self.location, "across"), across),
+            ((*column, "at"), config.at),
+        ):
+            if "scheme" not in given:
+                make_point(given)
+            metric = config.metric
+
+            def quantity(keys: Values) -> Quantity:
+                over = overridden(keys, config.over or {}) if config.divides else None
+                return self.quantity(metric, keys, over, where, config.over_metric)
+
+            cell.quantity = quantity(given)
+            if self.config.as_printed and reading_of(cell).from_params:
+                cell.as_printed = quantity({**given, **self.config.as_printed})
+        return cell
+
+    def plan(self) -> TablePlan:
+        config = self.config
+        layout = list(self._layout())
+        hidden = ("preset", *config.hidden)
+        table = TablePlan(
+            name=config.name,
+            title=config.title,
+            note=config.note,
+            fixed={key: value for key, value in config.fixed.items() if key not in hidden},
+            columns=[self._column(*entry) for entry in layout],
+            rows=[
+                RowPlan(
+                    keys={key: value for key, value in row.items() if key not in hidden},
+                    cells=[self._cell(number, i, c, across) for i, c, across, _ in layout],
+                )
+                for number, (_, row) in enumerate(self.rows)
+            ],
+            figure=config.figure is not None,
+            drawing=FigurePlan(**config.figure.model_dump() if config.figure else {}),
+            pivot=config.pivot,
+            x=config.x,
+            stacked=config.stacked,
+            traits=config.traits,
+        )
+        self._require_presentable(table)
+        if config.published:
+            add_published(table, self.context.published_dir / config.published, config.cited)
+        for place, (index, column, *_) in enumerate(layout):
+            if column.against is not None:
+                self._scale_column(table, place, index, column)
+        return table
+
+    def _require_presentable(self, table: TablePlan) -> None:
+        def refuse(key: str, message: str) -> InputError:
+            return self.context.source.error((*self.location, key), message)
+
+        for key, swept in (("x", table.x), ("pivot", table.pivot)):
+            if swept is not None and swept not in table.keys:
+                raise refuse(key, unknown("swept key", swept, table.keys))
+        if table.stacked and len({column.unit for column in table.columns} - {"ratio"}) > 1:
+            raise refuse("stacked", "the columns of a stacked figure need one unit")
+        if table.pivot and len({frozenset(r.keys.items()) for r in table.rows}) < len(table.rows):
+            raise refuse("pivot", "two rows have the same keys, so they would share a cell")
+
+    def _scale_column(self, table: TablePlan, place: int, index: int, config: ColumnConfig) -> None:
+        """Turns a column of times into speed-ups over a cited column from another machine."""
+        yardstick, where = self.config.yardstick, (*self.location, "yardstick")
+        across = table.columns[place].across
+        cited = {
+            c.name: i for i, c in enumerate(table.columns) if c.across == across and i != place
+        }
+        with self.context.located(((*self.location, "columns", index, "against"), {})):
+            if yardstick is None or config.divides or not (config.metric or "").startswith("time."):
+                raise InputError("'against' needs a time, no 'over', and the table's 'yardstick'")
+            if config.against not in cited:
+                raise InputError(unknown("column", config.against or "", cited))
+            source = cited[config.against]
+            unit_ns = Metric("ns", "").scale(table.columns[source].unit)
+        for row in table.rows:
+            cell, time = row.cells[place], row.cells[source].published
+            if cell.quantity is None or time in (None, DASH):
+                cell.quantity = None
+                continue
+            with self.context.located(
+                (where, yardstick.model_dump()), ((*where, "at"), yardstick.at)
+            ):
+                if "scheme" not in yardstick.at or not yardstick.metric.startswith("time."):
+                    raise InputError("a yardstick is a time, and its 'at' names a scheme")
+                given = {"preset": cell.given.get("preset", PRESETS[0]), **yardstick.at}
+                point = self.quantity(yardstick.metric, given, None, where).point
+                multiple = float(parse_number(time or "")) * unit_ns / yardstick.ns
+            assert point is not None
+            cell.quantity.against = Yardstick(
+                metric=yardstick.metric, point=point, multiple=multiple
+            )

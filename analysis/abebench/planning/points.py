@@ -1,0 +1,152 @@
+"""From what a user writes to a point that is safe to run."""
+
+import functools
+import os
+import sys
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from abebench.formats.plan import BACKENDS, EMULATED, OWN_IMPL, Point, Settings
+from abebench.impls.sources import PYTHON_IMPL, PYTHON_START_S
+from abebench.schemes import SCHEMES, get_scheme
+from abebench.schemes.base import Params, Parser, Resolved, Scheme, choice, integer, parse_values
+from abebench.schemes.foreign import foreign_params
+from abebench.schemes.lattice.moduli import coefficient_bytes
+from abebench.schemes.levels import solve_for_level
+from abebench.schemes.pairing.own_class import split_name
+from abebench.util.errors import InputError, unknown
+
+POINT_KEYS = ("scheme", "impl", "backend", "threads")
+
+
+def _settle_notion(scheme: Scheme, values: Params, impl: str) -> None:
+    """Drops the published notion, so that naming it gives the same point as leaving it out."""
+    if not scheme.security or "notion" not in values:
+        return
+    if values["notion"] == scheme.security.notion:
+        del values["notion"]
+    elif not scheme.security.notion:
+        raise InputError("a class is measured as it is written, so leave out notion=", "notion")
+    elif values["notion"] == "cca" and impl not in (OWN_IMPL, *EMULATED):
+        raise InputError(f"only our own C++ has notion=cca, and impl={impl} does not", "notion")
+
+
+@functools.cache
+def _resolve(scheme: Scheme, items: tuple[tuple[str, str], ...], impl: str) -> Resolved:
+    """Checks the given parameters and solves for the others. Every cell of a row asks again."""
+    given = dict(items)
+    solve = scheme.peer_solvers.get(impl, scheme.solve)
+    level: dict[str, Parser] = {"security": integer(1, 256)} if scheme.security else {}
+    if scheme.security and scheme.security.notion and "notion" not in scheme.parameters:
+        level["notion"] = choice(scheme.security.notion)
+    try:
+        values = parse_values({**scheme.parameters, **level}, given)
+        _settle_notion(scheme, values, impl)
+        bits = values.pop("security", None)
+        resolved = solve_for_level(scheme, solve, values, bits) if bits else solve(values)
+    except InputError as error:
+        raise type(error)(f"{scheme.name}: {error}", error.key) from None
+    resolved.warnings = [f"{scheme.name}: {warning}" for warning in resolved.warnings]
+    return resolved
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def _class_file(name: str, folder: Path) -> str | None:
+    if not (parts := split_name(name)):
+        return None
+    if not (file := (folder / Path(parts[0]).expanduser()).absolute()).is_file():
+        raise InputError(f"{name}: there is no file {file}", "scheme")
+    return str(file)
+
+
+def make_point(
+    given: Mapping[str, str], drivers: Collection[str] = (), folder: Path = Path()
+) -> Point:
+    """`given` has the scheme's parameters and any of POINT_KEYS. Raises InputError.
+
+    A class's file is looked for in `folder`.
+    """
+    if "scheme" not in given:
+        raise InputError(f"no scheme is given; add 'scheme', with one of {', '.join(SCHEMES)}")
+    scheme = get_scheme(given["scheme"])
+    impl, backend = given.get("impl", scheme.impl or OWN_IMPL), given.get("backend")
+    if scheme.foreign and impl not in drivers:
+        if ".py" in scheme.name.lower():
+            raise InputError(f"a class is named FILE.py:CLASS, not '{scheme.name}'", "scheme")
+        raise InputError(unknown("scheme", scheme.name, SCHEMES), "scheme")
+    known = [scheme.impl] if scheme.impl else [OWN_IMPL, *scheme.peers, *EMULATED, *drivers]
+    if impl not in known:
+        raise InputError(f"{scheme.name}: {unknown('implementation', impl, known)}", "impl")
+    if backend is not None and backend not in BACKENDS:
+        raise InputError(unknown("back end", backend, BACKENDS), "backend")
+    try:
+        asked = given.get("threads", "1")
+        threads = _cores() if asked == "all" else integer(1, 1024)(asked)
+    except InputError as error:
+        raise InputError(f"threads: {error}", "threads") from None
+
+    params = {key: text for key, text in given.items() if key not in POINT_KEYS}
+    if scheme.foreign:
+        resolved = Resolved(foreign_params(params))
+    else:
+        resolved = _resolve(scheme, tuple(params.items()), impl)
+    warnings = list(resolved.warnings)
+    if threads > 1 and not scheme.threaded and impl not in drivers:
+        warnings.append(f"{scheme.name} runs on one thread, whatever is asked for")
+    return Point(
+        scheme=scheme.name,
+        params=resolved.params,
+        impl=impl,
+        backend=backend,
+        threads=threads,
+        compared=impl in (*EMULATED, *scheme.cross_checks),
+        warnings=warnings,
+        notes=resolved.notes,
+        file=_class_file(scheme.name, folder),
+    )
+
+
+def megabytes(point: Point) -> int:
+    """An estimate of one launch's memory."""
+    scheme = get_scheme(point.scheme)
+    if point.backend == "cuda" and scheme.device_memory_bytes:
+        return scheme.device_memory_bytes(point.params) // 2**20
+    if scheme.memory_bytes:
+        return scheme.memory_bytes(point.params) // 2**20
+    return scheme.coefficients(point.params) * coefficient_bytes(point.params) // 2**20
+
+
+def launch_seconds(point: Point) -> float:
+    """An estimate, for a point that is known to be slow, and otherwise 0."""
+    scheme = get_scheme(point.scheme)
+    estimate = scheme.device_seconds if point.backend == "cuda" else None
+    return (estimate or scheme.seconds)(point.params)
+
+
+def uncounted_seconds(point: Point) -> float:
+    """Of a launch, against `point_s`. Python's start would leave a class too few launches."""
+    return PYTHON_START_S if point.impl == PYTHON_IMPL else 0
+
+
+def expected_launches(point: Point, settings: Settings) -> int:
+    """How many a slow point gets, by its scheme's estimate in place of the clock."""
+    return launches_for(launch_seconds(point), settings)
+
+
+def launches_for(seconds: float, settings: Settings) -> int:
+    """As Measurement.needs_round() will decide, if each counts this long against `point_s`."""
+    if seconds > max(settings.slow_s, settings.point_s):
+        return 1
+    return min(settings.rounds, max(3, int(settings.point_s / max(seconds, 1e-9)) + 1))
+
+
+def require_fits(point: Point, settings: Settings) -> None:
+    """Refuses a point that would be larger than a job may grow."""
+    if megabytes(point) > settings.memory_mb:
+        raise InputError(
+            f"{point.describe()} needs about {megabytes(point)} MB, and the limit is "
+            f"{settings.memory_mb} MB; shrink it, or raise memory_mb in a config's settings"
+        )

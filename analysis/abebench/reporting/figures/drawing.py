@@ -1,0 +1,243 @@
+"""A figure for each table, at its printed size: a panel for each metric, against one swept key."""
+
+import io
+import math
+import textwrap
+import warnings
+from collections import defaultdict
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import matplotlib as mpl
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, NullLocator
+
+from abebench.formats.plan import FigurePlan, Scale
+from abebench.reporting.figures.styles import RC_PARAMS, Look, colour_of
+from abebench.reporting.figures.svg import compact
+from abebench.reporting.results.experiment import Results, Table
+from abebench.reporting.tables.latex import figure_float, label_of
+from abebench.reporting.tables.layout import assignments, key_title
+from abebench.reporting.text import axis_number, fit_labels
+from abebench.stats.intervals import Estimate
+from abebench.util.files import write_atomically
+from abebench.util.notation import distinct_numbers
+
+_MAX_LEGEND = 24
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+_CHARACTERS_PER_IN = 15
+# In inches: a column and the whole text of a two-column paper, and the least that a panel needs.
+_COLUMN_IN, _PAGE_IN, _PANEL_IN = 3.15, 6.45, 1.5
+
+
+class Dot(NamedTuple):
+    x: str
+    estimate: Estimate
+    scheme: str
+
+
+Series = dict[str, list[Dot]]
+Panels = dict[tuple[str, str], Series]
+
+
+def _choose_x(table: Table) -> str | None:
+    def rank(key: str) -> tuple[bool, int]:
+        values = list({row.keys[key] for row in table.plan.rows if key in row.keys})
+        return len(values) > 1 and distinct_numbers(values) is not None, len(values)
+
+    keys = [key for key in table.plan.keys if key != table.plan.pivot] or table.plan.keys
+    return table.plan.x or max(keys, key=rank, default=None)
+
+
+def _panels(table: Table, x: str) -> Panels:
+    """By title and unit. A table with times shows those, rates and sizes; any other, all."""
+    rows = table.plan.rows
+    own = [row for row in rows if any(cell.quantity for cell in row.cells)]
+    # A key that follows from x tells no two series apart.
+    along = len({row.keys.get(x) for row in own})
+    others = [
+        k for k in table.plan.keys if len({(r.keys.get(x), r.keys.get(k)) for r in own}) > along
+    ]
+    found = [
+        (row, cell, cell.plan.quantity.metric, cell.estimate)
+        for column in zip(*table.cells, strict=True)
+        for row, cell in zip(rows, column, strict=True)
+        if cell.estimate and cell.plan.quantity and x in row.keys
+    ]
+    if any(metric.startswith("time.") for _, _, metric, _ in found):
+        found = [
+            (row, cell, metric, estimate)
+            for row, cell, metric, estimate in found
+            if metric.startswith(("time.", "size.")) or cell.column.unit == "1/s"
+        ]
+    panels: Panels = defaultdict(lambda: defaultdict(list))
+    for row, cell, _, estimate in found:
+        label = assignments({k: row.keys[k] for k in others if k in row.keys} | cell.column.across)
+        panels[cell.column.title, cell.column.unit][label].append(
+            Dot(row.keys[x], estimate, cell.scheme or "")
+        )
+    return panels
+
+
+def _error_bars(values: list[Estimate]) -> list[list[float]]:
+    return [
+        [e.value - (e.low or e.value) for e in values],
+        [(e.high or e.value) - e.value for e in values],
+    ]
+
+
+def _plot(axes: Axes, dots: list[Dot], place: dict[str, float], look: Look, joined: bool) -> None:
+    """A series may run across schemes, as when x is the scheme."""
+    for scheme in dict.fromkeys(dot.scheme for dot in dots):
+        own = sorted((dot for dot in dots if dot.scheme == scheme), key=lambda dot: place[dot.x])
+        values = [dot.estimate for dot in own]
+        style: dict[str, Any] = look.line(colour_of(scheme)) | (
+            {} if joined else {"linestyle": "none"}
+        )
+        x, y = [place[dot.x] for dot in own], [estimate.value for estimate in values]
+        axes.errorbar(x, y, yerr=_error_bars(values), capsize=1.5, elinewidth=0.7, **style)
+
+
+def _set_x(
+    axes: Axes, place: dict[str, float], numeric: bool, scale: Scale | None, room: float
+) -> None:
+    """`room` is the panel's width in characters."""
+    low, high = min(place.values()), max(place.values())
+    if numeric and low > 0 and (scale == "log" or (scale is None and high >= 8 * low)):
+        axes.set_xscale("log")
+        axes.xaxis.set_minor_locator(NullLocator())
+    ticks = sorted(place, key=place.__getitem__)
+    if not numeric:
+        axes.set_xlim(-0.5, len(ticks) - 0.5)
+        shown = ticks[:: math.ceil(len(ticks) / 8)]
+        slant = {"rotation": 30, "ha": "right"} if max(map(len, shown)) * len(shown) > room else {}
+        axes.set_xticks([place[text] for text in shown], fit_labels(shown, 18), **slant)  # type: ignore[arg-type]
+        return
+    along = math.log if axes.get_xscale() == "log" else float
+    per_character = (along(high) - along(low)) / room
+    shown = ticks[:1]
+    for text in ticks[1:]:  # Each that clears the one before.
+        needed = ((len(text) + len(shown[-1])) / 2 + 1) * per_character
+        shown += [text] if along(place[text]) - along(place[shown[-1]]) >= needed else []
+    axes.set_xticks([place[text] for text in shown], fit_labels(shown, 18))
+
+
+def _set_y(axes: Axes, heights: list[float], scale: Scale | None) -> None:
+    """No scale can be logarithmic if it must show zero."""
+    low, high = min(heights), max(heights)
+    if low > 0 and (scale == "log" or (scale is None and high > 10 * low)):
+        axes.set_yscale("log")
+        axes.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 100 * low else (1,)))
+        axes.yaxis.set_minor_formatter(NullFormatter())
+    elif low >= 0:
+        axes.set_ylim(0, 1.05 * axes.get_ylim()[1])
+    axes.yaxis.set_major_formatter(FuncFormatter(lambda value, _: axis_number(value)))
+    axes.grid(axis="y", alpha=0.25)
+
+
+def _draw(
+    axes: Axes, series: Series, looks: dict[str, Look], plan: FigurePlan, room: float
+) -> None:
+    ticks = list(dict.fromkeys(dot.x for dots in series.values() for dot in dots))
+    numbers = distinct_numbers(ticks)
+    place = dict(zip(ticks, numbers or map(float, range(len(ticks))), strict=True))
+    for label, dots in series.items():
+        _plot(axes, dots, place, looks[label], joined=bool(numbers))
+    _set_x(axes, place, bool(numbers), plan.xscale, room)
+    _set_y(axes, [dot.estimate.value for dots in series.values() for dot in dots], plan.yscale)
+
+
+def _by_label(panels: Panels) -> Panels:
+    """A panel for each series, in which the metrics are the series. A ratio is no part of a sum."""
+    turned: Panels = defaultdict(dict)
+    parts = {key: series for key, series in panels.items() if key[1] != "ratio"} or panels
+    for (title, unit), series in parts.items():
+        for label, points in series.items():
+            turned[label, unit][title] = points
+    return turned
+
+
+def _stack(
+    axes: Axes, series: Series, looks: dict[str, Look], plan: FigurePlan, room: float
+) -> None:
+    tops = {dot.x: 0.0 for dots in series.values() for dot in dots}
+    place = {text: float(index) for index, text in enumerate(tops)}
+    for label, dots in series.items():
+        for x, estimate, scheme in dots:
+            whiskers = {
+                "yerr": _error_bars([estimate]),
+                "error_kw": {"linewidth": 0.7, "capsize": 1.5},
+            }
+            style: dict[str, Any] = looks[label].bar(colour_of(scheme)) | whiskers
+            axes.bar([place[x]], [estimate.value], bottom=tops[x], **style)
+            tops[x] += estimate.value
+    _set_x(axes, place, False, None, room)
+    if plan.yscale == "log":
+        axes.set_yscale("log")
+
+
+def _legend(figure: Figure, panels: Panels, looks: dict[str, Look], stacked: bool) -> None:
+    """Under the panels, for which the figure grows."""
+    handles: list[Artist] = []
+    for label, look in looks.items():
+        schemes = {dot.scheme for series in panels.values() for dot in series.get(label, [])}
+        colour = colour_of(*schemes) if len(schemes) == 1 else "grey"
+        handles.append(
+            Patch(**look.bar(colour)) if stacked else Line2D([], [], **look.line(colour))
+        )
+    room = _CHARACTERS_PER_IN * figure.get_figwidth()
+    names = fit_labels(list(looks), int(min(48, room - 10)))
+    widest = max(len(line) for name in names for line in name.split("\n"))
+    rows = math.ceil(len(names) / max(int(room / (widest + 9)), 1))
+    lines = rows * max(name.count("\n") + 1 for name in names)
+    figure.set_figheight(figure.get_figheight() + 0.15 * lines + 0.1)
+    columns = math.ceil(len(names) / rows)
+    figure.legend(handles, names, loc="outside lower center", ncols=columns, frameon=False)
+
+
+def make_figure(table: Table) -> Figure | None:
+    plan, x = table.plan, _choose_x(table)
+    if not plan.figure or x is None or not (panels := _panels(table, x)):
+        return None
+    draw, panels = (_stack, _by_label(panels)) if plan.stacked else (_draw, panels)
+    labels = dict.fromkeys(label for series in panels.values() for label in series)
+    looks = {label: Look(index) for index, label in enumerate(labels)}
+
+    width = plan.drawing.width or (_COLUMN_IN if len(panels) == 1 else _PAGE_IN)
+    rows = math.ceil(len(panels) / max(int(width / _PANEL_IN), 1))
+    columns = math.ceil(len(panels) / rows)
+    panel_in = width / columns
+    height = min(max(0.66 * panel_in, 1.65), 2.1) * rows
+    figure = Figure(figsize=(width, height), layout="constrained")
+    room = _CHARACTERS_PER_IN * (panel_in - 0.6)
+    for index, ((title, unit), series) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(rows, columns, index)
+        draw(axes, series, looks, plan.drawing, room)
+        if unit == "ratio":
+            axes.axhline(1, color="grey", linewidth=0.8, linestyle=":")
+        axes.set(xlabel=key_title(x), ylabel=unit)
+        axes.set_title(textwrap.fill(title, int(room) + 4))
+    if 1 < len(looks) <= _MAX_LEGEND:
+        _legend(figure, panels, looks, plan.stacked)
+    return figure
+
+
+def write_figures(results: Results, folder: Path) -> None:
+    """Each as SVG and PDF, with the float that includes the PDF in a paper."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with mpl.rc_context(RC_PARAMS), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", message="Glyph .* missing")
+        for table in results.tables:
+            if figure := make_figure(table):
+                name, label = table.plan.name, label_of(results, table, "fig")
+                svg = io.BytesIO()
+                figure.savefig(svg, format="svg", metadata=_NO_METADATA)
+                write_atomically(folder / f"{name}.svg", compact(svg.getvalue()))
+                figure.set_layout_engine("none")  # It is laid out, which is the slow part.
+                figure.savefig(folder / f"{name}.pdf", metadata={"CreationDate": None})
+                text = figure_float(table.heading, f"{name}.pdf", label, figure.get_figwidth())
+                write_atomically(folder / f"{name}.tex", text)

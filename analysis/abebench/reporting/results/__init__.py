@@ -1,0 +1,1 @@
+"""Joins plans and records into cells and verdicts."""

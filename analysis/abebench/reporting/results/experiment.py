@@ -1,0 +1,187 @@
+"""An experiment's plan joined with its records."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import ValidationError
+
+from abebench.formats.layout import RunFiles
+from abebench.formats.plan import (
+    SCHEMA,
+    CellPlan,
+    ClaimPlan,
+    Column,
+    ExperimentPlan,
+    Point,
+    TablePlan,
+)
+from abebench.formats.record_files import read_records, warn_once
+from abebench.reporting.results.cells import STATUSES, Cell, make_cell
+from abebench.reporting.results.claims import VERDICTS, Verdict, decide
+from abebench.schemes.base import Record
+from abebench.util.errors import InputError
+from abebench.util.paths import ROOT
+
+
+@dataclass(frozen=True)
+class Table:
+    plan: TablePlan
+    cells: list[list[Cell]]
+    sittings: list[dict[str, Record]]  # The run's own records, and then each bundle's.
+
+    def cpus(self) -> list[str]:
+        return sorted({cell.cpu for row in self.cells for cell in row if cell.cpu})
+
+    def gpus(self) -> list[str]:
+        return sorted({cell.gpu for row in self.cells for cell in row if cell.gpu})
+
+    @property
+    def mixes_processors(self) -> bool:
+        return len(self.cpus()) > 1 or len(self.gpus()) > 1
+
+    @property
+    def label(self) -> str:
+        return re.sub(r"^table(\d+)$", r"Table \1", self.plan.name)
+
+    @property
+    def heading(self) -> str:
+        name = self.label
+        if not self.plan.title:
+            return name
+        return f"{name}: {self.plan.title}" if name != self.plan.name else self.plan.title
+
+    def shown_cells(self) -> list[Cell]:
+        """Without the empty cells of cited rows and columns."""
+        return [c for row in self.cells for c in row if c.plan.quantity or c.plan.published]
+
+
+def describe(record: Record) -> str:
+    fields = {key: record[key] for key in ("scheme", "params", "impl")}
+    return Point(**fields).describe()
+
+
+def outcome(record: Record) -> str:
+    """Its status, unless it was run to count failures and had some."""
+    counted = record["status"] == "ok" and record.get("failures", {}).get("count")
+    return "fails as expected" if counted else str(record["status"])
+
+
+@dataclass(frozen=True)
+class Results:
+    plan: ExperimentPlan
+    tables: list[Table]
+    verdicts: list[Verdict]
+
+    def records(self) -> list[tuple[str, Record]]:
+        return [
+            (t.plan.name, record)
+            for t in self.tables
+            for sitting in t.sittings
+            for record in sitting.values()
+        ]
+
+    def cell_counts(self) -> dict[str, int]:
+        counts = Counter(cell.status for table in self.tables for cell in table.shown_cells())
+        return {status: counts[status] for status in STATUSES}
+
+    def verdict_counts(self) -> dict[str, int]:
+        counts = Counter(verdict.verdict for verdict in self.verdicts)
+        return {name: counts[name] for name in VERDICTS}
+
+    def table(self, name: str) -> Table:
+        return next(table for table in self.tables if table.plan.name == name)
+
+    def gaps(self) -> dict[str, list[str]]:
+        """Each reason for which cells were not measured, with the tables that it concerns."""
+        found: dict[str, dict[str, None]] = {}
+        for table in self.tables:
+            for cell in table.shown_cells():
+                if cell.status == "not measured":
+                    found.setdefault(cell.notes[0], {})[table.plan.name] = None
+        return {reason: list(tables) for reason, tables in found.items()}
+
+    @property
+    def is_comparison(self) -> bool:
+        return any(table.plan.traits for table in self.tables)
+
+    def problems(self) -> list[str]:
+        return [
+            f"{self.plan.id}/{table}: {describe(record)}: {record['reason']}"
+            for table, record in self.records()
+            if record["status"] in ("failed", "error")
+        ]
+
+    def summary(self) -> str:
+        parts = {"cells": self.cell_counts(), "claims": self.verdict_counts()}
+        return "\n".join(
+            f"{self.plan.id} {what}: " + ", ".join(f"{n} {name}" for name, n in counts.items() if n)
+            for what, counts in parts.items()
+            if any(counts.values())
+        )
+
+
+def _table(plan: TablePlan, sittings: list[dict[str, Record]]) -> Table:
+    """A cell comes from the first sitting that has it, so no ratio spans two machines."""
+
+    def cell(plan: CellPlan, column: Column) -> Cell:
+        found = [make_cell(plan, column, records) for records in sittings or [{}]]
+        for index, each in enumerate(found):
+            each.sitting = index
+        return next((cell for cell in found if cell.status != "not measured"), found[0])
+
+    cells = [list(map(cell, row.cells, plan.columns)) for row in plan.rows]
+    table = Table(plan, cells, sittings)
+    if table.mixes_processors:
+        for each in table.shown_cells():
+            each.notes += [f"on {name}" for name in (each.cpu, each.gpu) if name]
+    return table
+
+
+def _read_plan(files: RunFiles, experiment: str) -> ExperimentPlan | None:
+    path = Path(files.plan(experiment))
+    try:
+        plan = ExperimentPlan.model_validate_json(path.read_bytes())
+    except ValidationError as error:
+        fault = error.errors()[0]["msg"]
+        warn_once(f"{path} is no whole plan ({fault}), and is left out; `run` writes it anew")
+        return None
+    if plan.schema_version > SCHEMA:
+        raise InputError(f"{path}: this plan comes from a newer abebench")
+    if plan.id != experiment:
+        warn_once(f"{path} is the plan of '{plan.id}' under another name, and is left out")
+    return plan if plan.id == experiment else None
+
+
+def readable_experiments(files: RunFiles) -> list[str]:
+    """Raises InputError if the run has none."""
+    if found := [name for name in files.experiments() if _read_plan(files, name)]:
+        return found
+    raise InputError(f"{files.folder} has no plan that can be read")
+
+
+def load_results(files: RunFiles, experiment: str) -> Results:
+    if not (plan := _read_plan(files, experiment)):
+        raise InputError(f"{files.plan(experiment)} cannot be read")
+    sittings = {
+        name: list(map(read_records, files.all_records(experiment, name)))
+        for name in plan.measured_tables
+    }
+
+    def verdict(claim: ClaimPlan) -> Verdict:
+        found = [decide(claim, records) for records in sittings.get(claim.table or "") or [{}]]
+        return next((verdict for verdict in found if verdict.estimate), found[0])
+
+    tables = [_table(table, sittings.get(table.name, [])) for table in plan.tables]
+    return Results(plan, tables, list(map(verdict, plan.claims)))
+
+
+def load_run(run: str | Path, folder: Path) -> list[Results]:
+    """A run is named, or is the path of its folder. `reference` comes with the package."""
+    shipped = [ROOT / "results/reference"] if run == "reference" else []
+    for path in (folder / "results" / run, Path(run), *shipped):
+        if (path / "plans").is_dir():
+            files = RunFiles(path.resolve().name, results=str(path.resolve().parent))
+            return [load_results(files, experiment) for experiment in readable_experiments(files)]
+    raise InputError(f"there is no run '{run}' in {folder / 'results'}, nor at that path")

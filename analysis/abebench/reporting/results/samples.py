@@ -1,0 +1,55 @@
+"""What stands behind the cells of an experiment: each point's record, down to its samples."""
+
+import itertools
+from dataclasses import dataclass
+
+from abebench.reporting.html.links import anchor_of
+from abebench.reporting.results.experiment import Results
+from abebench.schemes.base import Record
+
+Launch = list[tuple[float, bool]]  # Each sample, with whether it counted as quiet.
+
+
+@dataclass(frozen=True)
+class Operation:
+    name: str
+    entry: Record
+
+    @property
+    def unit(self) -> tuple[str, float]:
+        """The largest in which the median is at least 1, with its nanoseconds."""
+        units = (("s", 1e9), ("ms", 1e6), ("µs", 1e3))
+        return next((unit for unit in units if self.entry["median_ns"] >= unit[1]), ("ns", 1))
+
+    @property
+    def launches(self) -> list[Launch]:
+        """A record that was taken with no probe does not say where one launch ends."""
+        samples = iter(sample / self.unit[1] for sample in self.entry["samples_ns"])
+        marks = self.entry.get("quiet") or ["1" * len(self.entry["samples_ns"])]
+        return [
+            list(
+                zip(
+                    itertools.islice(samples, len(launch)), (m == "1" for m in launch), strict=False
+                )
+            )
+            for launch in marks
+        ]
+
+
+@dataclass(frozen=True)
+class Source:
+    anchor: str
+    record: Record
+    tables: list[str]
+
+    @property
+    def operations(self) -> list[Operation]:
+        return [Operation(name, entry) for name, entry in self.record["ops"].items()]
+
+
+def sources(results: Results) -> list[Source]:
+    found: dict[str, Source] = {}
+    for table, record in results.records():
+        anchor = anchor_of(record)
+        found.setdefault(anchor, Source(anchor, record, [])).tables.append(table)
+    return list(found.values())

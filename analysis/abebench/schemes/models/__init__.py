@@ -1,0 +1,1 @@
+"""What the independent models of all families share."""

@@ -1,0 +1,66 @@
+"""A secret-sharing matrix as plain linear algebra, with no knowledge of how it was built."""
+
+import itertools
+import random
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import gmpy2
+
+from abebench import policy
+from abebench.schemes.models.ring import expect
+from abebench.schemes.pairing.shapes import shaped
+
+
+def policy_text(params: dict[str, Any]) -> str:
+    return params.get("policy") or shaped("and", params["attributes"])
+
+
+def policy_of(params: dict[str, Any]) -> policy.Policy:
+    return policy.parse(policy_text(params))
+
+
+class Matrix:
+    """Raises ModelError unless the sets that can find the secret are those of the policy."""
+
+    def __init__(self, keys: dict[str, Any], r: int) -> None:
+        self.rows = [[gmpy2.mpz(entry) for entry in row] for row in keys["M"]]
+        self.rho: list[str] = keys["rho"]
+        self.r = r
+        self.policy = policy_of(keys["params"])
+        given = keys["params"].get("key")
+        self.held = policy.parse_attributes(given) if given else set(self.policy.names)
+        for held in self._trial_sets():
+            opens = self.solve(held) is not None
+            expect(opens == self.policy.accepts(held), "the matrix is not the policy's")
+
+    def _trial_sets(self) -> Iterator[Collection[str]]:
+        """All of them, or some on each side of the policy's edge."""
+        names = list(self.policy.names)
+        if len(names) <= 8:
+            for size in range(len(names) + 1):
+                yield from itertools.combinations(names, size)
+            return
+        for seed in range(max(1, 100 // len(names))):
+            random.Random(seed).shuffle(names)
+            size = next(i for i in itertools.count() if self.policy.accepts(set(names[:i])))
+            yield from (names[: size - 1], names[:size])
+
+    def solve(self, held: Collection[str]) -> dict[int, int] | None:
+        """Weights of the held rows that give (1, 0, ...), by Gauss and Jordan's elimination."""
+        used = [i for i, name in enumerate(self.rho) if name in held]
+        system = [[self.rows[i][j] for i in used] + [j == 0] for j in range(len(self.rows[0]))]
+        pivots: dict[int, list[Any]] = {}
+        for column, row_index in enumerate(used):
+            if pivot := next((equation for equation in system if equation[column]), None):
+                system.remove(pivot)
+                scale = gmpy2.invert(pivot[column], self.r)
+                pivot = [x * scale % self.r for x in pivot]
+                for other in [*system, *pivots.values()]:
+                    if times := other[column]:
+                        pairs = zip(other[column:], pivot[column:], strict=True)
+                        other[column:] = [(x - times * y) % self.r for x, y in pairs]
+                pivots[row_index] = pivot
+        if any(equation[-1] for equation in system):
+            return None
+        return {i: int(equation[-1]) for i, equation in pivots.items() if equation[-1]}

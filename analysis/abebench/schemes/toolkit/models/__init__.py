@@ -1,0 +1,1 @@
+"""The independent models of this family. They share no code with impl/."""

@@ -1,0 +1,19 @@
+"""What kind of machine this is."""
+
+import platform
+from pathlib import Path
+
+from abebench.util.errors import JobError
+
+
+def require_linux() -> None:
+    if (system := platform.system()) != "Linux":
+        raise JobError(
+            f"building and measuring need Linux, and this is {system}. "
+            "Use a Linux virtual machine or container; `report` and `compare` work here"
+        )
+
+
+def has_gpu() -> bool:
+    """The second device is WSL's."""
+    return any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/dxg"))
