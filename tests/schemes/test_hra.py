@@ -75,6 +75,8 @@ def test_what_cannot_work_is_refused(given, message):
 
 def test_a_narrow_flood_gets_a_warning_and_reaches_no_level():
     assert "too narrow" in point("bv-pre", flood=60, **HRA).warnings[0]
+    assert rate("bv-pre", point("bv-pre", flood=60, **HRA).params).broken
+    assert not rate("bv-pre", point("bv-pre", **HRA).params).broken
     with pytest.raises(InputError, match="128 bits"):
         point("bv-pre", flood=60, security=128, **HRA)
 

@@ -1,7 +1,8 @@
 """BV-PRE: Section 5 of the re-encryption paper."""
 
-from abebench.schemes.base import Compared
-from abebench.schemes.lattice.security import ring_security
+from abebench.schemes.base import Compared, Params, Rating
+from abebench.schemes.lattice.security import rate_ring, ring_security
+from abebench.schemes.pre import flooding
 from abebench.schemes.pre.family import pre_scheme
 from abebench.schemes.traits import ESTIMATED, NO_QUANTUM_ATTACK, pre_traits
 
@@ -15,10 +16,20 @@ _TRAITS = pre_traits(
     level=ESTIMATED,
 )
 
+
+def _rate(params: Params, secret: str) -> Rating:
+    """Rates the ring, unless a flood is too narrow for its notion."""
+    if "flood" in params:
+        needed = flooding.least_bits(params["n"], int(params["q"]), params["r"], params["sigma"])
+        if params["flood"] < needed:
+            return Rating(0, "no level is given: the flood does not hide the key", broken=True)
+    return rate_ring(params, secret)
+
+
 SCHEME = pre_scheme(
     "bv-pre",
     "BV proxy re-encryption",
     ntru=False,
-    security=ring_security(safe_notion="hra"),
+    security=ring_security(_rate, safe_notion="hra"),
     compared=Compared(("pre",), 10, "BV", {"security": "128"}, _TRAITS),
 )
