@@ -50,6 +50,7 @@ lint: install-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 	$(BIN)/snakefmt --check Snakefile
 	$(BIN)/clang-format --dry-run --Werror $(CXX_FILES)
 	rustfmt --edition 2021 --check $(RUST_FILES)

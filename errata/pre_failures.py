@@ -23,7 +23,7 @@ def decrypts(d0: Poly, d1: Poly) -> bool:
     global calls
     calls += 1
     phase = ring.combine(d0, -1, ring.multiply(keys["s"][0], d1))
-    return [x % 2 for x in ring.centre(phase)] == trial["m"]
+    return bool([x % 2 for x in ring.centre(phase)] == trial["m"])
 
 
 def plus(a: Poly, j: int, amount: int) -> Poly:

@@ -5,7 +5,7 @@ import re
 import pytest
 from support import abebench, json_lines, write
 
-from abebench.impls.build import RECIPES
+from abebench.impls.registry import RECIPES
 
 pytestmark = pytest.mark.usefixtures("driver")
 needs_openfhe = pytest.mark.skipif(platform.machine() != "x86_64", reason="it has no wheel here")

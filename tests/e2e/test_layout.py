@@ -8,25 +8,30 @@ import pytest
 from support import point, write
 
 from abebench import __version__
+from abebench.formats.names import PYTHON_IMPL
 from abebench.impls.peers import PEERS
-from abebench.impls.sources import PYTHON_IMPL
 from abebench.planning.config.experiment import load_experiment
 from abebench.schemes import SCHEMES
 from abebench.util.errors import InputError
 from abebench.util.paths import CONFIGS, IMPL, PACKAGE, ROOT
 
-# The two lists of schemes, and what keeps the first release working.
+# The list of schemes in each language, and what reads the jobs of the first release.
 LISTS = ("schemes/__init__.py", "driver/protocol/registry.cpp", "driver/protocol/first_release.cpp")
 
 
 def general_files():
-    """All but the folders of the families, the peers, `crypto` and `compat`."""
-    own = [PACKAGE / "compat", PACKAGE / "crypto", PACKAGE / "impls/peers"]
+    """All but the folders of the families, the peers and `crypto`."""
+    own = [PACKAGE / "crypto", PACKAGE / "impls/peers"]
     own += [path for path in (PACKAGE / "schemes").glob("*/") if path.name != "lattice"]
     files = [path for suffix in ("py", "html", "sh") for path in PACKAGE.rglob(f"*.{suffix}")]
     files = [path for path in files if not set(own) & set(path.parents)]
     files += [PACKAGE / "impls/peers/__init__.py", ROOT / "Snakefile", ROOT / "Makefile"]
-    files += [*IMPL.glob("driver/*.*"), IMPL / "CMakeLists.txt", *IMPL.glob("cmake/*")]
+    files += [
+        *IMPL.glob("driver/*.*"),
+        *IMPL.glob("driver/protocol/*"),
+        *IMPL.glob("driver/timing/*"),
+    ]
+    files += [IMPL / "CMakeLists.txt", *IMPL.glob("cmake/*")]
     files += [*ROOT.glob("containers/[bic]*"), *ROOT.glob("scripts/[cs]*")]
     return [path for path in files if path.is_file() and not str(path).endswith(LISTS)]
 

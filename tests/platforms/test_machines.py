@@ -13,8 +13,9 @@ from support import write
 from abebench import cli
 from abebench.cli import doctor
 from abebench.formats.layout import RunFiles
-from abebench.impls import build, native, peers
+from abebench.impls import build, native
 from abebench.impls.peers import openfhe
+from abebench.impls.registry import RECIPES
 from abebench.impls.sources import PEERS, sources
 from abebench.measuring.launch import provenance
 from abebench.measuring.launch.container import Container
@@ -152,10 +153,10 @@ def test_openfhe_takes_the_first_wheel_that_loads(tmp_path, monkeypatch):
             raise JobError("no such Python")
 
     monkeypatch.setattr(openfhe, "_install_openfhe", install)
-    assert peers.RECIPES["openfhe"].build(tmp_path, "uv") and tried == ["3.10", "3.12"]
+    assert RECIPES["openfhe"].build(tmp_path, "uv") and tried == ["3.10", "3.12"]
     loads.clear()
     with pytest.raises(JobError, match=r"Python 3\.10 and glibc 2\.34 or newer, no such Python"):
-        peers.RECIPES["openfhe"].build(tmp_path, "uv")
+        RECIPES["openfhe"].build(tmp_path, "uv")
 
 
 @pytest.mark.parametrize("peer", [main.parents[1].name for main in PEERS.glob("*/src/main.rs")])

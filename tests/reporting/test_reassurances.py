@@ -8,7 +8,8 @@ import typer
 from support import FIXTURES, SETTINGS, point, vectors, write
 
 from abebench.cli import doctor, machine
-from abebench.formats.plan import OWN_IMPL, Group
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.plan import Group
 from abebench.impls import build
 from abebench.impls.build import Driver
 from abebench.measuring.checks.conformance import examine

@@ -10,13 +10,13 @@ from made_up import launch, made_up_run
 from support import abebench, point, results_of
 
 from abebench import load
+from abebench.impls.peers import PEERS
 from abebench.planning.points import make_point
 from abebench.reporting.results.experiment import load_run
 from abebench.reporting.tables.latex import to_latex
 from abebench.reporting.tables.layout import lay_out
 from abebench.reporting.tables.markdown import to_markdown
 from abebench.reporting.tables.writing import to_csv
-from abebench.schemes import SCHEMES
 from abebench.util.errors import InputError
 from abebench.util.paths import ROOT
 
@@ -34,7 +34,7 @@ def test_the_published_notion_is_the_same_point_as_none(scheme):
 
 @pytest.mark.parametrize("scheme", AUTHORITIES)
 def test_no_other_implementation_has_cca(scheme):
-    for impl in (*SCHEMES[scheme].peers, "mine"):
+    for impl in (*(name for name, peer in PEERS.items() if scheme in peer.schemes), "mine"):
         with pytest.raises(InputError, match=f"notion=cca, and impl={impl} does not"):
             make_point({"scheme": scheme, "impl": impl, "notion": "cca"}, ["mine"])
 

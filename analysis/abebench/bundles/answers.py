@@ -5,9 +5,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from abebench.formats.plan import OWN_IMPL, Group, Point
+from abebench.formats.names import GPU_BACKEND, OWN_IMPL
+from abebench.formats.plan import Group, Point
+from abebench.formats.record import Record
 from abebench.measuring.launch.process import json_lines
-from abebench.schemes.base import Record
 from abebench.util.errors import InputError, JobError
 
 
@@ -47,7 +48,7 @@ def _inferred_jobs(records: list[Record], points: list[Point]) -> list[tuple[Poi
         if "scheme" not in record:  # The driver crashed.
             return True
         ran = record.get("backend", point.backend)
-        same_device = (ran == "cuda") == (point.backend == "cuda")
+        same_device = (ran == GPU_BACKEND) == (point.on_gpu)
         return same_device and point.backend in (None, ran) and _is_about(record, point)
 
     left = iter(points)

@@ -18,7 +18,8 @@ from abebench.bundles.writing import (
     static_driver,
     write_jobs,
 )
-from abebench.formats.plan import OWN_IMPL, SCHEMA
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.plan import SCHEMA
 from abebench.impls import native
 from abebench.impls.build import get_driver
 from abebench.impls.sources import sources
@@ -26,6 +27,7 @@ from abebench.measuring.launch.process import ask
 from abebench.measuring.measurement import require_memory
 from abebench.planning.config.experiment import load_experiment
 from abebench.planning.config.presets import load_preset
+from abebench.schemes import describe_point
 from abebench.util.errors import JobError
 from abebench.util.files import write_atomically
 from abebench.util.host import has_gpu
@@ -113,7 +115,7 @@ def check_here(manifest: Manifest, driver: Path, folder: Path) -> Path:
             try:
                 require_memory(point)
             except JobError as error:
-                raise JobError(f"{point.describe()}: {error}; try --preset quick") from None
+                raise JobError(f"{describe_point(point)}: {error}; try --preset quick") from None
     _write_steps(manifest, folder)
     (folder / "abebench-driver").symlink_to(driver)
     subprocess.run(["sh", folder / "run.sh"], stdout=sys.stderr, check=False)

@@ -8,7 +8,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from abebench.formats.plan import OWN_IMPL, ExperimentPlan, Group, Point
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.plan import ExperimentPlan, Group, Point
+from abebench.formats.table_id import TableId
 from abebench.measuring.checks.verify import model_trials
 from abebench.measuring.measurement import measure_job
 from abebench.planning.points import expected_launches
@@ -28,7 +30,7 @@ class Manifest(BaseModel):
     plans: list[ExperimentPlan]
     groups: dict[str, dict[str, Group]]  # By experiment and table, the points that it measures.
     # As in a Batch. A table that is not named here measures all its points itself.
-    owners: dict[str, dict[str, str]] = {}
+    owners: dict[TableId, dict[str, TableId]] = {}
 
     @property
     def run_name(self) -> str:

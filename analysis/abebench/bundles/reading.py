@@ -9,8 +9,11 @@ from pydantic import ValidationError
 from abebench.bundles.answers import Answer, read_answers
 from abebench.bundles.manifest import GPU_CHECK, MANIFEST, Manifest, round_file, vectors_file
 from abebench.formats.layout import RunFiles
-from abebench.formats.plan import OWN_IMPL, Group
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.plan import Group
+from abebench.formats.record import Record
 from abebench.formats.record_files import replace_records, shown_tables, warn_once
+from abebench.formats.table_id import TableId
 from abebench.impls.build import get_driver
 from abebench.measuring.checks.verify import Progress, limits, verify_model
 from abebench.measuring.launch.privacy import plan_json, without_names, without_paths
@@ -18,7 +21,7 @@ from abebench.measuring.launch.process import ask
 from abebench.measuring.launch.provenance import now
 from abebench.measuring.merging import is_sound, merge, read_answer, unanswered
 from abebench.measuring.timing.quiet import Floors, learn_floors
-from abebench.schemes.base import Record
+from abebench.schemes import describe_point
 from abebench.util.errors import InputError, JobError
 from abebench.util.files import read_text, write_atomically
 
@@ -115,7 +118,7 @@ class Bundle:
             )
             history = launches[point.key] or [unanswered("skipped", reason)]
             if is_sound(history[-1]) and point.key in modelled:
-                progress(f"{experiment}/{table}: {point.describe()}")
+                progress(f"{experiment}/{table}: {describe_point(point)}")
                 history[-1]["checks"] |= self._checks(modelled[point.key], group)
             origin = {
                 "sources": manifest.sources,
@@ -131,14 +134,14 @@ class Bundle:
     def add_to(self, files: RunFiles, progress: Progress) -> None:
         """Beside the run's own records, which stay. Nothing is written unless all can be read."""
         measured = {
-            f"{name}/{table}": {r["point"]: r for r in self.records(name, table, progress)}
+            TableId.of(name, table): {r["point"]: r for r in self.records(name, table, progress)}
             for name, groups in self.manifest.groups.items()
             for table in groups
         }
         for table, own in measured.items():
             owners = self.manifest.owners.get(table) or dict.fromkeys(own, table)
             replace_records(
-                Path(files.imported(self.manifest.id, *table.split("/"))),
+                Path(files.imported(self.manifest.id, *table.parts)),
                 (measured[owner][key] for key, owner in owners.items()),
                 Path(files.replaced(f"{table}.jsonl")),
             )

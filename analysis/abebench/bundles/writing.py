@@ -8,7 +8,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from abebench.bundles.manifest import MANIFEST, Jobs, Manifest, round_file, vectors_file
-from abebench.formats.plan import OWN_IMPL
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.table_id import TableId
 from abebench.impls import native
 from abebench.impls.build import build_target, get_driver, state
 from abebench.measuring.checks.verify import choose_seed
@@ -55,7 +56,7 @@ def make_manifest(target: str, experiments: Mapping[str, Experiment]) -> Manifes
         revision=provenance()["revision"],
         plans=[experiment.plan for experiment in experiments.values()],
         groups={
-            name: {table: shared.groups[f"{name}/{table}"] for table in experiment.groups}
+            name: {table: shared.groups[TableId.of(name, table)] for table in experiment.groups}
             for name, experiment in experiments.items()
         },
         owners=shared.owners,

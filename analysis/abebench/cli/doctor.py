@@ -6,8 +6,10 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from abebench.formats.plan import OWN_IMPL, SCHEMA, Point, Quantity
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.plan import SCHEMA, Point, Quantity
 from abebench.impls import build
+from abebench.impls.registry import RECIPES
 from abebench.measuring.launch.container import find_apptainer
 from abebench.measuring.launch.process import ask
 from abebench.measuring.timing.noise_check import survey_machine
@@ -48,7 +50,7 @@ def _cost(needs: Callable[[Point], bool]) -> str:
 
 def _describe(impl: str) -> tuple[Finding, dict[str, str]]:
     """With the driver's own account of itself, if it is built."""
-    recipe, driver = build.RECIPES[impl], build.built(impl)
+    recipe, driver = RECIPES[impl], build.built(impl)
     if driver is None:
         if tool := recipe.find_tool():
             return Finding(impl, True, f"not built yet: the first use builds it with {tool}"), {}
@@ -114,7 +116,7 @@ def _noise() -> Finding:
 
 def diagnose() -> list[Finding]:
     """The first is our own driver, without which nothing is measured."""
-    described = [_describe(impl) for impl in build.RECIPES]
+    described = [_describe(impl) for impl in RECIPES]
     own = described[0][1]
     return [
         *(finding for finding, _ in described),

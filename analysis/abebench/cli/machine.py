@@ -7,9 +7,10 @@ import typer
 
 from abebench.cli import terminal
 from abebench.cli.doctor import diagnose
-from abebench.formats.plan import OWN_IMPL
-from abebench.impls.build import RECIPES, get_driver
+from abebench.formats.names import OWN_IMPL
+from abebench.impls.build import get_driver
 from abebench.impls.peers import PEERS
+from abebench.impls.registry import RECIPES
 from abebench.util.errors import InputError, JobError, unknown
 
 
@@ -42,7 +43,9 @@ def build(
     if peers:
         here = platform.machine()
         runnable = [p for p in PEERS.values() if not p.processors or here in p.processors]
-        wanted += [p.name for p in runnable if not p.installed_by_user or p.recipe.find_tool()]
+        wanted += [
+            p.name for p in runnable if not p.installed_by_user or RECIPES[p.name].find_tool()
+        ]
     drivers = [get_driver(impl, retry_cuda=True) for impl in wanted]
     if missing := [text for each in drivers if (text := each.missing or each.cuda_failure)]:
         raise JobError("\n  ".join(missing))

@@ -10,7 +10,8 @@ import typer
 
 from abebench.cli import terminal
 from abebench.cli.options import AsJson, Assignments, Backend, SchemeName, Seed
-from abebench.formats.plan import OWN_IMPL, Group, Point, Settings
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.plan import Group, Point, Settings
 from abebench.impls.build import get_driver
 from abebench.measuring.checks.conformance import examine
 from abebench.measuring.checks.verify import vector_lines, verify_group

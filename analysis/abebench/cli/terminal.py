@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from rich.console import Console
 from rich.table import Table
 
-from abebench.formats.plan import EMULATED, OWN_IMPL
+from abebench.formats.record import Record
 from abebench.impls.peers import PEERS
+from abebench.impls.registry import impls_of
 from abebench.planning.config.experiment import papers
 from abebench.planning.config.presets import PRESETS
 from abebench.planning.estimate import RunEstimate
@@ -18,10 +19,9 @@ from abebench.reporting.compare.times import Difference, Times, distinct
 from abebench.reporting.results.experiment import Results, describe, outcome
 from abebench.reporting.results.noise import DOCTOR, assess_noise
 from abebench.reporting.results.summary import missing_hardware
-from abebench.reporting.text import number
 from abebench.schemes import SCHEMES, get_scheme
-from abebench.schemes.base import Record
 from abebench.security.estimator import COST_MODELS
+from abebench.util.notation import number
 
 
 def print_rows(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) -> None:
@@ -139,7 +139,7 @@ def print_catalogue() -> None:
         for title, names in (("objects", scheme.objects), ("formulas", scheme.formulas)):
             if names:
                 print(f"  {title:<12}{', '.join(names)}")
-        print(f"  --impl      {', '.join((OWN_IMPL, *scheme.peers, *EMULATED))}")
+        print(f"  --impl      {', '.join(impls_of(scheme.name))}")
     print("\npeers:", *(f"{peer.name:<12}{peer.title}" for peer in PEERS.values()), sep="\n  ")
     print(f"\npapers: {', '.join(papers())}\npresets: {', '.join(PRESETS)}")
 

@@ -12,7 +12,7 @@ from abebench.crypto import _native
 from abebench.crypto.classes import describe, find_class
 from abebench.crypto.measuring import measure
 from abebench.crypto.primitives import measure_primitives
-from abebench.impls.sources import PYTHON_IMPL
+from abebench.formats.names import PYTHON_IMPL
 from abebench.schemes.pairing.own_class import BASELINES
 from abebench.util.errors import InputError
 

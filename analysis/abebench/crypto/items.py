@@ -6,7 +6,7 @@ from typing import Any
 import msgpack
 
 from abebench.crypto._native import FormatError, SecretBytes, unwrap, wrap
-from abebench.schemes.base import Params
+from abebench.formats.record import Params
 
 Buffer = bytes | bytearray | memoryview
 VERSION = 2

@@ -6,12 +6,9 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from abebench.schemes import SCHEMES, marked, spoken
+from abebench.formats.names import GPU_BACKEND, OWN_IMPL
 
 SCHEMA = 1
-OWN_IMPL = "abebench"
-EMULATED = ("qemu-aarch64", "qemu-armv7")  # Our own code, cross-compiled.
-BACKENDS = ("portable", "avx2", "avx512", "neon", "cuda")
 LEAST_STEPS = 3  # Of a claim of linear growth.
 
 Value = int | float | str
@@ -40,22 +37,13 @@ class Point(BaseModel):
         identity = [self.scheme, self.params, self.impl, self.backend, self.threads]
         return hashlib.sha256(json.dumps(identity, sort_keys=True).encode()).hexdigest()[:12]
 
+    @property
+    def on_gpu(self) -> bool:
+        return self.backend == GPU_BACKEND
+
     def integers(self) -> dict[str, int]:
         """The parameters that a published formula such as `2k` may name."""
         return {key: value for key, value in self.params.items() if isinstance(value, int)}
-
-    def describe(self) -> str:
-        hidden = {key for scheme in SCHEMES.values() for key in scheme.unnamed}
-        shown = {key: value for key, value in self.params.items() if key not in hidden}
-        if len(policy := str(shown.get("policy", ""))) > 60:
-            shown["policy"] = f"{policy[:30]} ... {policy[-20:]}"
-        words = [
-            marked(f"{key}={value}") for key, value in shown.items() if spoken(f"{key}={value}")
-        ]
-        words += [f"threads={self.threads}"] if self.threads > 1 else []
-        impl = [f"impl={self.impl}"] if self.impl != OWN_IMPL and not self.file else []
-        backend = [f"backend={self.backend}"] if self.backend else []
-        return " ".join([self.scheme, *words, *impl, *backend])
 
     def job(self, task: str, seed: int | str, **fields: Any) -> dict[str, Any]:
         given = self.model_dump(include={"scheme", "params", "backend", "threads"})

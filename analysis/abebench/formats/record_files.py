@@ -12,7 +12,8 @@ from pydantic import BaseModel, ValidationError
 
 from abebench.formats.layout import RunFiles
 from abebench.formats.plan import SCHEMA
-from abebench.schemes.base import Record
+from abebench.formats.record import Record
+from abebench.formats.table_id import TableId
 from abebench.util.errors import InputError
 from abebench.util.files import write_if_changed
 
@@ -77,13 +78,13 @@ def read_records(path: Path) -> dict[str, Record]:
     return {record["point"]: record for record in each_record(path)}
 
 
-def shown_tables(files: RunFiles) -> set[str]:
-    """Names, as EXPERIMENT/TABLE, the tables whose records the run's plans use."""
+def shown_tables(files: RunFiles) -> set[TableId]:
+    """Names the tables whose records the run's plans use."""
     shown = set()
     for name in files.experiments():
         with contextlib.suppress(ValueError, KeyError, TypeError):  # Its readers warn of damage.
             plan = json.loads(Path(files.plan(name)).read_bytes())
-            shown |= {f"{name}/{table}" for table in plan["measured_tables"]}
+            shown |= {TableId.of(name, table) for table in plan["measured_tables"]}
     return shown
 
 

@@ -7,17 +7,15 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from abebench.formats.plan import OWN_IMPL
-from abebench.impls import native, peers
+from abebench.formats.names import OWN_IMPL
+from abebench.impls import native
+from abebench.impls.registry import RECIPES
 from abebench.impls.sources import Recipe, sources
-from abebench.measuring.launch.container import is_inside
 from abebench.util.errors import JobError
 from abebench.util.files import digest, write_atomically
-from abebench.util.host import require_linux
+from abebench.util.host import is_inside, require_linux
 from abebench.util.locks import lock
 from abebench.util.paths import build_dir
-
-RECIPES = native.RECIPES | peers.RECIPES
 
 
 class Driver(BaseModel):

@@ -4,7 +4,8 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from abebench.impls.sources import PYTHON_IMPL, current_stamp
+from abebench.formats.names import PYTHON_IMPL
+from abebench.impls.sources import current_stamp
 from abebench.util.errors import JobError
 
 

@@ -7,7 +7,7 @@ import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
-from abebench.formats.plan import OWN_IMPL
+from abebench.formats.names import OWN_IMPL
 from abebench.impls.sources import Recipe, mirror, run
 from abebench.util.errors import JobError
 from abebench.util.host import has_gpu

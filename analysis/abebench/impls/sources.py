@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from abebench.formats.names import PYTHON_IMPL
 from abebench.util.children import guarded_group
 from abebench.util.errors import JobError
 from abebench.util.files import digest, write_if_changed
 from abebench.util.paths import IMPL, build_dir
 
 PEERS = IMPL / "peers"
-PYTHON_IMPL = "python-api"  # Our sources, with those of impl/python.
 PYTHON_START_S = 0.8  # Of its driver, mostly for the imports.
 _SUFFIXES = {".h", ".cpp", ".cu", ".cuh", ".txt", ".cmake", ".sh", ".rs", ".toml", ".lock", ".py"}
 

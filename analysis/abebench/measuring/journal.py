@@ -4,8 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
+from abebench.formats.record import Record
 from abebench.formats.record_files import warn_once
-from abebench.schemes.base import Record
 from abebench.util.files import write_atomically
 
 

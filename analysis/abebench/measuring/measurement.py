@@ -9,16 +9,17 @@ from typing import Any
 
 import psutil
 
-from abebench.formats.plan import EMULATED, Point, Settings
+from abebench.formats.plan import Point, Settings
+from abebench.formats.record import Record
 from abebench.impls.build import Driver
-from abebench.impls.sources import PYTHON_IMPL
+from abebench.impls.registry import get_impl
 from abebench.measuring.checks.verify import limits
 from abebench.measuring.launch.process import ask
 from abebench.measuring.merging import is_sound, merge, read_answer, unanswered
 from abebench.measuring.timing.cores import Watch
 from abebench.measuring.timing.quiet import Floors, quiet_rounds
 from abebench.planning.points import megabytes, uncounted_seconds
-from abebench.schemes.base import Record
+from abebench.schemes import describe_point
 from abebench.util.errors import JobError
 from abebench.util.host import has_gpu
 
@@ -29,7 +30,7 @@ log = logging.getLogger("abebench")
 
 def require_memory(point: Point) -> None:
     needed, free = megabytes(point), psutil.virtual_memory().available // 2**20
-    if needed > free and (point.backend != "cuda" or has_gpu()):  # Else the driver will skip it.
+    if needed > free and (not point.on_gpu or has_gpu()):  # Else the driver will skip it.
         raise JobError(f"it needs about {needed} MB of memory, and {free} MB are free")
 
 
@@ -56,7 +57,7 @@ class Measurement:
 
     @property
     def timed(self) -> bool:
-        return self.settings.budget_s > 0 and self.point.impl not in EMULATED
+        return self.settings.budget_s > 0 and not get_impl(self.point.impl).is_emulated
 
     @property
     def driver_name(self) -> str:
@@ -72,10 +73,10 @@ class Measurement:
         settings = self.settings
         allowed = settings.budget_s + uncounted_seconds(self.point)
         spent = [launch.get("launch_s", 0) - allowed for launch in self.launches]
-        if self.point.impl == PYTHON_IMPL:
+        if get_impl(self.point.impl).kind == "python":
             spent = spent[1:]  # The first has the audit, which says nothing of the others' cost.
         enough = sum(spent) > settings.point_s and (len(spent) >= 3 or spent[0] > settings.slow_s)
-        enough |= self.point.impl in EMULATED and bool(spent)
+        enough |= get_impl(self.point.impl).is_emulated and bool(spent)
         is_next = index == len(self.launches) == len(self.rounds) and index < settings.rounds
         return is_next and not enough and all(map(is_sound, self.launches))
 
@@ -138,7 +139,7 @@ class Measurement:
                 raise JobError("the driver was asked for times, and reports no samples")
             return launch
         except JobError as error:
-            log.info("%s: %s", self.point.describe(), error)  # The record will have no paths.
+            log.info("%s: %s", describe_point(self.point), error)  # The record will have no paths.
             return unanswered("error", str(error))
 
     def record(self, floors: Floors, conditions: Record, origin: Record) -> Record:

@@ -8,12 +8,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from abebench.formats.plan import EMULATED, OWN_IMPL, SCHEMA, Point
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.plan import SCHEMA, Point
+from abebench.formats.record import Record
 from abebench.formats.record_files import read_records
+from abebench.impls.registry import get_impl
 from abebench.measuring.launch.privacy import shareable_record
 from abebench.measuring.timing.quiet import HARNESS, Floors, shared_operations, summarise
 from abebench.schemes import get_scheme
-from abebench.schemes.base import Record
 from abebench.stats.intervals import failure_bound
 from abebench.util.errors import JobError
 
@@ -100,7 +102,7 @@ def read_answer(answer: dict[str, Any], point: Point) -> Record:
             raise JobError("the driver reports times without any check")
         if point.backend not in (None, launch.get("backend")):
             raise JobError(f"the driver ran {launch.get('backend')}, not {point.backend}")
-    if point.impl in EMULATED or launch.get("emulated"):
+    if get_impl(point.impl).is_emulated or launch.get("emulated"):
         launch |= {"emulated": True, "ops": {}}
         launch.pop("peak_rss_bytes", None)  # It is the emulator's.
     return launch

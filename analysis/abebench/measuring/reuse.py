@@ -7,14 +7,15 @@ from pathlib import Path
 
 from abebench.formats.layout import RunFiles
 from abebench.formats.plan import Group, Point
+from abebench.formats.record import Record
 from abebench.formats.record_files import each_record, replace_records
+from abebench.formats.table_id import TableId
 from abebench.impls.build import Driver
 from abebench.measuring.launch.provenance import node
 from abebench.measuring.measurement import Measurement
 from abebench.planning.batches import Batch
-from abebench.schemes.base import Record
 
-Place = tuple[str, str]  # The table that measures a point, and the point's key.
+Place = tuple[TableId, str]  # The table that measures a point, and the point's key.
 
 
 def identify(point: Point, group: Group, driver: Driver, verdict: Record, harness: str) -> str:
@@ -46,5 +47,5 @@ def still_needed(batch: Sequence[Measurement], stored: Mapping[str, Record]) -> 
 def write_records(files: RunFiles, batch: Batch, records: Mapping[Place, Record]) -> None:
     """A table's file has all its points, also those that it shares, and so opens on its own."""
     for table, owners in batch.owners.items():
-        path, kept = Path(files.records(*table.split("/"))), Path(files.replaced(f"{table}.jsonl"))
+        path, kept = Path(files.records(*table.parts)), Path(files.replaced(f"{table}.jsonl"))
         replace_records(path, (records[owner, key] for key, owner in owners.items()), kept)

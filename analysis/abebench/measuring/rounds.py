@@ -5,7 +5,9 @@ import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
-from abebench.formats.plan import EMULATED, Group
+from abebench.formats.plan import Group
+from abebench.formats.record import Record
+from abebench.impls.registry import get_impl
 from abebench.measuring.checks.verify import Drivers, Progress, choose_seed
 from abebench.measuring.journal import Journal
 from abebench.measuring.launch.provenance import provenance
@@ -13,7 +15,7 @@ from abebench.measuring.measurement import Measurement, measure_job
 from abebench.measuring.timing.conditions import LoadMeter, describe_cores
 from abebench.measuring.timing.cores import Cores, Watch
 from abebench.measuring.timing.quiet import SIBLING_LIMIT, Floors, learn_floors
-from abebench.schemes.base import Record
+from abebench.schemes import describe_point
 from abebench.util.progress import Partway
 
 __all__ = ["Journal", "measure_group", "measure_job", "measure_points"]
@@ -119,10 +121,10 @@ class Sitting:
 
     def _emulate(self) -> None:
         """Emulated points have no times, and so may share the machine."""
-        points = [p for p in self.points if p.point.impl in EMULATED and p.needs_round(0)]
+        points = [p for p in self.points if get_impl(p.point.impl).is_emulated and p.needs_round(0)]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             for point, launch in zip(points, pool.map(lambda p: p.launch(0), points), strict=True):
-                self.progress(f"emulated: {point.point.describe()}")
+                self.progress(f"emulated: {describe_point(point.point)}")
                 self._add(point, launch)
 
     def _rounds(self) -> None:
@@ -139,7 +141,7 @@ class Sitting:
                 # The points that have had no launch are taken to be like those that have.
                 worked_s = self.patience.worked_s
                 done = worked_s and worked_s / (worked_s + sum(left_s.values()))
-                text = f"round {index + 1}/{count}: {each.point.describe()}"
+                text = f"round {index + 1}/{count}: {describe_point(each.point)}"
                 self.progress(Partway(text, _SHARE_OF_ROUNDS * done * len(left_s) / len(waiting)))
                 # Several cores are seldom quiet at once, and must not use up what one needs.
                 share = 1 if each.point.threads == 1 else _SHARE_FOR_THREADS
@@ -162,7 +164,7 @@ class Sitting:
         while offers := self._offers():
             for _, index, point in offers[: max(len(offers) // 4, _LEAST_IN_A_PASS)]:
                 if point.seconds(index) < self.patience.left_s():
-                    self.progress(f"again, after a disturbance: {point.point.describe()}")
+                    self.progress(f"again, after a disturbance: {describe_point(point.point)}")
                     seconds = self._launch(point, index, share=1)
                     self.patience.spent_s += seconds
         self._save()

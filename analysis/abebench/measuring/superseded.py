@@ -3,8 +3,9 @@
 from pathlib import Path
 
 from abebench.formats.layout import RunFiles
+from abebench.formats.record import Record
 from abebench.formats.record_files import each_record, replace_records, shown_tables, warn_once
-from abebench.schemes.base import Record
+from abebench.formats.table_id import TableId
 
 _OLDER = "older: this point was measured again later, for the table"
 
@@ -23,7 +24,7 @@ def _is_superseded(record: Record, latest: Record) -> bool:
 def mark_superseded(files: RunFiles) -> None:
     """Gives a note to each such record, and takes it from those where it no longer holds."""
     paths = sorted(Path(files.folder).glob("records/*/*.jsonl"))
-    tables = {f"{p.parent.name}/{p.stem}": list(each_record(p, warn=False)) for p in paths}
+    tables = {TableId.of(p.parent.name, p.stem): list(each_record(p, warn=False)) for p in paths}
     planned = shown_tables(files)  # A renamed table leaves its records behind.
     ran = [
         (table, record)
@@ -44,5 +45,5 @@ def mark_superseded(files: RunFiles) -> None:
             record["notes"] = notes
             changed.add(table)
     for table in changed:
-        path, kept = files.records(*table.split("/")), files.replaced(f"{table}.jsonl")
+        path, kept = files.records(*table.parts), files.replaced(f"{table}.jsonl")
         replace_records(Path(path), tables[table], Path(kept))

@@ -6,13 +6,16 @@ from collections.abc import Mapping
 from pydantic import BaseModel
 
 from abebench.formats.plan import Group, Point
+from abebench.formats.table_id import TableId
 
 
 class Batch(BaseModel):
-    """Tables that share points, and so must be timed on one machine. A table is EXPERIMENT/NAME."""
+    """Tables that share points, and so must be timed on one machine."""
 
-    groups: dict[str, Group]  # By table, the points that are measured under its settings.
-    owners: dict[str, dict[str, str]]  # By table and key, the table that measures each point.
+    groups: dict[TableId, Group]  # By table, the points that are measured under its settings.
+    owners: dict[
+        TableId, dict[str, TableId]
+    ]  # By table and key, the table that measures each point.
 
 
 def _sameness(point: Point, group: Group) -> tuple[object, ...]:
@@ -25,14 +28,14 @@ def _thoroughness(group: Group) -> tuple[float, int]:
     return group.settings.rounds * group.settings.budget_s, group.settings.rounds
 
 
-def _owners(groups: Mapping[str, Group]) -> dict[str, dict[str, str]]:
+def _owners(groups: Mapping[TableId, Group]) -> dict[TableId, dict[str, TableId]]:
     """The most thorough table measures a point. One with no times may still want more rounds."""
     users = defaultdict(list)
     for name, group in groups.items():
         for point in group.points:
             users[_sameness(point, group)].append(name)
 
-    def owner(name: str, point: Point) -> str:
+    def owner(name: TableId, point: Point) -> TableId:
         settings = groups[name].settings
         enough = [
             other
@@ -44,7 +47,7 @@ def _owners(groups: Mapping[str, Group]) -> dict[str, dict[str, str]]:
     return {name: {p.key: owner(name, p) for p in group.points} for name, group in groups.items()}
 
 
-def share_points(groups: Mapping[str, Group]) -> Batch:
+def share_points(groups: Mapping[TableId, Group]) -> Batch:
     """All the tables of a run as one batch, from each one's full list of points."""
     owners = _owners(groups)
     own = {
@@ -56,7 +59,7 @@ def share_points(groups: Mapping[str, Group]) -> Batch:
     return Batch(groups=own, owners=owners)
 
 
-def split(whole: Batch) -> dict[str, Batch]:
+def split(whole: Batch) -> dict[TableId, Batch]:
     """The smallest batches that share no point, each under the name of its first table."""
     tied = {name: {name} for name in whole.groups}
     for name, owners in whole.owners.items():

@@ -25,7 +25,7 @@ def memory_mb(group: Group, has_gpu: bool = True) -> int:
         modelled = size if size <= group.settings.model_coefficients else 0
         return 2 * megabytes(point) + modelled * _MODEL_BYTES // 2**20
 
-    running = [point for point in group.points if has_gpu or point.backend != "cuda"]
+    running = [point for point in group.points if has_gpu or not point.on_gpu]
     return _BASE_MB + max(map(need, running), default=0)
 
 
@@ -55,7 +55,7 @@ class Cluster(BaseModel):
     gpu_limits: Limits = Limits()
 
     def _wants_gpu(self, groups: Sequence[Group]) -> bool:
-        return self.gres != "none" and any(p.backend == "cuda" for g in groups for p in g.points)
+        return self.gres != "none" and any(p.on_gpu for g in groups for p in g.points)
 
     def _limits(self, groups: Sequence[Group]) -> Limits:
         return self.gpu_limits if self._wants_gpu(groups) else self.limits

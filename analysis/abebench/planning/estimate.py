@@ -9,10 +9,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from abebench.formats.plan import EMULATED, OWN_IMPL, Group, Point, Settings
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.plan import Group, Point, Settings
 from abebench.formats.record_files import read_records
 from abebench.impls import build, native
 from abebench.impls.peers import PEERS
+from abebench.impls.registry import RECIPES, get_impl
 from abebench.measuring.checks.verify import model_trials
 from abebench.measuring.timing.probe import look
 from abebench.planning.points import launch_seconds, launches_for, megabytes, uncounted_seconds
@@ -71,24 +73,24 @@ def _slowness() -> float:
 
 
 def _is_skipped(point: Point) -> bool:
-    return point.backend == "cuda" and not native.cuda_options()
+    return point.on_gpu and not native.cuda_options()
 
 
 def _work_s(point: Point) -> float:
     """Of one launch, beyond the budget that it fills with samples."""
     scheme = get_scheme(point.scheme)
-    if point.impl in EMULATED:
+    if get_impl(point.impl).is_emulated:
         return _EMULATED_S
     if _is_skipped(point):
         return _LAUNCH_S
     start_s = PEERS[point.impl].launch_s if point.impl in PEERS else _LAUNCH_S
     size_s = scheme.coefficient_s * scheme.coefficients(point.params)
-    return start_s + max(size_s * (point.backend != "cuda"), launch_seconds(point))
+    return start_s + max(size_s * (not point.on_gpu), launch_seconds(point))
 
 
 def _launches(point: Point, settings: Settings, work_s: float) -> int:
     counted_s = max(work_s - uncounted_seconds(point), _LAUNCH_S)
-    return 1 if point.impl in EMULATED else launches_for(counted_s, settings)
+    return 1 if get_impl(point.impl).is_emulated else launches_for(counted_s, settings)
 
 
 class _Estimator:
@@ -111,7 +113,7 @@ class _Estimator:
         for impl in sorted(
             {impl for group in groups for impl in group.impls - set(group.commands)}
         ):
-            recipe = build.RECIPES[impl]
+            recipe = RECIPES[impl]
             if not self.run.contained and not build.built(impl) and recipe.find_tool():
                 seconds = recipe.cpu_seconds * self.slowness / min(self.cores, 6)
                 self.found.add(f"building {impl}", f"build {impl}", seconds)

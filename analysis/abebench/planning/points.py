@@ -6,15 +6,18 @@ import sys
 from collections.abc import Collection, Mapping
 from pathlib import Path
 
-from abebench.formats.plan import BACKENDS, EMULATED, OWN_IMPL, Point, Settings
-from abebench.impls.sources import PYTHON_IMPL, PYTHON_START_S
-from abebench.schemes import SCHEMES, get_scheme
-from abebench.schemes.base import Params, Parser, Resolved, Scheme, choice, integer, parse_values
+from abebench.formats.names import BACKENDS, OWN_IMPL
+from abebench.formats.plan import Point, Settings
+from abebench.formats.record import Params
+from abebench.impls.registry import get_impl, impls_of
+from abebench.schemes import SCHEMES, describe_point, get_scheme
+from abebench.schemes.base import Resolved, Scheme
 from abebench.schemes.foreign import foreign_params
 from abebench.schemes.lattice.moduli import coefficient_bytes
 from abebench.schemes.levels import solve_for_level
 from abebench.schemes.pairing.own_class import split_name
 from abebench.util.errors import InputError, unknown
+from abebench.util.parsers import Parser, choice, integer, parse_values
 
 POINT_KEYS = ("scheme", "impl", "backend", "threads")
 
@@ -27,7 +30,7 @@ def _settle_notion(scheme: Scheme, values: Params, impl: str) -> None:
         del values["notion"]
     elif not scheme.security.notion:
         raise InputError("a class is measured as it is written, so leave out notion=", "notion")
-    elif values["notion"] == "cca" and impl not in (OWN_IMPL, *EMULATED):
+    elif values["notion"] == "cca" and not get_impl(impl).is_our_cpp:
         raise InputError(f"only our own C++ has notion=cca, and impl={impl} does not", "notion")
 
 
@@ -35,7 +38,7 @@ def _settle_notion(scheme: Scheme, values: Params, impl: str) -> None:
 def _resolve(scheme: Scheme, items: tuple[tuple[str, str], ...], impl: str) -> Resolved:
     """Checks the given parameters and solves for the others. Every cell of a row asks again."""
     given = dict(items)
-    solve = scheme.peer_solvers.get(impl, scheme.solve)
+    solve = get_impl(impl).solvers.get(scheme.name, scheme.solve)
     level: dict[str, Parser] = {"security": integer(1, 256)} if scheme.security else {}
     if scheme.security and scheme.security.notion and "notion" not in scheme.parameters:
         level["notion"] = choice(scheme.security.notion)
@@ -77,7 +80,7 @@ def make_point(
         if ".py" in scheme.name.lower():
             raise InputError(f"a class is named FILE.py:CLASS, not '{scheme.name}'", "scheme")
         raise InputError(unknown("scheme", scheme.name, SCHEMES), "scheme")
-    known = [scheme.impl] if scheme.impl else [OWN_IMPL, *scheme.peers, *EMULATED, *drivers]
+    known = [scheme.impl] if scheme.impl else [*impls_of(scheme.name), *drivers]
     if impl not in known:
         raise InputError(f"{scheme.name}: {unknown('implementation', impl, known)}", "impl")
     if backend is not None and backend not in BACKENDS:
@@ -102,7 +105,7 @@ def make_point(
         impl=impl,
         backend=backend,
         threads=threads,
-        compared=impl in (*EMULATED, *scheme.cross_checks),
+        compared=get_impl(impl).is_compared(scheme.name),
         warnings=warnings,
         notes=resolved.notes,
         file=_class_file(scheme.name, folder),
@@ -112,7 +115,7 @@ def make_point(
 def megabytes(point: Point) -> int:
     """An estimate of one launch's memory."""
     scheme = get_scheme(point.scheme)
-    if point.backend == "cuda" and scheme.device_memory_bytes:
+    if point.on_gpu and scheme.device_memory_bytes:
         return scheme.device_memory_bytes(point.params) // 2**20
     if scheme.memory_bytes:
         return scheme.memory_bytes(point.params) // 2**20
@@ -122,13 +125,14 @@ def megabytes(point: Point) -> int:
 def launch_seconds(point: Point) -> float:
     """An estimate, for a point that is known to be slow, and otherwise 0."""
     scheme = get_scheme(point.scheme)
-    estimate = scheme.device_seconds if point.backend == "cuda" else None
+    estimate = scheme.device_seconds if point.on_gpu else None
     return (estimate or scheme.seconds)(point.params)
 
 
 def uncounted_seconds(point: Point) -> float:
     """Of a launch, against `point_s`. Python's start would leave a class too few launches."""
-    return PYTHON_START_S if point.impl == PYTHON_IMPL else 0
+    impl = get_impl(point.impl)
+    return impl.launch_s if impl.kind == "python" else 0
 
 
 def expected_launches(point: Point, settings: Settings) -> int:
@@ -147,6 +151,6 @@ def require_fits(point: Point, settings: Settings) -> None:
     """Refuses a point that would be larger than a job may grow."""
     if megabytes(point) > settings.memory_mb:
         raise InputError(
-            f"{point.describe()} needs about {megabytes(point)} MB, and the limit is "
+            f"{describe_point(point)} needs about {megabytes(point)} MB, and the limit is "
             f"{settings.memory_mb} MB; shrink it, or raise memory_mb in a config's settings"
         )

@@ -1,7 +1,6 @@
 """Numbers for reading, and users' text kept as text in each format."""
 
 import functools
-import math
 import re
 import textwrap
 import unicodedata
@@ -31,15 +30,6 @@ _NEEDS_NO_PACKAGE = re.compile(
 )
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _ENCODER = UnicodeToLatexEncoder(unknown_char_policy="unihex", unknown_char_warning=False)
-
-
-def number(value: float, decimals: int | None = None) -> str:
-    """Three significant digits, unless `decimals` is given. Integers are exact."""
-    if isinstance(value, int) or value == 0:
-        return f"{value:.0f}"
-    if decimals is None:
-        decimals = max(2 - math.floor(math.log10(abs(value))), 0)
-    return f"{math.nextafter(value, 2 * value):.{decimals}f}"  # Halves round up, as papers do.
 
 
 def axis_number(value: float) -> str:

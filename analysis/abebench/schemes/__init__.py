@@ -1,10 +1,15 @@
 """The schemes, by name."""
 
 from importlib import import_module
+from typing import TYPE_CHECKING
 
+from abebench.formats.names import OWN_IMPL
 from abebench.schemes.base import Scheme
 from abebench.schemes.foreign import foreign_scheme
 from abebench.schemes.pairing.own_class import class_scheme, split_name
+
+if TYPE_CHECKING:
+    from abebench.formats.plan import Point  # It would make abebench.crypto slower to import.
 
 # The module of each descriptor, which it calls SCHEME.
 _DESCRIPTORS = (
@@ -46,3 +51,20 @@ def spoken(assignment: str) -> str:
     """KEY=VALUE for the reader of a table. It may be empty."""
     found = (s.spoken[assignment] for s in SCHEMES.values() if assignment in s.spoken)
     return next(found, marked(assignment))
+
+
+def describe_point(point: "Point") -> str:
+    """Names a point for a message, by its scheme and the values that are of interest."""
+    hidden = {key for scheme in SCHEMES.values() for key in scheme.unnamed}
+    shown = {key: value for key, value in point.params.items() if key not in hidden}
+    if len(policy := str(shown.get("policy", ""))) > 60:
+        shown["policy"] = f"{policy[:30]} ... {policy[-20:]}"
+    assignments = [f"{key}={value}" for key, value in shown.items()]
+    words = [point.scheme, *(marked(each) for each in assignments if spoken(each))]
+    if point.threads > 1:
+        words.append(f"threads={point.threads}")
+    if point.impl != OWN_IMPL and not point.file:
+        words.append(f"impl={point.impl}")
+    if point.backend:
+        words.append(f"backend={point.backend}")
+    return " ".join(words)

@@ -2,20 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any
 
+from abebench.formats.record import Params, Record
 from abebench.util.errors import InputError, unknown
-from abebench.util.parsers import Parser as Parser
-from abebench.util.parsers import choice as choice
-from abebench.util.parsers import integer as integer
-from abebench.util.parsers import parse_values as parse_values
-from abebench.util.parsers import real as real
-
-if TYPE_CHECKING:
-    from abebench.impls.peer import Peer
-
-Params = dict[str, Any]
-Record = dict[str, Any]
+from abebench.util.parsers import Parser
 
 
 @dataclass
@@ -133,30 +124,6 @@ class Compared:
     slow: bool = False  # Whether each row is left to the preset after the one that it names.
 
 
-_T = TypeVar("_T")
-
-
-class _FromPeers(Generic[_T]):
-    """A field of Scheme that follows from the peers' descriptors, unless it is given."""
-
-    def __init__(self, gather: Callable[[str, list["Peer"]], _T]) -> None:
-        self._gather = gather
-
-    def __set_name__(self, owner: type, name: str) -> None:
-        self._name = name
-
-    def __set__(self, scheme: "Scheme", given: _T | None) -> None:
-        vars(scheme)[self._name] = given
-
-    def __get__(self, scheme: "Scheme | None", owner: type) -> _T:
-        given: _T = scheme and vars(scheme)[self._name]  # type: ignore[assignment]
-        if scheme is None or given is not None:
-            return given
-        from abebench.impls.peers import PEERS  # They import the schemes.
-
-        return self._gather(scheme.name, [p for p in PEERS.values() if scheme.name in p.schemes])
-
-
 @dataclass(frozen=True, eq=False)
 class Scheme:
     """A descriptor: all that the harness knows of one scheme. docs/contributing.md shows one."""
@@ -189,14 +156,6 @@ class Scheme:
     plaintext_bits: Callable[[Params], float] | None = None
     # Adds what the scheme predicts to a record of our driver, with checks against it.
     assess: Callable[[Record], None] | None = None
-    peers: _FromPeers[tuple[str, ...]] = _FromPeers(lambda _, all_: tuple(p.name for p in all_))
-    # These two are by peer.
-    cross_checks: _FromPeers[Mapping[str, CrossCheck]] = _FromPeers(
-        lambda name, all_: {p.name: p.cross_checks[name] for p in all_ if name in p.cross_checks}
-    )
-    peer_solvers: _FromPeers[Mapping[str, Solve]] = _FromPeers(
-        lambda name, all_: {p.name: p.solvers[name] for p in all_ if name in p.solvers}
-    )
     # What `solve` takes for an omitted parameter. It works out those that have no default.
     defaults: Mapping[str, Any] = field(default_factory=dict)
     security: Security | None = None

@@ -4,7 +4,8 @@ import functools
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from abebench.schemes.base import Params, Resolved, Scheme
+from abebench.formats.record import Params
+from abebench.schemes.base import Resolved, Scheme
 from abebench.util.errors import InputError
 from abebench.util.notation import is_plain_text, parse_number, to_json_integer
 

@@ -3,8 +3,9 @@
 import contextlib
 from collections.abc import Callable
 
+from abebench.formats.record import Params
 from abebench.schemes import SCHEMES, get_scheme
-from abebench.schemes.base import Params, Rating, Resolved, Scheme
+from abebench.schemes.base import Rating, Resolved, Scheme
 from abebench.schemes.lattice import moduli
 from abebench.util.errors import InputError, NoSolutionError
 

@@ -5,7 +5,8 @@ import itertools
 from collections.abc import Callable
 from typing import Any
 
-from abebench.schemes.base import Metric, Params, Record, Scheme
+from abebench.formats.record import Params, Record
+from abebench.schemes.base import Metric, Scheme
 from abebench.util.errors import InputError, unknown
 
 

@@ -4,7 +4,6 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
-from abebench.schemes.base import Parser, choice, integer, parse_values, real
 from abebench.security.estimator import (
     COST_MODELS,
     MIN_BETA,
@@ -16,6 +15,7 @@ from abebench.security.estimator import (
 )
 from abebench.util.errors import InputError
 from abebench.util.notation import parse_integer, to_json_integer
+from abebench.util.parsers import Parser, choice, integer, parse_values, real
 
 MAX_MODULUS_BITS = 2000
 

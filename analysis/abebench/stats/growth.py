@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from abebench.reporting.text import number
 from abebench.stats.intervals import Estimate
+from abebench.util.notation import number
 
 _MOST_EXPONENT = 6
 

@@ -1,5 +1,6 @@
 """What kind of machine this is."""
 
+import os
 import platform
 from pathlib import Path
 
@@ -17,3 +18,8 @@ def require_linux() -> None:
 def has_gpu() -> bool:
     """The second device is WSL's."""
     return any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/dxg"))
+
+
+def is_inside() -> bool:
+    """Tells whether this process runs in one of our container images."""
+    return "ABEBENCH_IMAGE" in os.environ

@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import math
 import operator
 import re
 from collections.abc import Mapping, Sequence
@@ -144,3 +145,12 @@ def distinct_numbers(texts: Sequence[str]) -> list[float] | None:
     except InputError:
         return None
     return None if any(map(is_plain_text, texts)) or len(set(numbers)) < len(texts) else numbers
+
+
+def number(value: float, decimals: int | None = None) -> str:
+    """Writes three significant digits, unless `decimals` is given. Integers are exact."""
+    if isinstance(value, int) or value == 0:
+        return f"{value:.0f}"
+    if decimals is None:
+        decimals = max(2 - math.floor(math.log10(abs(value))), 0)
+    return f"{math.nextafter(value, 2 * value):.{decimals}f}"  # Halves round up, as papers do.

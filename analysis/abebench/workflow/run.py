@@ -15,6 +15,7 @@ from typing import IO, Any
 from abebench.formats.layout import RunFiles
 from abebench.formats.plan import Group
 from abebench.impls import build
+from abebench.impls.registry import RECIPES
 from abebench.measuring.launch.container import AGAIN, Container
 from abebench.measuring.launch.own_files import digest_of_reads
 from abebench.measuring.launch.privacy import plan_json
@@ -156,7 +157,9 @@ class Run:
                     f"{unused[0]} has no effect, since --table names none of its tables"
                 )
             self.experiments = selected
-        self.batches: dict[str, Batch] = split(share_points(table_groups(self.experiments)))
+        self.batches: dict[str, Batch] = {
+            str(k): v for k, v in split(share_points(table_groups(self.experiments))).items()
+        }
 
     @classmethod
     def from_config(
@@ -274,7 +277,7 @@ class Run:
 
     def build_state(self, wildcards: Any) -> str:
         """The build reruns when this changes: on an edit, or once a missing tool is installed."""
-        tool = "found" if build.RECIPES[wildcards.impl].find_tool() else "missing"
+        tool = "found" if RECIPES[wildcards.impl].find_tool() else "missing"
         return f"{build.state(wildcards.impl)}, tool {tool}"
 
     def batch_names(self, wildcards: Any) -> list[str]:

@@ -12,12 +12,14 @@ from pathlib import Path
 from typing import Any
 
 from abebench.formats.layout import RunFiles
+from abebench.formats.record import Record
 from abebench.formats.record_files import each_record, read_records
+from abebench.formats.table_id import TableId
 from abebench.impls import build
+from abebench.impls.registry import RECIPES
 from abebench.measuring.reuse import stored_records
 from abebench.planning.batches import Batch
 from abebench.planning.config.experiment import Experiment
-from abebench.schemes.base import Record
 from abebench.util.errors import InputError
 from abebench.util.files import write_if_changed
 
@@ -85,7 +87,7 @@ def retry_builds(files: RunFiles, impls: Iterable[str]) -> set[str]:
     retried = set()
     for impl in impls:
         stamp = _read_object(files.driver(impl))
-        failed = stamp is None or (stamp.get("missing") and build.RECIPES[impl].find_tool())
+        failed = stamp is None or (stamp.get("missing") and RECIPES[impl].find_tool())
         if stamp and stamp.get("cuda_failure"):
             failed = (driver := build.built(impl)) and not driver.cuda_failure
         if failed and Path(files.driver(impl)).exists():
@@ -100,7 +102,10 @@ def _tables(files: RunFiles, batch: Batch) -> dict[str, dict[str, Record]]:
 
 def is_measured(files: RunFiles, batch: Batch) -> bool:
     """Whether each of its tables has just the records of its points."""
-    return all(found.keys() == batch.owners[t].keys() for t, found in _tables(files, batch).items())
+    return all(
+        found.keys() == batch.owners[TableId(t)].keys()
+        for t, found in _tables(files, batch).items()
+    )
 
 
 def has_failed(files: RunFiles, name: str, batch: Batch) -> bool:

@@ -15,14 +15,16 @@ from abebench.impls.build import Driver, get_driver
 from abebench.measuring import reuse
 from abebench.measuring.checks.verify import verify_group
 from abebench.measuring.journal import Journal
-from abebench.measuring.launch.container import AGAIN, Container, is_inside
+from abebench.measuring.launch.container import AGAIN, Container
 from abebench.measuring.launch.provenance import node
 from abebench.measuring.measurement import Measurement
 from abebench.measuring.rounds import measure_points
 from abebench.measuring.superseded import mark_superseded
 from abebench.planning.batches import Batch
+from abebench.schemes import describe_point
 from abebench.util.errors import InputError, JobError
 from abebench.util.files import digest, scripts_of, write_atomically
+from abebench.util.host import is_inside
 from abebench.util.locks import lock
 from abebench.util.paths import code_files
 from abebench.workflow.events import is_watched, job_progress, report_share, tell
@@ -101,7 +103,7 @@ def measure(files: RunFiles, experiment: str, table: str, *names: str) -> None:
     with job_progress(f"measure {experiment} {table}", f"{len(needed)} points") as progress:
         fresh = measure_points(needed, progress, journal)
     for each, record in zip(needed, fresh, strict=True):
-        log.info("%s: %s %s", each.point.describe(), record["status"], record["reason"])
+        log.info("%s: %s %s", describe_point(each.point), record["status"], record["reason"])
         records[each.identity] = record | {"identity": each.identity, "node": node()}
     with lock(Path(files.folder, ".records.lock")):  # On a cluster, other jobs write too.
         for name, batch in batches.items():

@@ -3,10 +3,9 @@
 import pkgutil
 from importlib import import_module
 
-from abebench.impls.peer import Peer
+from abebench.impls.implementation import Implementation
 
-_FOUND: list[Peer] = [
+_FOUND: list[Implementation] = [
     import_module(f"{__name__}.{m.name}").PEER for m in pkgutil.iter_modules(__path__)
 ]
 PEERS = {peer.name: peer for peer in _FOUND}
-RECIPES = {peer.name: peer.recipe for peer in _FOUND}

@@ -1,7 +1,7 @@
 """Supranational's library for BLS12-381."""
 
 from abebench.impls.cargo import crate
-from abebench.impls.peer import Peer
+from abebench.impls.implementation import Implementation
 from abebench.schemes.bibtex import entry
 
 _SOFTWARE = entry(
@@ -12,7 +12,7 @@ _SOFTWARE = entry(
     howpublished="Software, github.com/supranational/blst",
 )
 
-PEER = Peer(
+PEER = Implementation(
     name="blst",
     title="Supranational's library for BLS12-381",
     schemes=("pairing",),

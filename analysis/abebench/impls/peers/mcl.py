@@ -1,7 +1,7 @@
 """Mitsunari's pairing library."""
 
 from abebench.impls.cargo import crate
-from abebench.impls.peer import Peer
+from abebench.impls.implementation import Implementation
 from abebench.schemes.base import CrossCheck
 from abebench.schemes.bibtex import entry
 
@@ -13,7 +13,7 @@ _SOFTWARE = entry(
     howpublished="Software, github.com/herumi/mcl",
 )
 
-PEER = Peer(
+PEER = Implementation(
     name="mcl",
     title="Mitsunari's pairing library",
     schemes=("pairing", "fabeo"),

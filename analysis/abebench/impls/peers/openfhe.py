@@ -6,9 +6,10 @@ from pathlib import Path
 
 from uv import find_uv_bin
 
-from abebench.impls.peer import Peer
+from abebench.formats.record import Params
+from abebench.impls.implementation import Implementation
 from abebench.impls.sources import PEERS, Recipe, run
-from abebench.schemes.base import Compared, Params, Resolved
+from abebench.schemes.base import Compared, Resolved
 from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, rate_ring, root_hermite
@@ -139,7 +140,7 @@ _SOFTWARE = entry(
     howpublished="Software, github.com/openfheorg/openfhe-development",
 )
 
-PEER = Peer(
+PEER = Implementation(
     name="openfhe",
     title="OpenFHE, from its Python wheel",
     schemes=("bv-pre",),

@@ -7,10 +7,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from abebench.impls.peer import Peer
+from abebench.formats.record import Params
+from abebench.impls.implementation import Implementation
 from abebench.impls.peers import openfhe
 from abebench.impls.sources import PEERS, Recipe, mirror, run
-from abebench.schemes.base import Params, Resolved
+from abebench.schemes.base import Resolved
 from abebench.schemes.pre.solver import is_hra
 from abebench.util.errors import InputError, JobError
 
@@ -46,7 +47,7 @@ def _solve(given: Params) -> Resolved:
     return resolved
 
 
-PEER = Peer(
+PEER = Implementation(
     name=_NAME,
     title="OpenFHE, as it is installed here",
     schemes=("bv-pre", "gpv"),

@@ -5,10 +5,10 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from abebench.formats.plan import OWN_IMPL
+from abebench.formats.names import OWN_IMPL, PYTHON_IMPL
 from abebench.impls import extension, native
-from abebench.impls.peer import Peer
-from abebench.impls.sources import PYTHON_IMPL, PYTHON_START_S, Recipe, mirror
+from abebench.impls.implementation import Implementation
+from abebench.impls.sources import PYTHON_START_S, Recipe, mirror
 from abebench.schemes.pairing.own_class import BASELINES
 from abebench.util.paths import build_dir
 
@@ -39,9 +39,10 @@ def _build(folder: Path, _: str) -> list[str]:
     return ["sh", "-c", launch, str(extension.module_in(folder))]
 
 
-PEER = Peer(
+PEER = Implementation(
     name=PYTHON_IMPL,
     title="the same schemes, written in Python with abebench.crypto.pairing",
+    kind="python",
     schemes=(*BASELINES, "pairing"),
     recipe=Recipe(
         _find_headers,

@@ -1,7 +1,7 @@
 """Fraunhofer AISEC's library of attribute-based schemes."""
 
 from abebench.impls.cargo import crate
-from abebench.impls.peer import Peer
+from abebench.impls.implementation import Implementation
 from abebench.schemes.bibtex import entry
 
 _SOFTWARE = entry(
@@ -12,7 +12,7 @@ _SOFTWARE = entry(
     howpublished="Software, github.com/Fraunhofer-AISEC/rabe",
 )
 
-PEER = Peer(
+PEER = Implementation(
     name="rabe",
     title="Fraunhofer AISEC's attribute-based schemes",
     schemes=("bsw", "fame", "fame-kp"),

@@ -1,7 +1,7 @@
 """The RELIC toolkit's pairings, with Waters' scheme written on them."""
 
 from abebench.impls.cargo import crate
-from abebench.impls.peer import Peer
+from abebench.impls.implementation import Implementation
 from abebench.schemes.bibtex import entry
 
 _SOFTWARE = entry(
@@ -12,7 +12,7 @@ _SOFTWARE = entry(
     howpublished="Software, github.com/relic-toolkit/relic",
 )
 
-PEER = Peer(
+PEER = Implementation(
     name="relic",
     title="the RELIC toolkit's pairings, with our own port of Waters' scheme",
     schemes=("pairing", "waters"),

@@ -1,7 +1,7 @@
 """The transforms of Zama's TFHE-rs."""
 
 from abebench.impls.cargo import crate
-from abebench.impls.peer import Peer
+from abebench.impls.implementation import Implementation
 from abebench.schemes.bibtex import entry
 
 _SOFTWARE = entry(
@@ -12,7 +12,7 @@ _SOFTWARE = entry(
     howpublished="Software, github.com/zama-ai/tfhe-rs",
 )
 
-PEER = Peer(
+PEER = Implementation(
     name="tfhe-ntt",
     title="the transforms of Zama's TFHE-rs",
     schemes=("ntt",),

@@ -4,12 +4,13 @@ import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from abebench.formats.plan import BACKENDS, SCHEMA, Point, Settings
+from abebench.formats.names import BACKENDS
+from abebench.formats.plan import SCHEMA, Point, Settings
+from abebench.formats.record import Record
 from abebench.measuring.launch.process import ask
 from abebench.measuring.measurement import measure_job
 from abebench.measuring.merging import read_answer
 from abebench.planning.points import make_point
-from abebench.schemes.base import Record
 from abebench.util.errors import JobError
 
 _IMPL = "your driver"

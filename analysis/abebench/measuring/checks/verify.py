@@ -4,11 +4,13 @@ import secrets
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from abebench.formats.plan import OWN_IMPL, Group, Point, Settings
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.plan import Group, Point, Settings
+from abebench.formats.record import Record
 from abebench.impls.build import Driver
+from abebench.impls.registry import get_impl
 from abebench.measuring.launch.process import json_lines, launch
-from abebench.schemes import get_scheme
-from abebench.schemes.base import Record
+from abebench.schemes import describe_point, get_scheme
 from abebench.schemes.models.ring import ModelError
 from abebench.util.errors import JobError
 
@@ -81,7 +83,7 @@ def verify_model(
 
 def _compare(point: Point, drivers: Drivers, settings: Settings) -> Record:
     """An emulated driver starts from the same seed, and a peer from our own inputs."""
-    seed, rule = choose_seed(settings), get_scheme(point.scheme).cross_checks.get(point.impl)
+    seed, rule = choose_seed(settings), get_impl(point.impl).cross_checks.get(point.scheme)
     settings, count = settings.model_copy(update={"seed": seed}), 16 if rule else 2
     portable = point.model_copy(update={"impl": OWN_IMPL, "backend": "portable"})
     try:
@@ -106,7 +108,7 @@ def verify_group(group: Group, drivers: Drivers, progress: Progress) -> dict[str
     ]
     verdicts = {}
     for i, point in enumerate(points, 1):
-        progress(f"checking {i}/{len(points)}: {point.describe()}")
+        progress(f"checking {i}/{len(points)}: {describe_point(point)}")
         if point.compared:
             verdicts[point.key] = _compare(point, drivers, group.settings)
         else:

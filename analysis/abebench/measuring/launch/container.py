@@ -24,10 +24,6 @@ def find_apptainer() -> str | None:
     return shutil.which("apptainer") or shutil.which("singularity")
 
 
-def is_inside() -> bool:
-    return "ABEBENCH_IMAGE" in os.environ
-
-
 def image_digest(image: Path) -> str | None:
     """Of an image's file. A folder has only the digest of its contents, from when it was built."""
     try:

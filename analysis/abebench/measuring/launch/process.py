@@ -18,6 +18,7 @@ from typing import IO, Any
 
 import psutil
 
+from abebench.formats.names import GPU_BACKEND
 from abebench.formats.plan import Settings
 from abebench.measuring.timing.cores import Watch
 from abebench.util.children import guarded_group
@@ -142,7 +143,7 @@ def launch(
                 raise JobError(f"cannot start {command[0]}: {error.strerror}") from None
             try:
                 # CUDA maps far more than it uses.
-                if job.get("backend") != "cuda" and job["task"] != "describe":
+                if job.get("backend") != GPU_BACKEND and job["task"] != "describe":
                     _limit_memory(process, settings.memory_mb)
                 _await_end(process, request, timeout_s, watch, check_output)
             finally:

@@ -7,9 +7,9 @@ import platform
 import re
 import subprocess
 from datetime import UTC, datetime
+from importlib.metadata import version
 from pathlib import Path
 
-from abebench import __version__
 from abebench.measuring.launch.container import image_digest
 from abebench.util.paths import INSTALLED, ROOT
 
@@ -44,7 +44,7 @@ def _fixed() -> dict[str, str | None]:
         "system": platform.platform(),
         "compiler": None,
         "flags": None,
-        "revision": (None if INSTALLED else _output(*describe)) or f"v{__version__}",
+        "revision": (None if INSTALLED else _output(*describe)) or f"v{version('abebench')}",
         **_container(),
         **{key.lower(): os.environ[key] for key in _SCHEDULED if key in os.environ},
     }

@@ -7,7 +7,7 @@ from statistics import fmean
 
 import psutil
 
-from abebench.schemes.base import Record
+from abebench.formats.record import Record
 
 
 def read_setting(name: str) -> str | None:

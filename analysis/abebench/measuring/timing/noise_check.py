@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
+from abebench.formats.record import Record
 from abebench.measuring.timing.conditions import LoadMeter, describe_cores
 from abebench.measuring.timing.cores import Cores
 from abebench.measuring.timing.probe import Reading
 from abebench.measuring.timing.quiet import AWAY_LIMIT, floor_of, is_quiet, is_shared
-from abebench.schemes.base import Record
 
 SURVEY_S = 5
 _NOTABLE_SHARE = 0.1  # Of the looks.

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from statistics import fmean, median
 from typing import Any
 
+from abebench.formats.record import Record
 from abebench.measuring.timing.probe import Reading
-from abebench.schemes.base import Record
 from abebench.stats.intervals import estimate_median, quantile
 
 SIBLING_LIMIT = 1.05  # Of the contention, over the floor's.

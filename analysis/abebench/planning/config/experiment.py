@@ -6,14 +6,15 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from abebench.formats.plan import EMULATED, OWN_IMPL, ExperimentPlan, Group, Settings
+from abebench.formats.plan import ExperimentPlan, Group, Settings
+from abebench.formats.table_id import TableId
+from abebench.impls.registry import IMPLS
 from abebench.planning.config.effects import require_effects
 from abebench.planning.config.findings import plan_claim, plan_erratum
 from abebench.planning.config.presets import load_preset
 from abebench.planning.config.schema import ExperimentConfig
 from abebench.planning.config.source import Source
 from abebench.planning.config.table import Context, TablePlanner
-from abebench.schemes import SCHEMES
 from abebench.util.paths import CONFIGS, PUBLISHED, ROOT, in_order
 
 
@@ -33,23 +34,19 @@ def papers() -> dict[str, Path]:
     return {name: paths[name] for name in in_order(paths)}
 
 
-def table_groups(experiments: Mapping[str, Experiment]) -> dict[str, Group]:
-    """By EXPERIMENT/TABLE."""
+def table_groups(experiments: Mapping[str, Experiment]) -> dict[TableId, Group]:
     return {
-        f"{name}/{t}": group for name, e in experiments.items() for t, group in e.groups.items()
+        TableId.of(name, t): group
+        for name, e in experiments.items()
+        for t, group in e.groups.items()
     }
 
 
 def _commands(source: Source, config: ExperimentConfig) -> dict[str, list[str]]:
     """A word that names a file beside the config stands for that file."""
-    built_in = {
-        OWN_IMPL,
-        *EMULATED,
-        *(peer for scheme in SCHEMES.values() for peer in scheme.peers),
-    }
     folder, commands = source.path.absolute().parent, {}
     for name, words in config.drivers.items():
-        if name in built_in:
+        if name in IMPLS:
             raise source.error(
                 ("drivers", name), f"the name '{name}' is taken by a built-in driver"
             )

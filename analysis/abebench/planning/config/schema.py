@@ -17,9 +17,9 @@ from pydantic import (
 )
 
 from abebench.formats.plan import SCHEMA, Best, Kind, Relation, Scale
-from abebench.schemes.base import integer, real
 from abebench.util.errors import InputError
 from abebench.util.notation import Quoted, to_json_integer
+from abebench.util.parsers import integer, real
 
 parse_seed = integer(0, 2**256 - 1)
 

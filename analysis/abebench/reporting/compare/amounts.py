@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
+from abebench.formats.record import Record
 from abebench.reporting.results.experiment import Results, describe
-from abebench.schemes.base import Record
 from abebench.util.notation import comparable
 
 # A record's fields, with the names of their metrics.

@@ -9,10 +9,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from statistics import median
 
-from abebench.impls.peers import PEERS
+from abebench.formats.names import GPU_BACKEND
+from abebench.impls.registry import get_impl
 from abebench.reporting.compare.amounts import Amounts, load_amounts
 from abebench.reporting.results.experiment import load_run
 from abebench.reporting.results.noise import Noise, assess_noise, shown_times
+from abebench.schemes import describe_point
 from abebench.stats.changes import Change, Launches, find_changes
 from abebench.stats.intervals import Estimate
 
@@ -51,7 +53,7 @@ def load_times(name: str, folder: Path) -> Times:
     fastest, quiet, cpus, peers = {}, {}, set(), set()
     for time in shown_times(experiments):
         point, entry = time.point, time.entry
-        place = Place(time.table, point.describe(), point.key, time.operation)
+        place = Place(time.table, describe_point(point), point.key, time.operation)
         launches = len(entry["quiet"]) if "quiet" in entry else time.record["rounds"]
         fastest[place] = fastest_samples(entry["samples_ns"], launches)
         if "quiet" in entry:
@@ -61,9 +63,9 @@ def load_times(name: str, folder: Path) -> Times:
                 entry["probe"],
                 entry["disturbance"],
             )
-        processor = "gpu" if time.record["backend"] == "cuda" else "cpu"
+        processor = "gpu" if time.record["backend"] == GPU_BACKEND else "cpu"
         cpus.add(time.record["provenance"].get(processor) or "unknown")
-        if point.impl in PEERS and PEERS[point.impl].pinned:
+        if get_impl(point.impl).pinned:
             peers.add(place)
     noise, amounts = assess_noise(experiments), load_amounts(experiments)
     return Times(name, sorted(cpus), fastest, frozenset(peers), quiet, noise, amounts)

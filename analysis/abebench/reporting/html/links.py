@@ -5,9 +5,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from abebench.formats.plan import ClaimPlan, Point, Quantity
+from abebench.formats.record import Record
 from abebench.reporting.results.cells import Cell, timed_operations
 from abebench.reporting.results.experiment import Results, Table
-from abebench.schemes.base import Record
 
 
 @dataclass(frozen=True)

@@ -24,9 +24,9 @@ from abebench.reporting.results.noise import assess_noise, describe_conditions, 
 from abebench.reporting.results.summary import missing_hardware, opening
 from abebench.reporting.tables.layout import lay_out
 from abebench.reporting.tables.splitting import MAX_COLUMNS, split
-from abebench.reporting.text import number
 from abebench.stats.intervals import CONFIDENCE, median_coverage
 from abebench.util.files import write_atomically
+from abebench.util.notation import number
 
 _PROVENANCE = {
     "cpu": "CPU",

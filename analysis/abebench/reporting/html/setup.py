@@ -3,14 +3,14 @@
 from collections.abc import Callable, Iterable, Sequence
 
 from abebench import __version__
-from abebench.formats.plan import OWN_IMPL
-from abebench.impls.peers import PEERS
+from abebench.formats.names import OWN_IMPL
+from abebench.formats.record import Record
+from abebench.impls.registry import get_impl
 from abebench.reporting.results.experiment import Results
 from abebench.reporting.results.noise import assess_noise, distinct_times
 from abebench.reporting.results.summary import listed
 from abebench.reporting.text import latex
 from abebench.schemes import get_scheme
-from abebench.schemes.base import Record
 from abebench.schemes.bibtex import entry, key_of
 
 _OURS = entry(
@@ -36,9 +36,9 @@ def _schemes(experiments: Sequence[Results]) -> list[str]:
 
 def bibliography(experiments: Sequence[Results]) -> str:
     """For the schemes and the peers that gave a result."""
-    peers = [PEERS[r["impl"]] for r in _records(experiments) if r["impl"] in PEERS]
-    used = [*map(get_scheme, _schemes(experiments)), *peers]
-    entries = dict.fromkeys([_OURS, *(text for each in used for text in each.references)])  # type: ignore[attr-defined]
+    used = [get_scheme(name).references for name in _schemes(experiments)]
+    used += [get_impl(record["impl"]).references for record in _records(experiments)]
+    entries = dict.fromkeys([_OURS, *(text for each in used for text in each)])
     return "\n\n".join(entries) + "\n"
 
 
@@ -110,9 +110,7 @@ def _paragraph(experiments: Sequence[Results], escape: Callable[[str], str], cit
         sentences.append(f"They cover {listed(schemes)}.")
     sentences += map(escape, _machine(records))
     drivers = [
-        escape(impl)
-        + cite(PEERS[impl].references if impl in PEERS else ())
-        + escape(_software(records, impl))
+        escape(impl) + cite(get_impl(impl).references) + escape(_software(records, impl))
         for impl in dict.fromkeys(record["impl"] for record in records)
     ]
     if drivers:

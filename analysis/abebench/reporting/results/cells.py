@@ -6,18 +6,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from abebench.formats.plan import OWN_IMPL, CellPlan, Column, Point, Quantity
-from abebench.impls.peers import PEERS
+from abebench.formats.names import GPU_BACKEND, OWN_IMPL
+from abebench.formats.plan import CellPlan, Column, Point, Quantity
+from abebench.formats.record import Params, Record
+from abebench.impls.registry import get_impl
 from abebench.planning.config.published import DASH
-from abebench.reporting.text import number
 from abebench.schemes import get_scheme
-from abebench.schemes.base import Metric, Params, Rating, Record
+from abebench.schemes.base import Metric, Rating
 from abebench.schemes.levels import rate
 from abebench.schemes.metrics import get_metric
 from abebench.schemes.pairing.own_class import split_name
 from abebench.stats.intervals import Estimate, estimate_median, estimate_ratio, estimate_sum
 from abebench.util.errors import InputError
-from abebench.util.notation import parse_printed, printed_decimals
+from abebench.util.notation import number, parse_printed, printed_decimals
 
 WITH_RESULT = ("match", "differs", "measured")
 STATUSES = (*WITH_RESULT, "cited", "not measured", "failed")
@@ -199,8 +200,8 @@ class Cell:
             return None
         if split_name(point.scheme):
             return replace(rate(point.scheme, point.params), caveat=_OF_THE_CURVE)
-        peer = PEERS.get(point.impl)
-        if peer and point.scheme in peer.solvers and (secret := peer.secret):
+        impl = get_impl(point.impl)
+        if point.scheme in impl.solvers and (secret := impl.secret):
             return rate(point.scheme, self.ran_with, secret) if self.ran_with else None
         return rate(point.scheme, point.params)
 
@@ -254,7 +255,7 @@ def _judge(cell: Cell, quantity: Quantity, published: str, records: Records) -> 
 
 def _name_processors(cell: Cell, timed: list[Record]) -> None:
     for record in timed:
-        if record["backend"] == "cuda":
+        if record["backend"] == GPU_BACKEND:
             cell.gpu = record["provenance"].get("gpu") or "an unknown GPU"
         else:
             cell.cpu = record["provenance"].get("cpu") or "an unknown processor"

@@ -13,9 +13,9 @@ from abebench.reporting.results.cells import (
     failure,
     timed_operations,
 )
-from abebench.reporting.text import number
 from abebench.stats.growth import Growth
 from abebench.stats.intervals import Estimate
+from abebench.util.notation import number
 
 TOLERANCE = 1.25
 NOT_JUDGED = "not judged"

@@ -17,10 +17,11 @@ from abebench.formats.plan import (
     Point,
     TablePlan,
 )
+from abebench.formats.record import Record
 from abebench.formats.record_files import read_records, warn_once
 from abebench.reporting.results.cells import STATUSES, Cell, make_cell
 from abebench.reporting.results.claims import VERDICTS, Verdict, decide
-from abebench.schemes.base import Record
+from abebench.schemes import describe_point
 from abebench.util.errors import InputError
 from abebench.util.paths import ROOT
 
@@ -59,7 +60,7 @@ class Table:
 
 def describe(record: Record) -> str:
     fields = {key: record[key] for key in ("scheme", "params", "impl")}
-    return Point(**fields).describe()
+    return describe_point(Point(**fields))
 
 
 def outcome(record: Record) -> str:

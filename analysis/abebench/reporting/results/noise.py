@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from abebench.formats.plan import Point
+from abebench.formats.record import Record
 from abebench.reporting.results.cells import timed_operations
 from abebench.reporting.results.experiment import Results, Table
-from abebench.schemes.base import Record
 
 TRUSTED_SHARE = 0.1  # Of unstable times, at most.
 DOCTOR = "The command 'abebench doctor' says what would help."

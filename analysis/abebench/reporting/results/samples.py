@@ -3,9 +3,9 @@
 import itertools
 from dataclasses import dataclass
 
+from abebench.formats.record import Record
 from abebench.reporting.html.links import anchor_of
 from abebench.reporting.results.experiment import Results
-from abebench.schemes.base import Record
 
 Launch = list[tuple[float, bool]]  # Each sample, with whether it counted as quiet.
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 
+from abebench.formats.names import GPU_BACKEND
 from abebench.reporting.results.claims import NOT_JUDGED, Verdict
 from abebench.reporting.results.experiment import Results
 
-_HARDWARE = {"cuda": "a GPU", "neon": "an Arm processor with NEON"}
+_HARDWARE = {GPU_BACKEND: "a GPU", "neon": "an Arm processor with NEON"}
 _SUBJECTS = {"size": "sizes", "timing": "times", None: "other matters"}
 
 

@@ -9,9 +9,9 @@ from abebench.formats.plan import Best
 from abebench.planning.config.published import DASH
 from abebench.reporting.results.cells import WITH_RESULT, Cell
 from abebench.reporting.results.experiment import Table
-from abebench.reporting.text import number
 from abebench.schemes import marked, spoken
 from abebench.schemes.base import NOTIONS, Rating
+from abebench.util.notation import number
 
 _KEY_TITLES = {"impl": "implementation", "backend": "back end"}
 _SECURITY = "security today (bits)"

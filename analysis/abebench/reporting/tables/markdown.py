@@ -6,7 +6,8 @@ from abebench.reporting.results.experiment import Results
 from abebench.reporting.results.summary import missing_hardware, opening
 from abebench.reporting.tables.layout import Entry, Layout
 from abebench.reporting.tables.splitting import MAX_COLUMNS, split
-from abebench.reporting.text import markdown, number
+from abebench.reporting.text import markdown
+from abebench.util.notation import number
 
 
 def _markdown_entry(entry: Entry, has_best: bool) -> str:

@@ -3,18 +3,8 @@
 import functools
 import math
 
-from abebench.schemes.base import (
-    Compared,
-    Formula,
-    Metric,
-    Params,
-    Rating,
-    Record,
-    Scheme,
-    choice,
-    integer,
-    real,
-)
+from abebench.formats.record import Params, Record
+from abebench.schemes.base import Compared, Formula, Metric, Rating, Scheme
 from abebench.schemes.bibtex import entry
 from abebench.schemes.kpabe import bounds
 from abebench.schemes.kpabe.models import circuits as model
@@ -35,7 +25,7 @@ from abebench.schemes.traits import lattice_abe_traits
 from abebench.schemes.trapdoor.bounds import C0
 from abebench.schemes.trapdoor.family import BASE, ENCRYPTION_PARAMETERS
 from abebench.schemes.trapdoor.solver import TABLE_SIGMA
-from abebench.util.parsers import or_auto
+from abebench.util.parsers import choice, integer, or_auto, real
 
 _HEAVY = ("encrypt", "eval_changing", "eval_fixed")
 _LEVELS = range(13)  # 4096 leaves reach depth 12.

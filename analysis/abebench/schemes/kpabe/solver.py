@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, replace
 
 from abebench import policy
-from abebench.schemes.base import Params, Resolved
+from abebench.formats.record import Params
+from abebench.schemes.base import Resolved
 from abebench.schemes.kpabe import bounds
 from abebench.schemes.kpabe.noise import Model, Shape, shape_of
 from abebench.schemes.lattice import moduli

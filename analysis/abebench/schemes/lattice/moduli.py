@@ -6,9 +6,10 @@ import re
 
 import gmpy2
 
-from abebench.schemes.base import Params, Parser, choice, integer
+from abebench.formats.record import Params
 from abebench.util.errors import InputError
 from abebench.util.notation import parse_integer, to_json_integer
+from abebench.util.parsers import Parser, choice, integer
 
 DEGREES = tuple(2**i for i in range(4, 16))
 MAX_BITS = {"prime": 140, "composite": 300}

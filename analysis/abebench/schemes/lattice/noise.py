@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
-from abebench.schemes.base import Record
+from abebench.formats.record import Record
 
 FAILURE_BITS = 40
 

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Iterable
 
-from abebench.schemes.base import Formula, Params, Rating, Security, Solve
+from abebench.formats.record import Params
+from abebench.schemes.base import Formula, Rating, Security, Solve
 from abebench.schemes.lattice.moduli import DEGREES
 from abebench.security.estimator import COST_MODELS, MIN_BETA, Attack, ring_lwe
 

@@ -4,8 +4,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
+from abebench.formats.record import Params
 from abebench.policy.formula import Formula
-from abebench.schemes.base import Compared, Params, Resolved, integer
+from abebench.schemes.base import Compared, Resolved
 from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.family import (
     PARAMETERS,
@@ -17,6 +18,7 @@ from abebench.schemes.pairing.family import (
 from abebench.schemes.pairing.models import fame as fame_model
 from abebench.schemes.pairing.models.sharing import policy_of
 from abebench.util.errors import InputError
+from abebench.util.parsers import integer
 
 _MOST_USES = 64
 SOURCE = entry(

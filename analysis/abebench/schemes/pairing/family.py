@@ -7,19 +7,16 @@ from dataclasses import replace
 from typing import Any
 
 from abebench import policy
+from abebench.formats.record import Params
 from abebench.policy.formula import MAX_LEAVES
 from abebench.schemes.base import (
     AUTHORITY_NOTIONS,
     Compared,
     Metric,
-    Params,
-    Parser,
     Rating,
     Resolved,
     Scheme,
     Security,
-    choice,
-    integer,
 )
 from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.models.curves import CURVES
@@ -27,6 +24,7 @@ from abebench.schemes.pairing.models.sharing import policy_of
 from abebench.schemes.pairing.shapes import SHAPES, shaped
 from abebench.schemes.traits import abe_traits
 from abebench.util.errors import InputError
+from abebench.util.parsers import Parser, choice, integer
 
 NEON_PAPER = entry(
     "inproceedings",

@@ -4,7 +4,7 @@ import functools
 import re
 from dataclasses import replace
 
-from abebench.impls.sources import PYTHON_IMPL
+from abebench.formats.names import PYTHON_IMPL
 from abebench.schemes.base import Scheme
 from abebench.schemes.foreign import no_model
 from abebench.schemes.pairing.family import CURVE_SECURITY, cpabe_scheme
@@ -31,12 +31,4 @@ def split_name(name: str) -> tuple[str, str] | None:
 def class_scheme(name: str) -> Scheme:
     made = cpabe_scheme(name, "a user's own class", no_model, None)
     counted = (*made.counted, "hash_to_g2")
-    return replace(
-        made,
-        security=CURVE_SECURITY,
-        impl=PYTHON_IMPL,
-        counted=counted,
-        peers=(),
-        cross_checks={},
-        peer_solvers={},
-    )
+    return replace(made, security=CURVE_SECURITY, impl=PYTHON_IMPL, counted=counted)

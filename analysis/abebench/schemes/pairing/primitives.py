@@ -1,9 +1,11 @@
 """The pairing and its groups, as the NEON paper times and counts them."""
 
-from abebench.schemes.base import Formula, Params, Resolved, Scheme, choice
+from abebench.formats.record import Params
+from abebench.schemes.base import Formula, Resolved, Scheme
 from abebench.schemes.pairing.family import CURVE_SECURITY, DEFAULT_CURVE, NEON_PAPER
 from abebench.schemes.pairing.models import primitives as primitives_model
 from abebench.schemes.pairing.models.curves import CURVES
+from abebench.util.parsers import choice
 
 _DEFAULTS: Params = {"curve": DEFAULT_CURVE}
 _MULTIPLES = ("g1_mul", "g2_mul", "gt_exp")

@@ -6,7 +6,8 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
-from abebench.schemes.base import Compared, Formula, Params, Scheme, Security, choice, integer, real
+from abebench.formats.record import Params
+from abebench.schemes.base import Compared, Formula, Scheme, Security
 from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice.moduli import RING_PARAMETERS, SPOKEN, UNNAMED
 from abebench.schemes.lattice.noise import Noise
@@ -24,7 +25,7 @@ from abebench.schemes.pre.solver import (
     solve,
     windows_for_level,
 )
-from abebench.util.parsers import or_auto
+from abebench.util.parsers import choice, integer, or_auto, real
 
 _PAPER = entry(
     "misc",

@@ -1,6 +1,7 @@
 """NTRU-ABD-PRE: Section 4 of the re-encryption paper."""
 
-from abebench.schemes.base import Compared, Params, Rating
+from abebench.formats.record import Params
+from abebench.schemes.base import Compared, Rating
 from abebench.schemes.lattice.security import rate_attacks, ring_attack, ring_security
 from abebench.schemes.pre.family import pre_scheme
 from abebench.schemes.traits import pre_traits

@@ -1,6 +1,7 @@
 """The bare number-theoretic transform."""
 
-from abebench.schemes.base import Params, Resolved, Scheme
+from abebench.formats.record import Params
+from abebench.schemes.base import Resolved, Scheme
 from abebench.schemes.lattice.moduli import (
     RING_PARAMETERS,
     UNNAMED,

@@ -4,13 +4,14 @@ import itertools
 from collections.abc import Iterator
 from typing import Any
 
-from abebench.schemes.base import Metric, Params, Rating, Record, Resolved, Scheme, choice, integer
+from abebench.formats.record import Params, Record
+from abebench.schemes.base import Metric, Rating, Resolved, Scheme
 from abebench.schemes.lattice.moduli import coefficient_bytes
 from abebench.schemes.lattice.security import ring_security
 from abebench.schemes.pre import bv, ntru
 from abebench.schemes.pre.solver import windows_for_level
 from abebench.util.errors import InputError
-from abebench.util.parsers import size_from
+from abebench.util.parsers import choice, integer, size_from
 
 _PRE = {scheme.name: scheme for scheme in (bv.SCHEME, ntru.SCHEME)}
 _DEFAULTS: Params = {"pre": "bv-pre", "subscribers": 100, "bytes": 1024, "delivers": "objects"}

@@ -6,7 +6,8 @@ import functools
 import math
 from dataclasses import dataclass, replace
 
-from abebench.schemes.base import Params, Resolved, Solve
+from abebench.formats.record import Params
+from abebench.schemes.base import Resolved, Solve
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, root_hermite
 from abebench.schemes.pre import bounds, flooding, noise

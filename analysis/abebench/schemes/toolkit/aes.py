@@ -1,9 +1,10 @@
 """The cipher of the GPU CP-ABE paper, on its own."""
 
-from abebench.schemes.base import Params, Resolved, Scheme, choice
+from abebench.formats.record import Params
+from abebench.schemes.base import Resolved, Scheme
 from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER
 from abebench.schemes.toolkit.models import files as model
-from abebench.util.parsers import size_from
+from abebench.util.parsers import choice, size_from
 
 _DEFAULTS: Params = {"bytes": DEFAULT_BYTES, "cipher": "ctr"}
 

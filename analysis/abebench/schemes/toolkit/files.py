@@ -2,23 +2,15 @@
 
 from dataclasses import replace
 
+from abebench.formats.record import Params, Record
 from abebench.policy.formula import MAX_LEAVES
-from abebench.schemes.base import (
-    AUTHORITY_NOTIONS,
-    Metric,
-    Params,
-    Record,
-    Resolved,
-    Scheme,
-    choice,
-    integer,
-)
+from abebench.schemes.base import AUTHORITY_NOTIONS, Metric, Resolved, Scheme
 from abebench.schemes.pairing import bsw
 from abebench.schemes.pairing.family import CURVE_SECURITY
 from abebench.schemes.pairing.models.curves import CURVES
 from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER
 from abebench.schemes.toolkit.models import files as model
-from abebench.util.parsers import size_from
+from abebench.util.parsers import choice, integer, size_from
 
 _DEFAULTS: Params = {
     "curve": "bls12-381",

@@ -2,7 +2,7 @@
 
 import functools
 
-from abebench.schemes.base import Compared, Scheme, integer
+from abebench.schemes.base import Compared, Scheme
 from abebench.schemes.lattice.moduli import UNNAMED, coefficient_bytes
 from abebench.schemes.lattice.security import (
     ring_security,
@@ -21,6 +21,7 @@ from abebench.schemes.trapdoor.family import (
 )
 from abebench.schemes.trapdoor.models import preimages as model
 from abebench.schemes.trapdoor.solver import solve
+from abebench.util.parsers import integer
 
 MAX_ATTRIBUTES = 1024
 _TRAITS = lattice_abe_traits(

@@ -4,7 +4,8 @@ import functools
 import math
 from collections.abc import Callable
 
-from abebench.schemes.base import AUTHORITY_NOTIONS, Formula, Params, Parser, Record, choice, real
+from abebench.formats.record import Params, Record
+from abebench.schemes.base import AUTHORITY_NOTIONS, Formula
 from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice.failure import failure_bits
 from abebench.schemes.lattice.moduli import RING_PARAMETERS, power_of_two
@@ -12,6 +13,7 @@ from abebench.schemes.lattice.noise import Noise
 from abebench.schemes.lattice.security import LWE_FORMULAS
 from abebench.schemes.trapdoor.bounds import C0, MAX_SIGMA_S, SIGMA, Reading, Setting
 from abebench.schemes.trapdoor.solver import SOLVERS, Solver
+from abebench.util.parsers import Parser, choice, real
 
 MAX_BASE = 2**30
 TRAPDOOR_PARAMETERS: dict[str, Parser] = {

@@ -4,7 +4,8 @@ import functools
 import math
 from collections.abc import Iterator
 
-from abebench.schemes.base import Params, Rating, Scheme, Solve
+from abebench.formats.record import Params
+from abebench.schemes.base import Rating, Scheme, Solve
 from abebench.schemes.lattice.moduli import UNNAMED, given_bits
 from abebench.schemes.lattice.security import (
     rate_attacks,

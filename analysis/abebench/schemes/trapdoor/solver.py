@@ -3,7 +3,8 @@
 import math
 from dataclasses import dataclass, replace
 
-from abebench.schemes.base import Params, Resolved
+from abebench.formats.record import Params
+from abebench.schemes.base import Resolved
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.failure import CCA_FAILURE_BITS, tail_bound
 from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, root_hermite, sis_root_hermite

@@ -2,10 +2,10 @@
 
 import sys
 
-from abebench.impls.peer import Peer
+from abebench.impls.implementation import Implementation
 from abebench.impls.sources import PEERS, Recipe
 
-PEER = Peer(
+PEER = Implementation(
     name="pyca",
     title="AES from the cryptography package",
     schemes=("aes-ctr",),

@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from abebench.schemes.base import Params, Resolved, Scheme
+from abebench.formats.record import Params
+from abebench.schemes.base import Resolved, Scheme
 from abebench.schemes.models.ring import expect
 from abebench.schemes.pairing.family import CURVE_SECURITY
 from abebench.schemes.pairing.models.curves import CURVES

@@ -1,0 +1,6 @@
+"""The names of our implementations and back ends, as configs, jobs and records spell them."""
+
+OWN_IMPL = "abebench"
+PYTHON_IMPL = "python-api"  # It runs the schemes that are classes in Python.
+GPU_BACKEND = "cuda"
+BACKENDS = ("portable", "avx2", "avx512", "neon", GPU_BACKEND)
