@@ -24,6 +24,7 @@ from abebench.reporting.results.noise import assess_noise, describe_conditions, 
 from abebench.reporting.results.summary import missing_hardware, opening
 from abebench.reporting.tables.layout import lay_out
 from abebench.reporting.tables.splitting import MAX_COLUMNS, split
+from abebench.schemes import describe_point
 from abebench.stats.intervals import CONFIDENCE, median_coverage
 from abebench.util.files import write_atomically
 from abebench.util.notation import number
@@ -92,6 +93,7 @@ def _template(name: str) -> jinja2.Template:
     )
     environment.filters |= {
         "number": number,
+        "describe_point": describe_point,
         "slug": lambda text: text.replace(" ", "-"),
         "sentence": lambda text: f"{text[0].upper()}{text[1:].removesuffix('.')}.",
         "words": lambda name: name.replace("_", " "),
