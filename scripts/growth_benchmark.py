@@ -18,6 +18,7 @@ from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from abebench.formats.layout import RunFiles
+from abebench.formats.record import Launch
 from abebench.measuring.merging import merge
 from abebench.planning.config.experiment import load_experiment
 from abebench.reporting.figures import drawing as figures  # noqa: F401  # Imported off the clock.
@@ -49,8 +50,9 @@ def prepare(points: int) -> None:
     experiment, rng, lines = load_experiment(Path("own.yaml"), "quick"), random.Random(1), []
     for point in experiment.groups["t"].points:
         n = int(point.params["n"])
-        launches = [
+        launches: list[Launch] = [
             {
+                "schema": 1,
                 "status": "ok",
                 "checks": {"made_up": {"passed": True}},
                 "sizes": {"key": 32 * n},

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support import FIXTURES
 
-from abebench.measuring.timing.noise_check import Survey
+from abebench.measuring.timing.noise_check import NoiseCheck
 from abebench.measuring.timing.probe import Reading
 from abebench.measuring.timing.quiet import Floors, floor_of, learn_floors, summarise
 
@@ -155,6 +155,6 @@ CALM = {"governor": "performance", "smt": False, "virtual": True, "load": 0.1, "
     ],
 )
 def test_the_survey_names_what_would_help(other, conditions, state, advice):
-    survey = Survey([Reading(PROBE, CHAIN)] * 20 + [other] * 80, CALM | conditions)
+    survey = NoiseCheck([Reading(PROBE, CHAIN)] * 20 + [other] * 80, CALM | conditions)
     assert survey.summary().startswith(state)
     assert advice in survey.advice()[0] if advice else not survey.advice()

@@ -82,7 +82,7 @@ def test_a_failed_round_trip_refutes_a_claim_of_correctness(reference):
     results = reference["waters"]
     claim = next(claim for claim in results.plan.claims if claim.kind == "correctness")
     key = claim.quantity.point.key
-    record = results.table(claim.table).sittings[0][key]
+    record = results.table(claim.table).record_sets[0][key]
     broken = record | {"status": "failed", "checks": {"round_trip": {"passed": False}}}
     assert [decide(claim, {key: r}).verdict for r in (record, broken)] == ["reproduced", "differs"]
 
@@ -95,7 +95,7 @@ def test_a_row_that_leaks_has_no_level_and_an_expected_failure_is_not_ok(referen
     }
     assert levels == {("paper", False), ("independent", True)}
     assert lay_out(table).rows[0][1][-1].ours == "none"
-    outcomes = {(bool(r["failures"]["count"]), outcome(r)) for r in table.sittings[0].values()}
+    outcomes = {(bool(r["failures"]["count"]), outcome(r)) for r in table.record_sets[0].values()}
     assert outcomes == {(True, "fails as expected"), (False, "ok")}
 
 
@@ -110,7 +110,9 @@ def test_the_reference_records_reproduce_both_claims_of_linear_growth(reference,
     claims = [
         claim for claim in load_experiment(papers()["bsw"], preset).plan.claims if claim.steps
     ]
-    verdicts = [decide(claim, reference["bsw"].table(claim.table).sittings[0]) for claim in claims]
+    verdicts = [
+        decide(claim, reference["bsw"].table(claim.table).record_sets[0]) for claim in claims
+    ]
     assert [(v.claim.where, v.verdict) for v in verdicts] == [
         ("Table 2", "reproduced"),
         ("Figure 5", "reproduced"),

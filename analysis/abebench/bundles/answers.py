@@ -7,19 +7,21 @@ from pydantic import ValidationError
 
 from abebench.formats.names import GPU_BACKEND, OWN_IMPL
 from abebench.formats.plan import Group, Point
-from abebench.formats.record import Record
 from abebench.measuring.launch.process import json_lines
 from abebench.util.errors import InputError, JobError
+from abebench.util.files import JsonObject
 
 
 @dataclass(frozen=True)
-class Answer:
+class Reply:
+    """A job and its answer as they came back, before any check of their form."""
+
     point: Point
-    job: Record  # Empty if the jobs did not come back.
-    record: Record  # Empty if the script did not get that far.
+    job: JsonObject  # Empty if the jobs did not come back.
+    answer: JsonObject  # Empty if the script did not get that far.
 
 
-def _lines(path: Path) -> list[Record]:
+def _lines(path: Path) -> list[JsonObject]:
     try:
         with path.open("rb") as file:
             return list(json_lines(file))
@@ -27,13 +29,13 @@ def _lines(path: Path) -> list[Record]:
         raise InputError(f"{path}: {error}") from None
 
 
-def _is_about(record: Record, point: Point) -> bool:
+def _is_about(record: JsonObject, point: Point) -> bool:
     params = record.get("params")
     same = isinstance(params, dict) and point.params.items() <= params.items()
     return same and record.get("scheme") == point.scheme
 
 
-def _stored_jobs(path: Path, points: list[Point]) -> list[tuple[Point, Record]]:
+def _stored_jobs(path: Path, points: list[Point]) -> list[tuple[Point, JsonObject]]:
     known = {point.key: point for point in points}
     try:
         return [(known[Point.model_validate(job).key], job) for job in _lines(path)]
@@ -41,10 +43,12 @@ def _stored_jobs(path: Path, points: list[Point]) -> list[tuple[Point, Record]]:
         raise InputError(f"{path}: these jobs belong to another bundle") from None
 
 
-def _inferred_jobs(records: list[Record], points: list[Point]) -> list[tuple[Point, Record]]:
+def _inferred_jobs(
+    records: list[JsonObject], points: list[Point]
+) -> list[tuple[Point, JsonObject]]:
     """For a file that left out some points, and came back without its jobs. Their order holds."""
 
-    def fits(record: Record, point: Point) -> bool:
+    def fits(record: JsonObject, point: Point) -> bool:
         if "scheme" not in record:  # The driver crashed.
             return True
         ran = record.get("backend", point.backend)
@@ -56,9 +60,9 @@ def _inferred_jobs(records: list[Record], points: list[Point]) -> list[tuple[Poi
     return [(point, {}) for point in found if point]
 
 
-def read_answers(
+def read_replies(
     folder: Path, name: str, group: Group, seed: int | str, index: int | None = None
-) -> list[Answer]:
+) -> list[Reply]:
     """Reads the file of round `index`, or that of the digests. Raises InputError."""
     asked, path = folder / "jobs" / name, folder / "records" / name
     points = [point for point in group.points if point.impl == OWN_IMPL]
@@ -66,7 +70,7 @@ def read_answers(
         points.reverse()
     if not path.exists():
         jobs = _stored_jobs(asked, points) if asked.exists() else []
-        return [Answer(point, job, {}) for point, job in jobs]
+        return [Reply(point, job, {}) for point, job in jobs]
 
     records = _lines(path)
     if asked.exists():
@@ -83,4 +87,4 @@ def read_answers(
         is_ours = (str(record.get("seed")), record.get("round")) == (str(seed), index or 0)
         if not (is_ours and _is_about(record, point)) and record.get("status") != "error":
             raise InputError(f"{path}:{line}: this record answers another job or bundle")
-    return [Answer(point, job, record) for (point, job), record in zip(jobs, records, strict=True)]
+    return [Reply(point, job, record) for (point, job), record in zip(jobs, records, strict=True)]

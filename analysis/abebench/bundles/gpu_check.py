@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from abebench.bundles.manifest import GPU_CHECK, Manifest
+from abebench.bundles.jobs import vector_jobs
 from abebench.bundles.writing import (
     TIMING_SCRIPT,
     copy_script,
@@ -18,8 +18,10 @@ from abebench.bundles.writing import (
     static_driver,
     write_jobs,
 )
+from abebench.formats.job import DESCRIBE, Job
+from abebench.formats.manifest import GPU_CHECK, Manifest
 from abebench.formats.names import OWN_IMPL
-from abebench.formats.plan import SCHEMA
+from abebench.formats.versions import PROTOCOL
 from abebench.impls import native
 from abebench.impls.build import get_driver
 from abebench.impls.sources import sources
@@ -49,10 +51,12 @@ def _write_steps(manifest: Manifest, folder: Path) -> None:
         {"device-with-the-papers-sizes": "paper"} if manifest.plans[0].preset != "smoke" else {}
     )
     for name, size in sizes.items():
-        job = {"schema": SCHEMA, "task": "check-device", "size": size}
+        job: Job = {"schema": PROTOCOL.version, "task": "check-device", "size": size}
         write_atomically(folder / "jobs" / f"{name}.json", json.dumps(job) + "\n")
     groups = manifest.groups[GPU_CHECK].values()
-    firsts = {p.scheme: job for g in reversed(groups) for p, job in manifest.vector_jobs(g)[::-1]}
+    firsts = {
+        p.scheme: job for g in reversed(groups) for p, job in vector_jobs(g, manifest.seed)[::-1]
+    }
     for scheme, job in firsts.items():
         both = (json.dumps(job | {"backend": backend}) + "\n" for backend in ("cuda", None))
         write_atomically(folder / "jobs" / f"same-bytes-{scheme}.jsonl", "".join(both))
@@ -102,7 +106,7 @@ def device_driver() -> Path:
     driver = get_driver(OWN_IMPL, retry_cuda=True)
     if driver.cuda_failure:
         raise JobError(driver.cuda_failure)
-    about = ask(driver.command, {"schema": SCHEMA, "task": "describe"}, load_preset("smoke"))
+    about = ask(driver.command, DESCRIBE, load_preset("smoke"))
     if "device" not in about:
         raise JobError(f"no usable CUDA device: {about['no_device']}; see `abebench doctor`")
     return Path(driver.command[0])

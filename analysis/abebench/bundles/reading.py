@@ -6,14 +6,15 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from abebench.bundles.answers import Answer, read_answers
-from abebench.bundles.manifest import GPU_CHECK, MANIFEST, Manifest, round_file, vectors_file
+from abebench.bundles.answers import Reply, read_replies
 from abebench.formats.layout import RunFiles
+from abebench.formats.manifest import GPU_CHECK, MANIFEST, Manifest, round_file, vectors_file
 from abebench.formats.names import OWN_IMPL
 from abebench.formats.plan import Group
-from abebench.formats.record import Record
+from abebench.formats.record import Check, Launch, Provenance, Record
 from abebench.formats.record_files import replace_records, shown_tables, warn_once
 from abebench.formats.table_id import TableId
+from abebench.formats.versions import BUNDLE, GPU_ARCHIVE, read_versioned
 from abebench.impls.build import get_driver
 from abebench.measuring.checks.verify import Progress, limits, verify_model
 from abebench.measuring.launch.privacy import plan_json, without_names, without_paths
@@ -36,13 +37,11 @@ class Bundle:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         try:
-            self.manifest = Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+            self.manifest = read_versioned(Manifest, folder / MANIFEST, BUNDLE, GPU_ARCHIVE)
         except OSError as error:
             raise InputError(f"{folder} is no bundle: {MANIFEST}: {error.strerror}") from None
         except ValidationError:
-            raise InputError(
-                f"{folder / MANIFEST} is damaged, or comes from a newer abebench"
-            ) from None
+            raise InputError(f"{folder / MANIFEST} is damaged") from None
         if not any(folder.glob("records/*.jsonl")) and not self.steps():
             raise InputError(f"{folder} has no records; run its run.sh, and copy records/ back")
 
@@ -59,17 +58,17 @@ class Bundle:
             faults.append("the steps that it did not reach")
         return faults
 
-    def _checks(self, answer: Answer, group: Group) -> Record:
+    def _checks(self, reply: Reply, group: Group) -> dict[str, Check]:
         """The model checks this machine's vectors, and the other machine's must be the same."""
         settings = group.settings.model_copy(update={"seed": self.manifest.seed})
-        here, driver = answer.point.model_copy(update={"backend": None}), get_driver(OWN_IMPL)
+        here, driver = reply.point.model_copy(update={"backend": None}), get_driver(OWN_IMPL)
 
         def digest(count: int) -> str | None:
             job = here.job("vectors", self.manifest.seed, count=count, digest=True)
             return ask(driver.command, job, *limits(here, settings)).get("digest")
 
-        counts = [answer.job["count"]] if "count" in answer.job else _COUNTS_WITHOUT_JOBS
-        theirs = answer.record.get("digest")
+        counts = [reply.job["count"]] if "count" in reply.job else _COUNTS_WITHOUT_JOBS
+        theirs = reply.answer.get("digest")
         count = next((count for count in counts if theirs and digest(count) == theirs), None)
         verdict = verify_model(here, driver, settings, count or counts[0])
         if "error" in verdict:
@@ -77,17 +76,17 @@ class Bundle:
         detail = "its vectors must equal those that the model checked"
         return {**verdict["checks"], "same_vectors": {"passed": bool(count), "detail": detail}}
 
-    def _launches(self, experiment: str, table: str) -> dict[str, list[Record]]:
+    def _launches(self, experiment: str, table: str) -> dict[str, list[Launch]]:
         """By the key of their point."""
         manifest, group = self.manifest, self.manifest.groups[experiment][table]
-        launches: dict[str, list[Record]] = defaultdict(list)
+        launches: dict[str, list[Launch]] = defaultdict(list)
         for index in range(group.settings.rounds):
             name = round_file(experiment, table, index)
-            for answer in read_answers(self.folder, name, group, manifest.seed, index):
-                history = launches[answer.point.key]
-                if answer.record and all(map(is_sound, history)):
+            for reply in read_replies(self.folder, name, group, manifest.seed, index):
+                history = launches[reply.point.key]
+                if reply.answer and all(map(is_sound, history)):
                     try:
-                        history.append(read_answer(answer.record, answer.point))
+                        history.append(read_answer(reply.answer, reply.point))
                     except JobError as error:
                         history.append(unanswered("error", str(error)))
         return launches
@@ -106,8 +105,8 @@ class Bundle:
         manifest, group = self.manifest, self.manifest.groups[experiment][table]
         launches = self._launches(experiment, table)
         floors = self._floors if group.settings.budget_s > 0 else None
-        digests = read_answers(self.folder, vectors_file(experiment, table), group, manifest.seed)
-        modelled = {answer.point.key: answer for answer in digests}
+        digests = read_replies(self.folder, vectors_file(experiment, table), group, manifest.seed)
+        modelled = {reply.point.key: reply for reply in digests}
 
         records = []
         for point in group.points:
@@ -120,7 +119,7 @@ class Bundle:
             if is_sound(history[-1]) and point.key in modelled:
                 progress(f"{experiment}/{table}: {describe_point(point)}")
                 history[-1]["checks"] |= self._checks(modelled[point.key], group)
-            origin = {
+            origin: Provenance = {
                 "sources": manifest.sources,
                 "revision": manifest.revision,
                 "time": now(),

@@ -7,7 +7,8 @@ import shutil
 from collections.abc import Mapping
 from pathlib import Path
 
-from abebench.bundles.manifest import MANIFEST, Jobs, Manifest, round_file, vectors_file
+from abebench.bundles.jobs import Jobs, round_jobs, vector_jobs
+from abebench.formats.manifest import MANIFEST, Manifest, round_file, vectors_file
 from abebench.formats.names import OWN_IMPL
 from abebench.formats.table_id import TableId
 from abebench.impls import native
@@ -67,9 +68,9 @@ def _job_files(manifest: Manifest) -> dict[str, Jobs]:
     files = {}
     for name, groups in manifest.groups.items():
         for table, group in groups.items():
-            for index, jobs in enumerate(manifest.round_jobs(group)):
+            for index, jobs in enumerate(round_jobs(group, manifest.seed)):
                 files[round_file(name, table, index)] = jobs
-            if jobs := manifest.vector_jobs(group):
+            if jobs := vector_jobs(group, manifest.seed):
                 files[vectors_file(name, table)] = jobs
     return files
 

@@ -6,13 +6,14 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from abebench.formats.job import DESCRIBE
 from abebench.formats.names import OWN_IMPL
-from abebench.formats.plan import SCHEMA, Point, Quantity
+from abebench.formats.plan import Point, Quantity
 from abebench.impls import build
 from abebench.impls.registry import RECIPES
 from abebench.measuring.launch.container import find_apptainer
 from abebench.measuring.launch.process import ask
-from abebench.measuring.timing.noise_check import survey_machine
+from abebench.measuring.timing.noise_check import check_noise
 from abebench.planning.config.experiment import load_experiment, papers
 from abebench.planning.config.presets import load_preset
 from abebench.schemes import SCHEMES
@@ -61,7 +62,7 @@ def _describe(impl: str) -> tuple[Finding, dict[str, str]]:
         )
         return Finding(impl, False, f"missing: it needs {recipe.needs}. {cost}"), {}
     try:
-        answer = ask(driver.command, {"schema": SCHEMA, "task": "describe"}, load_preset("quick"))
+        answer = ask(driver.command, DESCRIBE, load_preset("quick"))
     except JobError as error:
         return Finding(impl, False, f"broken: {error}"), {}
     if not answer.get("backends"):
@@ -110,7 +111,7 @@ def _tables_that_time(operation: str) -> dict[str, None]:
 
 
 def _noise() -> Finding:
-    survey = survey_machine()
+    survey = check_noise()
     return Finding("noise", survey.is_workable, " ".join([survey.summary(), *survey.advice()]))
 
 

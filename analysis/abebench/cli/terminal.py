@@ -21,6 +21,7 @@ from abebench.reporting.results.noise import DOCTOR, assess_noise
 from abebench.reporting.results.summary import missing_hardware
 from abebench.schemes import SCHEMES, get_scheme
 from abebench.security.estimator import COST_MODELS
+from abebench.util.files import JsonObject
 from abebench.util.notation import number
 
 
@@ -38,9 +39,9 @@ def _print_times(record: Record) -> None:
     scheme, rows = get_scheme(record["scheme"]), []
     for op in filter(record["ops"].get, scheme.operations + scheme.extra_operations):
         times = record["ops"][op]
+        shown = (times["median_ns"], times.get("low_ns"), times.get("high_ns"))
         value, low, high, unfiltered = (
-            number(ns / 1e3) if (ns := times.get(f"{key}_ns")) else ""
-            for key in ("median", "low", "high", "unfiltered_median")
+            number(ns / 1e3) if ns else "" for ns in (*shown, times.get("unfiltered_median_ns"))
         )
         disturbed = f"{1 - times['quiet_share']:.0%}" if unfiltered else ""
         flag = "unstable" if times["unstable"] else ""
@@ -111,7 +112,7 @@ def print_costs(estimate: RunEstimate) -> None:
     print("A point that tables share counts once, and one that the run has already does not count.")
 
 
-def print_estimate(found: Record) -> None:
+def print_estimate(found: JsonObject) -> None:
     attacks = found["attacks"].values()
     rows = [
         [key, *("cannot tell" if a["beta"] is None else a[key] for a in attacks)]

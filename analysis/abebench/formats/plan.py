@@ -2,13 +2,14 @@
 
 import hashlib
 import json
-from typing import Any, Literal
+from typing import Literal, Unpack
 
 from pydantic import BaseModel
 
+from abebench.formats.job import Job, JobOptions, Task
 from abebench.formats.names import GPU_BACKEND, OWN_IMPL
+from abebench.formats.versions import PLAN, PROTOCOL
 
-SCHEMA = 1
 LEAST_STEPS = 3  # Of a claim of linear growth.
 
 Value = int | float | str
@@ -45,10 +46,18 @@ class Point(BaseModel):
         """The parameters that a published formula such as `2k` may name."""
         return {key: value for key, value in self.params.items() if isinstance(value, int)}
 
-    def job(self, task: str, seed: int | str, **fields: Any) -> dict[str, Any]:
-        given = self.model_dump(include={"scheme", "params", "backend", "threads"})
-        given |= {"file": self.file} if self.file else {}
-        return {"schema": SCHEMA, "task": task, **given, "seed": seed, "round": 0, **fields}
+    def job(self, task: Task, seed: int | str, **options: Unpack[JobOptions]) -> Job:
+        job: Job = {
+            "schema": PROTOCOL.version,
+            "task": task,
+            "scheme": self.scheme,
+            "params": dict(self.params),
+            "backend": self.backend,
+            "threads": self.threads,
+        }
+        if self.file:
+            job["file"] = self.file
+        return {**job, "seed": seed, "round": 0, **options}
 
 
 class Settings(BaseModel):
@@ -205,7 +214,7 @@ class ErratumPlan(BaseModel):
 
 
 class ExperimentPlan(BaseModel):
-    schema_version: int = SCHEMA
+    schema_version: int = PLAN.version
     id: str
     title: str
     citation: str

@@ -8,45 +8,26 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import TypeAdapter, ValidationError
 
 from abebench.formats.layout import RunFiles
-from abebench.formats.plan import SCHEMA
 from abebench.formats.record import Record
 from abebench.formats.table_id import TableId
-from abebench.util.errors import InputError
+from abebench.formats.versions import RECORD
 from abebench.util.files import write_if_changed
 
 log = logging.getLogger("abebench")
 
 
-class _Time(BaseModel):
-    samples_ns: list[float]
-    launches_ns: list[float]
-    median_ns: float
-    unstable: bool
+_RELIED_ON = Record.__required_keys__
+_RECORD = TypeAdapter(Record)
 
 
-class _Origin(BaseModel):
-    time: str
-
-
-class _Stored(BaseModel):
-    """What every reader of a record relies on."""
-
-    point: str
-    scheme: str
-    impl: str
-    params: dict[str, Any]
-    backend: str | None
-    rounds: int
-    status: str
-    reason: str
-    notes: list[str]
-    warnings: list[str]
-    checks: dict[str, dict[str, Any]]
-    ops: dict[str, _Time]
-    provenance: _Origin
+def _require_whole(record: Any) -> None:
+    """Checks what every reader relies on. Other fields may be a user's own, of any form."""
+    _RECORD.validate_python({key: record[key] for key in _RELIED_ON})
+    if not isinstance(record["provenance"]["time"], str):
+        raise TypeError("a record's time is text")
 
 
 @functools.cache
@@ -59,13 +40,12 @@ def _lines(path: Path) -> list[bytes]:
 
 
 def each_record(path: Path, warn: bool = True) -> Iterator[Record]:
-    """Raises InputError for those of a newer abebench."""
+    """Reads a file's whole records. Raises InputError for those of a newer abebench."""
     for number, line in enumerate(_lines(path), 1):
         try:
             record = json.loads(line)
-            if record["schema"] > SCHEMA:
-                raise InputError(f"{path}: these records come from a newer abebench")
-            _Stored.model_validate(record)
+            RECORD.refuse_newer(record, path)
+            _require_whole(record)
         except (ValueError, KeyError, TypeError, RecursionError, ValidationError):
             if warn and line.strip():
                 warn_once(f"{path}:{number}: this line is no whole record, and is left out")

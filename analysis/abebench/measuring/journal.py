@@ -4,9 +4,8 @@ import json
 import shutil
 from pathlib import Path
 
-from abebench.formats.record import Record
 from abebench.formats.record_files import warn_once
-from abebench.util.files import write_atomically
+from abebench.util.files import JsonObject, write_atomically
 
 
 class Journal:
@@ -18,8 +17,8 @@ class Journal:
     def _path(self, index: int) -> Path:
         return self.folder / f"{self.identity}-{index}.json"
 
-    def read(self) -> list[Record]:
-        entries: list[Record] = []
+    def read(self) -> list[JsonObject]:
+        entries: list[JsonObject] = []
         while (path := self._path(len(entries))).exists():
             try:
                 entries.append(json.loads(path.read_bytes()))
@@ -29,7 +28,7 @@ class Journal:
                     self._path(index).unlink(missing_ok=True)
         return entries
 
-    def write(self, index: int, entry: Record) -> None:
+    def write(self, index: int, entry: JsonObject) -> None:
         write_atomically(self._path(index), json.dumps(entry))
 
     def clear(self) -> None:

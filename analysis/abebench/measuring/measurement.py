@@ -5,12 +5,13 @@ import math
 import time
 from collections import Counter
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Unpack
 
 import psutil
 
+from abebench.formats.job import Job, JobOptions
 from abebench.formats.plan import Point, Settings
-from abebench.formats.record import Record
+from abebench.formats.record import CheckResults, Conditions, Launch, Provenance, Record
 from abebench.impls.build import Driver
 from abebench.impls.registry import get_impl
 from abebench.measuring.checks.verify import limits
@@ -34,15 +35,16 @@ def require_memory(point: Point) -> None:
         raise JobError(f"it needs about {needed} MB of memory, and {free} MB are free")
 
 
-def _lacks_samples(launch: Record) -> bool:
+def _lacks_samples(launch: Launch) -> bool:
     """An emulated launch has none, and neither has one that counts its failures."""
     excused = launch.get("emulated") or "failures" in launch
     return is_sound(launch) and not launch["ops"] and not excused
 
 
-def measure_job(point: Point, settings: Settings, seed: int | str, index: int) -> dict[str, Any]:
-    fields = {"round": index, "budget_s": settings.budget_s, "trials": settings.trials}
-    return point.job("measure", seed, **fields)
+def measure_job(point: Point, settings: Settings, seed: int | str, index: int) -> Job:
+    return point.job(
+        "measure", seed, round=index, budget_s=settings.budget_s, trials=settings.trials
+    )
 
 
 @dataclass
@@ -50,10 +52,10 @@ class Measurement:
     point: Point
     settings: Settings
     driver: Driver
-    verdict: Record  # Of the checks that come before any launch.
+    checked: CheckResults
     identity: str  # Equal for two measurements only if one can stand for the other.
     seed: int | str = 0
-    launches: list[Record] = field(default_factory=list)  # One for each round, then the repeats.
+    launches: list[Launch] = field(default_factory=list)  # One for each round, then the repeats.
 
     @property
     def timed(self) -> bool:
@@ -65,7 +67,7 @@ class Measurement:
         return " ".join([self.point.impl, *self.driver.command])
 
     @property
-    def rounds(self) -> list[Record]:
+    def rounds(self) -> list[Launch]:
         return [launch for launch in self.launches if "repeats" not in launch]
 
     def needs_round(self, index: int) -> bool:
@@ -111,23 +113,29 @@ class Measurement:
         """That this round's first launch took, without its waiting."""
         return float(self.launches[index]["launch_s"])
 
-    def launch(self, index: int, watch: Watch | None = None, **allowance: Any) -> Record:
+    def launch(
+        self, index: int, watch: Watch | None = None, **allowance: Unpack[JobOptions]
+    ) -> Launch:
         """A round that is launched again has the same seed, and so does the same work."""
-        checks = self.verdict.get("checks", {})
+        checks = self.checked.get("checks", {})
         # A point that the model has refused is launched only for the driver's own account of it.
-        trusted = "error" not in self.verdict and all(c["passed"] for c in checks.values())
+        trusted = "error" not in self.checked and all(c["passed"] for c in checks.values())
         job = measure_job(self.point, self.settings, self.seed, index)
+        if not trusted:
+            allowance = {"budget_s": 0}
         start = time.monotonic()
-        answer = self._ask(job | (allowance if trusted else {"budget_s": 0}), watch)
+        answer = self._ask({**job, **allowance}, watch)
         launch_s = round(time.monotonic() - start - answer.get("waited_s", 0), 3)
-        if "error" in self.verdict and answer["status"] == "ok":
-            answer = unanswered("error", self.verdict["error"])
+        if "error" in self.checked and answer["status"] == "ok":
+            answer = unanswered("error", self.checked["error"])
         else:
             answer["checks"] = answer["checks"] | checks
         answer["launch_s"] = launch_s
-        return answer | ({"repeats": index} if index < len(self.launches) else {})
+        if index < len(self.launches):
+            answer["repeats"] = index
+        return answer
 
-    def _ask(self, job: dict[str, Any], watch: Watch | None) -> Record:
+    def _ask(self, job: Job, watch: Watch | None) -> Launch:
         if self.driver.missing:
             return unanswered("skipped", self.driver.missing)
         try:
@@ -142,14 +150,14 @@ class Measurement:
             log.info("%s: %s", describe_point(self.point), error)  # The record will have no paths.
             return unanswered("error", str(error))
 
-    def record(self, floors: Floors, conditions: Record, origin: Record) -> Record:
+    def record(self, floors: Floors, conditions: Conditions, origin: Provenance) -> Record:
         origin = origin | {"sources": self.driver.sources or None}
         record = merge(self.point, self.seed, self.launches, origin, floors if self.timed else None)
         cores = sorted({core for launch in self.launches for core in launch.get("cores", [])})
         if cores and record["ops"]:
-            record["conditions"] = conditions | {"cores": cores} | record.get("conditions", {})
-        if "note" in self.verdict:
-            record["notes"].append(self.verdict["note"])
+            record["conditions"] = {**conditions, "cores": cores, **record.get("conditions", {})}
+        if "note" in self.checked:
+            record["notes"].append(self.checked["note"])
         if record["ops"] and record["rounds"] < min(self.settings.rounds, 6):
             note = "too slow for the six launches that a 95% interval needs; this is their range"
             record["notes"].append(note if record["rounds"] > 1 else "launched once")

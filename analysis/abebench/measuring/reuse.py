@@ -7,7 +7,7 @@ from pathlib import Path
 
 from abebench.formats.layout import RunFiles
 from abebench.formats.plan import Group, Point
-from abebench.formats.record import Record
+from abebench.formats.record import CheckResults, Record
 from abebench.formats.record_files import each_record, replace_records
 from abebench.formats.table_id import TableId
 from abebench.impls.build import Driver
@@ -18,7 +18,9 @@ from abebench.planning.batches import Batch
 Place = tuple[TableId, str]  # The table that measures a point, and the point's key.
 
 
-def identify(point: Point, group: Group, driver: Driver, verdict: Record, harness: str) -> str:
+def identify(
+    point: Point, group: Group, driver: Driver, verdict: CheckResults, harness: str
+) -> str:
     """A digest of all that a record follows from. `harness` stands for its code and its image."""
     outcome = {name: check["passed"] for name, check in verdict.get("checks", {}).items()}
     parts: list[object] = [point.model_dump(), group.settings.model_dump()]

@@ -5,20 +5,20 @@ import time
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
+from abebench.formats.job import JobOptions
 from abebench.formats.plan import Group
-from abebench.formats.record import Record
+from abebench.formats.record import CheckResults, Conditions, Launch, Record
 from abebench.impls.registry import get_impl
 from abebench.measuring.checks.verify import Drivers, Progress, choose_seed
 from abebench.measuring.journal import Journal
 from abebench.measuring.launch.provenance import provenance
-from abebench.measuring.measurement import Measurement, measure_job
+from abebench.measuring.measurement import Measurement
 from abebench.measuring.timing.conditions import LoadMeter, describe_cores
 from abebench.measuring.timing.cores import Cores, Watch
 from abebench.measuring.timing.quiet import SIBLING_LIMIT, Floors, learn_floors
 from abebench.schemes import describe_point
+from abebench.util.files import JsonObject
 from abebench.util.progress import Partway
-
-__all__ = ["Journal", "measure_group", "measure_job", "measure_points"]
 
 _SAVE_EVERY_S = 20
 _LONGEST_WAIT_S = 3  # Before one launch.
@@ -46,7 +46,7 @@ class Patience:
         return max(share * min(earned_s, self._most_s) - self.spent_s, 0)
 
 
-class Sitting:
+class Scheduler:
     """Each round launches every point once, so that a point's launches lie all over the run."""
 
     def __init__(
@@ -58,7 +58,7 @@ class Sitting:
         self._waiting: set[str] = set()  # And those that can wait for a quiet core themselves.
         self._known: dict[str, Floors] = {}
         self._known_from = 0  # Launches.
-        self._unsaved: list[Record] = []
+        self._unsaved: list[JsonObject] = []
         self._saved_at = time.monotonic()
         entries = journal.read() if journal else []
         self._entries = len(entries)
@@ -72,7 +72,7 @@ class Sitting:
                 resumed.launches.append(line["launch"])
                 self.patience.worked_s += line["launch"].get("launch_s", 0)
 
-    def _add(self, point: Measurement, launch: Record) -> None:
+    def _add(self, point: Measurement, launch: Launch) -> None:
         point.launches.append(launch)
         self._unsaved.append({"identity": point.identity, "seed": point.seed, "launch": launch})
         if time.monotonic() - self._saved_at > _SAVE_EVERY_S:
@@ -84,7 +84,7 @@ class Sitting:
             self._entries += 1
         self._unsaved, self._saved_at = [], time.monotonic()
 
-    def _allowance(self, point: Measurement, share: float) -> Record:
+    def _allowance(self, point: Measurement, share: float) -> JobOptions:
         """For a driver to wait by. The floors are learnt anew as the launches grow by half."""
         if not point.timed or point.driver_name not in self._waiting:
             return {}
@@ -107,7 +107,7 @@ class Sitting:
         allowance = self._allowance(point, share)
         watch = Watch(cores, before, within=point.timed and point.driver_name not in self._probing)
         launch = point.launch(index, watch, **allowance)
-        launch |= {"around": list(watch.finish()), "cores": cores}
+        launch["around"], launch["cores"] = list(watch.finish()), cores
         if launch.get("waited_s") and len(cores) == 1:
             launch["cores"] = sorted({*cores, *allowance.get("cores", [])})
         if launch["ops"] and all("probes_ns" in times for times in launch["ops"].values()):
@@ -175,7 +175,11 @@ class Sitting:
             self._rounds()
             self._repeats()
         allowed = sorted(self.cores.allowed)
-        conditions = {"allowed_cores": allowed, **describe_cores(allowed), **self.load.read()}
+        conditions: Conditions = {
+            "allowed_cores": allowed,
+            **describe_cores(allowed),
+            **self.load.read(),
+        }
         floors, origin = self._floors(), provenance()
         return [each.record(floors[each.driver_name], conditions, origin) for each in self.points]
 
@@ -184,19 +188,19 @@ def measure_points(
     points: Sequence[Measurement], progress: Progress, journal: Journal | None = None
 ) -> list[Record]:
     """A record for each. Nothing else should run meanwhile."""
-    return Sitting(points, progress, journal).records() if points else []
+    return Scheduler(points, progress, journal).records() if points else []
 
 
 def measure_group(
     group: Group,
     drivers: Drivers,
-    verdicts: Mapping[str, Record],
+    checked: Mapping[str, CheckResults],
     progress: Progress,
     journal: Journal | None = None,
 ) -> list[Record]:
     """For one table's points, outside a run."""
     points = [
-        Measurement(p, group.settings, drivers[p.impl], verdicts.get(p.key, {}), p.key)
+        Measurement(p, group.settings, drivers[p.impl], checked.get(p.key, {}), p.key)
         for p in group.points
     ]
     return measure_points(points, progress, journal)

@@ -1,42 +1,60 @@
 """The metrics that a table can show, and how each is read from parameters or a record."""
 
-import functools
 import itertools
 from collections.abc import Callable
-from typing import Any
+from functools import cache, partial
+from operator import itemgetter
 
 from abebench.formats.record import Params, Record
 from abebench.schemes.base import Metric, Scheme
 from abebench.util.errors import InputError, unknown
 
 
-def _field(*path: str) -> Callable[[dict[str, Any]], Any]:
-    def read(source: Any) -> Any:
-        for key in path:
-            source = source[key]
-        if source is None:
-            raise KeyError(path)
-        return source
-
-    return read
+def _launches(op: str, record: Record) -> list[float]:
+    return record["ops"][op]["launches_ns"]
 
 
-def _throughput(bits: Callable[[Params], float], op: str) -> Callable[[Record], list[float]]:
-    times = _field("ops", op, "launches_ns")
-    return lambda record: [1e9 * bits(record["params"]) / ns for ns in times(record)]
+def _throughput(bits: Callable[[Params], float], op: str, record: Record) -> list[float]:
+    return [1e9 * bits(record["params"]) / ns for ns in _launches(op, record)]
+
+
+def _cycles(op: str, record: Record) -> list[float]:
+    return [ns * record["clock"]["ghz"] for ns in _launches(op, record)]
+
+
+def _instructions(op: str, record: Record) -> int:
+    return record["instructions"][op]
+
+
+def _count(op: str, kind: str, record: Record) -> int:
+    return record["counts"][op][kind]
+
+
+def _peak_memory(record: Record) -> int:
+    if record["peak_rss_bytes"] is None:
+        raise KeyError("peak_rss_bytes")
+    return record["peak_rss_bytes"]
 
 
 def _time(op: str) -> Metric:
-    return Metric("ns", op, per_launch=_field("ops", op, "launches_ns"), operation=op)
+    return Metric("ns", op, per_launch=partial(_launches, op), operation=op)
 
 
 def _size(name: str) -> Metric:
-    return Metric("B", name, from_record=_field("sizes", name), exact=True, steady=True)
+    return Metric("B", name, from_record=lambda r: r["sizes"][name], exact=True, steady=True)
 
 
-def _cycles(op: str) -> Callable[[Record], list[float]]:
-    times, ghz = _field("ops", op, "launches_ns"), _field("clock", "ghz")
-    return lambda record: [ns * ghz(record) for ns in times(record)]
+_NOISE = {
+    "noise.margin": Metric("bits", "margin", from_record=lambda r: r["noise_margin_bits"]),
+    "noise.predicted_margin": Metric(
+        "bits", "predicted margin", from_record=lambda r: r["predicted_margin_bits"]
+    ),
+    "noise.failures": Metric("", "failures", from_record=lambda r: r["failures"]["count"]),
+    "noise.trials": Metric("", "trials", from_record=lambda r: r["failures"]["trials"]),
+    "noise.failure_bound": Metric(
+        "", "failure rate below", from_record=lambda r: r["failures"]["upper_bound"]
+    ),
+}
 
 
 def _clock_note(record: Record) -> str:
@@ -45,17 +63,19 @@ def _clock_note(record: Record) -> str:
     return "cycles are estimated: there is no counter, so a chain of additions gave the clock rate"
 
 
-@functools.cache
+@cache
 def metrics_of(scheme: Scheme) -> dict[str, Metric]:
     found = {
-        "peak_rss": Metric("B", "peak memory", from_record=_field("peak_rss_bytes")),
-        "precomputed.time": Metric("ns", "precomputation", from_record=_field("precomputed", "ns")),
-        "precomputed.bytes": Metric("B", "tables", from_record=_field("precomputed", "bytes")),
-        "call_overhead": Metric("ns", "empty call", from_record=_field("call_overhead_ns")),
+        "peak_rss": Metric("B", "peak memory", from_record=_peak_memory),
+        "precomputed.time": Metric(
+            "ns", "precomputation", from_record=lambda r: r["precomputed"]["ns"]
+        ),
+        "precomputed.bytes": Metric("B", "tables", from_record=lambda r: r["precomputed"]["bytes"]),
+        "call_overhead": Metric("ns", "empty call", from_record=lambda r: r["call_overhead_ns"]),
     }
     for key in scheme.parameters.keys() & {"n", "k"}:
         found[f"params.{key}"] = Metric(
-            "bits" if key == "k" else "", key, from_params=_field(key), exact=True
+            "bits" if key == "k" else "", key, from_params=itemgetter(key), exact=True
         )
     for key, formula in scheme.formulas.items():
         found[f"formula.{key}"] = Metric(formula.unit, key, from_params=formula.compute, exact=True)
@@ -66,35 +86,30 @@ def metrics_of(scheme: Scheme) -> dict[str, Metric]:
         found[f"instructions.{op}"] = Metric(
             "instr.",
             op,
-            from_record=_field("instructions", op),
+            from_record=partial(_instructions, op),
             note=lambda _: "instructions under emulation, which are no measure of time",
             steady=True,
         )
         if scheme.clocked:
             found[f"cycles.{op}"] = Metric(
-                "cycles", op, per_launch=_cycles(op), note=_clock_note, operation=op
+                "cycles", op, per_launch=partial(_cycles, op), note=_clock_note, operation=op
             )
         if scheme.plaintext_bits:
-            read = _throughput(scheme.plaintext_bits, op)
+            read = partial(_throughput, scheme.plaintext_bits, op)
             found[f"throughput.{op}"] = Metric("bit/s", op, per_launch=read, operation=op)
     counted = scheme.counted_operations or scheme.operations
     for op, kind in itertools.product(counted, scheme.counted):
-        title, count = f"{op} {kind.upper()}", _field("counts", op, kind)
+        title, count = f"{op} {kind.upper()}", partial(_count, op, kind)
         found[f"count.{op}.{kind}"] = Metric("", title, from_record=count, exact=True, steady=True)
     if "decrypt" in scheme.operations:
-        passed = _field("checks", "round_trip", "passed")
         found["check.round_trip"] = Metric(
-            "", "decrypts", from_record=lambda r: int(passed(r)), exact=True
+            "",
+            "decrypts",
+            from_record=lambda r: int(r["checks"]["round_trip"]["passed"]),
+            exact=True,
         )
     if scheme.assess:
-        for name, unit, title, path in [
-            ("margin", "bits", "margin", ["noise_margin_bits"]),
-            ("predicted_margin", "bits", "predicted margin", ["predicted_margin_bits"]),
-            ("failures", "", "failures", ["failures", "count"]),
-            ("trials", "", "trials", ["failures", "trials"]),
-            ("failure_bound", "", "failure rate below", ["failures", "upper_bound"]),
-        ]:
-            found[f"noise.{name}"] = Metric(unit, title, from_record=_field(*path))
+        found |= _NOISE
     return found | dict(scheme.metrics)
 
 

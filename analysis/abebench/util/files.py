@@ -4,10 +4,13 @@ import hashlib
 import os
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 from abebench.util.errors import InputError
 
 MAX_INPUT_BYTES = 1_000_000
+
+JsonObject = dict[str, Any]  # One whose form is not known, or not yet checked.
 
 
 def read_text(path: Path) -> str:

@@ -4,9 +4,10 @@ import functools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
+from abebench.formats.job import DESCRIBE
 from abebench.formats.names import BACKENDS
-from abebench.formats.plan import SCHEMA, Point, Settings
-from abebench.formats.record import Record
+from abebench.formats.plan import Point, Settings
+from abebench.formats.record import Launch
 from abebench.measuring.launch.process import ask
 from abebench.measuring.measurement import measure_job
 from abebench.measuring.merging import read_answer
@@ -26,12 +27,12 @@ class Examination:
         self.command, self.settings = command, settings
         self.description: dict[str, Any] = {}
 
-    def _launch(self, point: Point) -> Record:
+    def _launch(self, point: Point) -> Launch:
         job = measure_job(point, self.settings, 1, 0)
         return read_answer(ask(self.command, job, self.settings), point)
 
     def describes(self) -> None:
-        answer = ask(self.command, {"schema": SCHEMA, "task": "describe"}, self.settings)
+        answer = ask(self.command, DESCRIBE, self.settings)
         for key in ("schemes", "backends"):
             names = answer.get(key)
             sound = isinstance(names, list) and names and all(isinstance(n, str) for n in names)

@@ -2,17 +2,17 @@
 
 import secrets
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
 
 from abebench.formats.names import OWN_IMPL
 from abebench.formats.plan import Group, Point, Settings
-from abebench.formats.record import Record
+from abebench.formats.record import Check, CheckResults
 from abebench.impls.build import Driver
 from abebench.impls.registry import get_impl
 from abebench.measuring.launch.process import json_lines, launch
 from abebench.schemes import describe_point, get_scheme
 from abebench.schemes.models.ring import ModelError
 from abebench.util.errors import JobError
+from abebench.util.files import JsonObject
 
 Drivers = Mapping[str, Driver]
 Progress = Callable[[str], None]
@@ -35,18 +35,24 @@ def limits(point: Point, settings: Settings) -> tuple[Settings, int]:
 
 
 def vector_lines(
-    point: Point, driver: Driver, settings: Settings, count: int, **fields: Any
-) -> Iterator[Record]:
-    job = point.job("vectors", choose_seed(settings), count=count, **fields)
+    point: Point,
+    driver: Driver,
+    settings: Settings,
+    count: int,
+    given: list[JsonObject] | None = None,
+) -> Iterator[JsonObject]:
+    job = point.job("vectors", choose_seed(settings), count=count)
+    if given is not None:
+        job["given"] = given
     with launch(driver.command, job, *limits(point, settings)) as output:
-        given = 0
+        lines = 0
         for line in json_lines(output):
             if "status" in line:
                 raise JobError(line.get("reason", "the driver gave no vectors"))
-            given += 1
+            lines += 1
             yield line
-    if given != count + 1:
-        raise JobError(f"the driver gave {given} lines of vectors, not {count + 1}")
+    if lines != count + 1:
+        raise JobError(f"the driver gave {lines} lines of vectors, not {count + 1}")
 
 
 def model_trials(point: Point, settings: Settings) -> int:
@@ -54,7 +60,7 @@ def model_trials(point: Point, settings: Settings) -> int:
     return 0 if size > settings.model_coefficients else 2 if size < 100_000 else 1
 
 
-def _of_point(lines: Iterator[Record], point: Point) -> Iterator[Record]:
+def _of_point(lines: Iterator[JsonObject], point: Point) -> Iterator[JsonObject]:
     """Refuses vectors of other parameters, which a model would take from their first line."""
     first = next(lines)
     if not point.params.items() <= first.get("params", {}).items():
@@ -65,7 +71,7 @@ def _of_point(lines: Iterator[Record], point: Point) -> Iterator[Record]:
 
 def verify_model(
     point: Point, driver: Driver, settings: Settings, count: int | None = None
-) -> Record:
+) -> CheckResults:
     """Checks `count` trials, or by default as many as the settings allow."""
     scheme, seed = get_scheme(point.scheme), choose_seed(settings)
     if not (count := count or model_trials(point, settings)):
@@ -73,22 +79,22 @@ def verify_model(
     try:
         lines = vector_lines(point, driver, settings.model_copy(update={"seed": seed}), count)
         scheme.model(_of_point(lines, point))
-        check = {"passed": True, "detail": "the Python model agrees with the vectors"}
+        check: Check = {"passed": True, "detail": "the Python model agrees with the vectors"}
     except ModelError as error:
         check = {"passed": False, "detail": str(error)}
     except JobError as error:
         return {"checks": {}, "error": f"no vectors for the Python model: {error}"}
-    return {"checks": {"python_model": check | {"seed": seed}}}
+    return {"checks": {"python_model": {**check, "seed": seed}}}
 
 
-def _compare(point: Point, drivers: Drivers, settings: Settings) -> Record:
+def _compare(point: Point, drivers: Drivers, settings: Settings) -> CheckResults:
     """An emulated driver starts from the same seed, and a peer from our own inputs."""
     seed, rule = choose_seed(settings), get_impl(point.impl).cross_checks.get(point.scheme)
     settings, count = settings.model_copy(update={"seed": seed}), 16 if rule else 2
     portable = point.model_copy(update={"impl": OWN_IMPL, "backend": "portable"})
     try:
         ours = list(vector_lines(portable, drivers[OWN_IMPL], settings, count))
-        given = rule and [{key: trial[key] for key in rule.given} for trial in ours[1:]]
+        given = [{key: trial[key] for key in rule.given} for trial in ours[1:]] if rule else None
         theirs = list(vector_lines(point, drivers[point.impl], settings, count, given=given))
     except JobError as error:
         return {"checks": {}, "error": f"no vectors to compare: {error}"}
@@ -101,16 +107,16 @@ def _compare(point: Point, drivers: Drivers, settings: Settings) -> Record:
     return {"checks": {"same_vectors": {"passed": ours == theirs, "detail": detail, "seed": seed}}}
 
 
-def verify_group(group: Group, drivers: Drivers, progress: Progress) -> dict[str, Record]:
-    """The verdict on each point that has vectors, by key. Nothing here is timed."""
+def verify_group(group: Group, drivers: Drivers, progress: Progress) -> dict[str, CheckResults]:
+    """Checks each point that has vectors. The results are by its key. Nothing here is timed."""
     points = [
         p for p in group.points if p.impl == OWN_IMPL or (p.compared and drivers[p.impl].command)
     ]
-    verdicts = {}
+    results = {}
     for i, point in enumerate(points, 1):
         progress(f"checking {i}/{len(points)}: {describe_point(point)}")
         if point.compared:
-            verdicts[point.key] = _compare(point, drivers, group.settings)
+            results[point.key] = _compare(point, drivers, group.settings)
         else:
-            verdicts[point.key] = verify_model(point, drivers[OWN_IMPL], group.settings)
-    return verdicts
+            results[point.key] = verify_model(point, drivers[OWN_IMPL], group.settings)
+    return results

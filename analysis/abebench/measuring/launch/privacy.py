@@ -12,6 +12,8 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic_core import to_json
 
+from abebench.formats.record import Record
+
 # A path starts a word, or follows a compiler's option.
 _START = r"(?:(?<![\w.~/<>)\]}])|(?<=-[ILB])|(?<=-isystem)|(?<=file://))"
 _PART = r"""[^\s/<>'"()\[\]{},:;=]+"""
@@ -56,11 +58,11 @@ def _shortened(data: Any, fields: Collection[str] | None) -> Any:
     return without_paths(data) if isinstance(data, str) and fields is None else data
 
 
-def shareable_record(record: dict[str, Any]) -> dict[str, Any]:
+def shareable_record(record: Record) -> Record:
     """Cleans every field, since a driver may add any."""
-    clean: dict[str, Any] = _shortened(record, None)
+    clean: Record = _shortened(record, None)
     origin = {key: text for key, text in clean["provenance"].items() if key not in _IDENTIFYING}
-    return clean | {"reason": without_names(clean["reason"]), "provenance": origin}
+    return {**clean, "reason": without_names(clean["reason"]), "provenance": origin}
 
 
 def plan_json(plan: BaseModel, exclude_none: bool = False) -> bytes:

@@ -14,15 +14,17 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from typing import IO, Any
+from typing import IO
 
 import psutil
 
+from abebench.formats.job import Job
 from abebench.formats.names import GPU_BACKEND
 from abebench.formats.plan import Settings
 from abebench.measuring.timing.cores import Watch
 from abebench.util.children import guarded_group
 from abebench.util.errors import JobError
+from abebench.util.files import JsonObject
 
 MAX_RECORD_BYTES = 2**24
 MAX_VECTOR_BYTES = 2**32
@@ -112,7 +114,7 @@ def _limit_memory(process: subprocess.Popen[bytes], megabytes: int) -> None:
 @contextlib.contextmanager
 def launch(
     command: Sequence[str],
-    job: dict[str, Any],
+    job: Job,
     settings: Settings,
     disk_bytes: int = 0,
     watch: Watch | None = None,
@@ -155,7 +157,7 @@ def launch(
         yield output
 
 
-def json_lines(output: IO[bytes]) -> Iterator[dict[str, Any]]:
+def json_lines(output: IO[bytes]) -> Iterator[JsonObject]:
     for line in filter(bytes.strip, output):
         try:
             value = json.loads(line)
@@ -167,15 +169,15 @@ def json_lines(output: IO[bytes]) -> Iterator[dict[str, Any]]:
         yield value
 
 
-def _answer_in(line: bytes) -> dict[str, Any] | None:
+def _answer_in(line: bytes) -> JsonObject | None:
     """A banner that lacks its newline may stand before it."""
     with contextlib.suppress(ValueError, RecursionError):
-        value: dict[str, Any] = json.loads(line[line.index(b"{") :])
+        value: JsonObject = json.loads(line[line.index(b"{") :])
         return value
     return None
 
 
-def _only_answer(output: IO[bytes]) -> dict[str, Any]:
+def _only_answer(output: IO[bytes]) -> JsonObject:
     """Any other line is the driver's log, which may be in JSON too."""
     lines = [(line, _answer_in(line)) for line in filter(bytes.strip, output)]
     objects = [value for _, value in lines if value is not None]
@@ -191,11 +193,11 @@ def _only_answer(output: IO[bytes]) -> dict[str, Any]:
 
 def ask(
     command: Sequence[str],
-    job: dict[str, Any],
+    job: Job,
     settings: Settings,
     disk_bytes: int = 0,
     watch: Watch | None = None,
-) -> dict[str, Any]:
+) -> JsonObject:
     """The one record that answers a job."""
     with launch(command, job, settings, disk_bytes, watch) as output:
         return _only_answer(output)

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from importlib.metadata import version
 from pathlib import Path
 
+from abebench.formats.record import Provenance
 from abebench.measuring.launch.container import image_digest
 from abebench.util.paths import INSTALLED, ROOT
 
@@ -24,7 +25,7 @@ def _output(*command: str) -> str | None:
     return result.stdout.strip() or None
 
 
-def _container() -> dict[str, str | None]:
+def _container() -> Provenance:
     """From within, the image's file may be out of sight, and only its contents are known."""
     names = (f"{program}_CONTAINER" for program in ("ABEBENCH", "APPTAINER", "SINGULARITY"))
     image = next(filter(None, map(os.environ.get, names)), None)
@@ -35,7 +36,7 @@ def _container() -> dict[str, str | None]:
 
 
 @functools.cache
-def _fixed() -> dict[str, str | None]:
+def _fixed() -> Provenance:
     cpu = re.search(r"^model name\s*: (.+)", Path("/proc/cpuinfo").read_text(), re.MULTILINE)
     describe = ["git", "-C", str(ROOT), "describe", "--always", "--dirty", "--abbrev=12"]
     return {
@@ -62,5 +63,5 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def provenance() -> dict[str, str | None]:
+def provenance() -> Provenance:
     return _fixed() | {"time": now()}

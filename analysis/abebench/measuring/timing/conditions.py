@@ -7,7 +7,7 @@ from statistics import fmean
 
 import psutil
 
-from abebench.formats.record import Record
+from abebench.formats.record import Conditions
 
 
 def read_setting(name: str) -> str | None:
@@ -18,7 +18,7 @@ def read_setting(name: str) -> str | None:
         return None
 
 
-def describe_cores(cores: Collection[int]) -> Record:
+def describe_cores(cores: Collection[int]) -> Conditions:
     """`smt` is what this system sees: a virtual machine's host may have siblings that it hides."""
     governors = {read_setting(f"cpu{core}/cpufreq/scaling_governor") for core in cores}
     return {
@@ -38,7 +38,7 @@ class LoadMeter:
     def note(self) -> None:
         self._loads.append(psutil.getloadavg()[0])
 
-    def read(self) -> Record:
+    def read(self) -> Conditions:
         """`steal` is the share of the cores' working time that a hypervisor gave to others."""
         now, start = psutil.cpu_times(), self._start
         stolen = now.steal - start.steal

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
 
-from abebench.formats.record import Record
+from abebench.formats.record import Conditions
 from abebench.measuring.timing.conditions import LoadMeter, describe_cores
 from abebench.measuring.timing.cores import Cores
 from abebench.measuring.timing.probe import Reading
@@ -17,9 +17,9 @@ _STEADY, _WORKABLE = 0.9, 0.3  # Shares of quiet looks.
 
 
 @dataclass(frozen=True)
-class Survey:
+class NoiseCheck:
     readings: Sequence[Reading]
-    conditions: Record
+    conditions: Conditions
 
     @property
     def quiet_share(self) -> float:
@@ -70,8 +70,8 @@ class Survey:
         return found
 
 
-def survey_machine() -> Survey:
+def check_noise() -> NoiseCheck:
     load = LoadMeter()
     with Cores() as cores:
         cores.survey(SURVEY_S)
-    return Survey(cores.seen, describe_cores(cores.allowed) | load.read())
+    return NoiseCheck(cores.seen, describe_cores(cores.allowed) | load.read())

@@ -9,9 +9,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean, median
-from typing import Any
 
-from abebench.formats.record import Record
+from abebench.formats.record import Launch, Samples, Timing
 from abebench.measuring.timing.probe import Reading
 from abebench.stats.intervals import estimate_median, quantile
 
@@ -53,7 +52,7 @@ def slowdown(reading: Reading, floor: Reading) -> float:
     return reading.probe_ns / floor.probe_ns / max(1 - reading.away, 0.01)
 
 
-def _own_readings(times: Record) -> list[Reading]:
+def _own_readings(times: Samples) -> list[Reading]:
     """A driver that gives no chain is taken to run at one clock rate."""
     probes = times.get("probes_ns", [])
     chains, away = times.get("chains_ns", [1] * len(probes)), times.get("away", [0] * len(probes))
@@ -68,7 +67,7 @@ class Floors:
     harness: Reading | None = None
 
 
-def learn_floors(launches: Iterable[tuple[str, Record]]) -> dict[str, Floors]:
+def learn_floors(launches: Iterable[tuple[str, Launch]]) -> dict[str, Floors]:
     """For each driver, from all the launches of a run, each given with the name of its driver."""
     own: dict[str, list[Reading]] = defaultdict(list)
     around = []
@@ -111,11 +110,11 @@ class Judged:
         return median(self.readings[i].probe_ns for i in self.kept())
 
 
-def _probes_itself(op: str, launches: Sequence[Record]) -> bool:
+def _probes_itself(op: str, launches: Sequence[Launch]) -> bool:
     return all("probes_ns" in launch["ops"][op] for launch in launches)
 
 
-def judge(op: str, launches: Sequence[Record], floors: Floors) -> list[Judged]:
+def judge(op: str, launches: Sequence[Launch], floors: Floors) -> list[Judged]:
     """For each launch. It is empty if no probe was read, as in a bundle of the first release."""
     samples = [launch["ops"][op]["samples_ns"] for launch in launches]
     if floors.own and _probes_itself(op, launches):
@@ -138,11 +137,11 @@ def judge(op: str, launches: Sequence[Record], floors: Floors) -> list[Judged]:
     return judged
 
 
-def shared_operations(launches: Sequence[Record]) -> list[str]:
+def shared_operations(launches: Sequence[Launch]) -> list[str]:
     return [op for op in launches[0]["ops"] if all(op in launch["ops"] for launch in launches)]
 
 
-def quiet_rounds(launches: Sequence[Record], floors: Floors) -> list[set[int]]:
+def quiet_rounds(launches: Sequence[Launch], floors: Floors) -> list[set[int]]:
     """For each operation, the rounds that have a clean launch."""
     judged = (judge(op, launches, floors) for op in shared_operations(launches))
     return [{each.round for each in found if each.is_clean} for found in judged if found]
@@ -153,7 +152,7 @@ def _tidy(ns: float) -> float:
     return round(ns) if ns >= 1000 else float(f"{ns:.4g}")
 
 
-def _time(values: list[float], samples: Iterable[Sequence[float]]) -> dict[str, Any]:
+def _time(values: list[float], samples: Iterable[Sequence[float]]) -> Timing:
     estimate = estimate_median(values)
     return {
         "median_ns": estimate.value,
@@ -173,7 +172,7 @@ def _choose(judged: Sequence[Judged]) -> list[Judged]:
     return sorted(ranked[:wanted], key=lambda each: each.round)
 
 
-def summarise(op: str, launches: Sequence[Record], floors: Floors) -> dict[str, Any]:
+def summarise(op: str, launches: Sequence[Launch], floors: Floors) -> Timing:
     """An operation's entry in a record. A launch that repeats a round names it in `repeats`."""
     samples = [launch["ops"][op]["samples_ns"] for launch in launches]
     judged = judge(op, launches, floors)
@@ -186,7 +185,8 @@ def summarise(op: str, launches: Sequence[Record], floors: Floors) -> dict[str, 
     entry = _time([_tidy(each.value()) for each in used], samples)
     # One launch left of several has no interval, which must not pass for a narrow one.
     entry["unstable"] |= disturbed or (len(used) == 1 and len({j.round for j in judged}) > 1)
-    return entry | {
+    return {
+        **entry,
         "disturbed": disturbed,
         "disturbance": round(max(each.disturbance for each in used), 2) if disturbed else 1,
         "quiet": ["".join("01"[quiet] for quiet in each.quiet) for each in judged],

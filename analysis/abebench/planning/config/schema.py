@@ -16,7 +16,8 @@ from pydantic import (
     model_validator,
 )
 
-from abebench.formats.plan import SCHEMA, Best, Kind, Relation, Scale
+from abebench.formats.plan import Best, Kind, Relation, Scale
+from abebench.formats.versions import CONFIG
 from abebench.util.errors import InputError
 from abebench.util.notation import Quoted, to_json_integer
 from abebench.util.parsers import integer, real
@@ -45,9 +46,9 @@ def _name(text: str) -> str:
 
 
 def _version(text: str) -> int:
-    if text != str(SCHEMA):
-        raise InputError(f"this abebench reads version {SCHEMA}, not {text}")
-    return SCHEMA
+    if text != str(CONFIG.version):
+        raise InputError(f"this abebench reads version {CONFIG.version}, not {text}")
+    return CONFIG.version
 
 
 def _keep_quotes(value: Any, validate: Callable[[Any], str]) -> str:
@@ -189,7 +190,7 @@ class ErratumConfig(_Strict):
 
 
 class ExperimentConfig(_Strict):
-    version: Annotated[int, _parsed(_version)] = Field(SCHEMA, alias="schema")
+    version: Annotated[int, _parsed(_version)] = Field(CONFIG.version, alias="schema")
     id: Name | None = None
     title: str = ""
     citation: str = ""

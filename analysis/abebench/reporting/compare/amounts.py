@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from abebench.formats.record import Record
 from abebench.reporting.results.experiment import Results, describe
@@ -26,7 +27,9 @@ def load_amounts(experiments: Sequence[Results]) -> Amounts:
     for results in experiments:
         for table in results.tables:
             name = f"{results.plan.id}/{table.plan.name}"
-            for key, record in (item for sitting in table.sittings for item in sitting.items()):
+            for key, record in (
+                item for record_set in table.record_sets for item in record_set.items()
+            ):
                 if record["status"] != "skipped":
                     found.records.setdefault((name, key), record)
             for cell in (cell for row in table.plan.rows for cell in row.cells):
@@ -51,10 +54,10 @@ class Shift:
         return self.verdict in ("larger", "failed")
 
 
-def _flat(name: str, value: float | Mapping[str, object]) -> Iterator[tuple[str, float]]:
+def _flat(name: str, value: Any) -> Iterator[tuple[str, float]]:
     if isinstance(value, Mapping):
         for key, inner in value.items():
-            yield from _flat(f"{name}.{key}", inner)  # type: ignore[arg-type]
+            yield from _flat(f"{name}.{key}", inner)
     else:
         yield name, value
 

@@ -69,9 +69,9 @@ def anchor_of(record: Record) -> str:
 
 def sources_of(table: Table, cell: Cell) -> list[str]:
     """The anchors of a cell's records on the page of samples: one, or two for a ratio."""
-    if not (quantity := cell.plan.quantity) or not table.sittings:
+    if not (quantity := cell.plan.quantity) or not table.record_sets:
         return []
     points: list[Point | None] = [quantity.point, quantity.over]
     points.append(quantity.against.point if quantity.against else None)
-    records = table.sittings[cell.sitting]
+    records = table.record_sets[cell.record_set]
     return list(dict.fromkeys(anchor_of(records[p.key]) for p in points if p and p.key in records))

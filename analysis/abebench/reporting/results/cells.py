@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from abebench.formats.names import GPU_BACKEND, OWN_IMPL
 from abebench.formats.plan import CellPlan, Column, Point, Quantity
-from abebench.formats.record import Params, Record
+from abebench.formats.record import Params, Record, Timing
 from abebench.impls.registry import get_impl
 from abebench.planning.config.published import DASH
 from abebench.schemes import get_scheme
@@ -112,7 +112,7 @@ def timed_operations(quantity: Quantity) -> list[tuple[Point, str]]:
     return [(point, operation) for point, operation in found if operation]
 
 
-def _times(quantity: Quantity, records: Records) -> list[tuple[Record, Record]]:
+def _times(quantity: Quantity, records: Records) -> list[tuple[Record, Timing]]:
     """Each record that a value has a time from, with that time's entry."""
     return [(records[p.key], records[p.key]["ops"][op]) for p, op in timed_operations(quantity)]
 
@@ -164,7 +164,7 @@ def failure(quantity: Quantity, records: Records) -> str | None:
     for point, name in _sides(quantity):
         record = records.get(point.key)
         if record and record["status"] != "ok" and not _metric(point, name).from_params:
-            return str(record["reason"])
+            return record["reason"]
     return None
 
 
@@ -181,7 +181,7 @@ class Cell:
     ran_with: Params | None = None  # The parameters in its record.
     notes: list[str] = field(default_factory=list)
     sampling: Sampling | None = None
-    sitting: int = 0  # Which of its table's sittings has its records.
+    record_set: int = 0  # Which of its table's sets of records has its records.
     gpu: str | None = None  # Where a value depends on it. A ratio may have both.
 
     @property

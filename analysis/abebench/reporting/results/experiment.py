@@ -9,7 +9,6 @@ from pydantic import ValidationError
 
 from abebench.formats.layout import RunFiles
 from abebench.formats.plan import (
-    SCHEMA,
     CellPlan,
     ClaimPlan,
     Column,
@@ -19,6 +18,7 @@ from abebench.formats.plan import (
 )
 from abebench.formats.record import Record
 from abebench.formats.record_files import read_records, warn_once
+from abebench.formats.versions import PLAN, read_versioned
 from abebench.reporting.results.cells import STATUSES, Cell, make_cell
 from abebench.reporting.results.claims import VERDICTS, Verdict, decide
 from abebench.schemes import describe_point
@@ -30,7 +30,7 @@ from abebench.util.paths import ROOT
 class Table:
     plan: TablePlan
     cells: list[list[Cell]]
-    sittings: list[dict[str, Record]]  # The run's own records, and then each bundle's.
+    record_sets: list[dict[str, Record]]  # The run's own records, and then each bundle's.
 
     def cpus(self) -> list[str]:
         return sorted({cell.cpu for row in self.cells for cell in row if cell.cpu})
@@ -59,14 +59,15 @@ class Table:
 
 
 def describe(record: Record) -> str:
-    fields = {key: record[key] for key in ("scheme", "params", "impl")}
-    return describe_point(Point(**fields))
+    return describe_point(
+        Point(scheme=record["scheme"], params=record["params"], impl=record["impl"])
+    )
 
 
 def outcome(record: Record) -> str:
     """Its status, unless it was run to count failures and had some."""
     counted = record["status"] == "ok" and record.get("failures", {}).get("count")
-    return "fails as expected" if counted else str(record["status"])
+    return "fails as expected" if counted else record["status"]
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,8 @@ class Results:
         return [
             (t.plan.name, record)
             for t in self.tables
-            for sitting in t.sittings
-            for record in sitting.values()
+            for record_set in t.record_sets
+            for record in record_set.values()
         ]
 
     def cell_counts(self) -> dict[str, int]:
@@ -123,17 +124,17 @@ class Results:
         )
 
 
-def _table(plan: TablePlan, sittings: list[dict[str, Record]]) -> Table:
-    """A cell comes from the first sitting that has it, so no ratio spans two machines."""
+def _table(plan: TablePlan, record_sets: list[dict[str, Record]]) -> Table:
+    """A cell comes from the first set of records that has it, so no ratio spans two machines."""
 
     def cell(plan: CellPlan, column: Column) -> Cell:
-        found = [make_cell(plan, column, records) for records in sittings or [{}]]
+        found = [make_cell(plan, column, records) for records in record_sets or [{}]]
         for index, each in enumerate(found):
-            each.sitting = index
+            each.record_set = index
         return next((cell for cell in found if cell.status != "not measured"), found[0])
 
     cells = [list(map(cell, row.cells, plan.columns)) for row in plan.rows]
-    table = Table(plan, cells, sittings)
+    table = Table(plan, cells, record_sets)
     if table.mixes_processors:
         for each in table.shown_cells():
             each.notes += [f"on {name}" for name in (each.cpu, each.gpu) if name]
@@ -143,13 +144,11 @@ def _table(plan: TablePlan, sittings: list[dict[str, Record]]) -> Table:
 def _read_plan(files: RunFiles, experiment: str) -> ExperimentPlan | None:
     path = Path(files.plan(experiment))
     try:
-        plan = ExperimentPlan.model_validate_json(path.read_bytes())
+        plan = read_versioned(ExperimentPlan, path, PLAN)
     except ValidationError as error:
         fault = error.errors()[0]["msg"]
         warn_once(f"{path} is no whole plan ({fault}), and is left out; `run` writes it anew")
         return None
-    if plan.schema_version > SCHEMA:
-        raise InputError(f"{path}: this plan comes from a newer abebench")
     if plan.id != experiment:
         warn_once(f"{path} is the plan of '{plan.id}' under another name, and is left out")
     return plan if plan.id == experiment else None
@@ -165,16 +164,16 @@ def readable_experiments(files: RunFiles) -> list[str]:
 def load_results(files: RunFiles, experiment: str) -> Results:
     if not (plan := _read_plan(files, experiment)):
         raise InputError(f"{files.plan(experiment)} cannot be read")
-    sittings = {
+    record_sets = {
         name: list(map(read_records, files.all_records(experiment, name)))
         for name in plan.measured_tables
     }
 
     def verdict(claim: ClaimPlan) -> Verdict:
-        found = [decide(claim, records) for records in sittings.get(claim.table or "") or [{}]]
+        found = [decide(claim, records) for records in record_sets.get(claim.table or "") or [{}]]
         return next((verdict for verdict in found if verdict.estimate), found[0])
 
-    tables = [_table(table, sittings.get(table.name, [])) for table in plan.tables]
+    tables = [_table(table, record_sets.get(table.name, [])) for table in plan.tables]
     return Results(plan, tables, list(map(verdict, plan.claims)))
 
 

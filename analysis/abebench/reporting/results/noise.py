@@ -5,9 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
+from typing import Literal
 
 from abebench.formats.plan import Point
-from abebench.formats.record import Record
+from abebench.formats.record import Conditions, Record, Timing
+from abebench.formats.table_id import TableId
 from abebench.reporting.results.cells import timed_operations
 from abebench.reporting.results.experiment import Results, Table
 
@@ -17,15 +19,14 @@ DOCTOR = "The command 'abebench doctor' says what would help."
 
 @dataclass(frozen=True)
 class ShownTime:
-    table: str  # As EXPERIMENT/TABLE.
+    table: TableId
     point: Point
     operation: str
     record: Record
 
     @property
-    def entry(self) -> Record:
-        entry: Record = self.record["ops"][self.operation]
-        return entry
+    def entry(self) -> Timing:
+        return self.record["ops"][self.operation]
 
     @property
     def measurement(self) -> tuple[object, ...]:
@@ -38,9 +39,11 @@ def _of_table(results: Results, table: Table) -> Iterator[ShownTime]:
     quantities = [cell.plan.quantity for cell in table.shown_cells()]
     quantities += [quantity for claim in claims for quantity in claim.quantities]
     for point, op in (timed for q in quantities if q for timed in timed_operations(q)):
-        found = (sitting[point.key] for sitting in table.sittings if point.key in sitting)
+        found = (
+            record_set[point.key] for record_set in table.record_sets if point.key in record_set
+        )
         if record := next((record for record in found if op in record["ops"]), None):
-            yield ShownTime(f"{results.plan.id}/{table.plan.name}", point, op, record)
+            yield ShownTime(TableId.of(results.plan.id, table.plan.name), point, op, record)
 
 
 def shown_times(experiments: Sequence[Results]) -> list[ShownTime]:
@@ -102,8 +105,8 @@ def _cores(cores: Iterable[int]) -> str:
     return ", ".join(f"{s[0]} to {s[-1]}" if len(s) > 2 else ", ".join(map(str, s)) for s in spans)
 
 
-def _describe_machine(seen: Sequence[Record]) -> dict[str, str]:
-    def settings(key: str) -> str:
+def _describe_machine(seen: Sequence[Conditions]) -> dict[str, str]:
+    def settings(key: Literal["smt", "governor"]) -> str:
         return "; ".join(sorted({_setting(each[key]) for each in seen}))
 
     hidden = ", as the virtual machine sees it" if any(each["virtual"] for each in seen) else ""

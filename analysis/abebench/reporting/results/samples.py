@@ -3,17 +3,17 @@
 import itertools
 from dataclasses import dataclass
 
-from abebench.formats.record import Record
+from abebench.formats.record import Record, Timing
 from abebench.reporting.html.links import anchor_of
 from abebench.reporting.results.experiment import Results
 
-Launch = list[tuple[float, bool]]  # Each sample, with whether it counted as quiet.
+MarkedSamples = list[tuple[float, bool]]  # Each sample, with whether it counted as quiet.
 
 
 @dataclass(frozen=True)
 class Operation:
     name: str
-    entry: Record
+    entry: Timing
 
     @property
     def unit(self) -> tuple[str, float]:
@@ -22,7 +22,7 @@ class Operation:
         return next((unit for unit in units if self.entry["median_ns"] >= unit[1]), ("ns", 1))
 
     @property
-    def launches(self) -> list[Launch]:
+    def launches(self) -> list[MarkedSamples]:
         """A record that was taken with no probe does not say where one launch ends."""
         samples = iter(sample / self.unit[1] for sample in self.entry["samples_ns"])
         marks = self.entry.get("quiet") or ["1" * len(self.entry["samples_ns"])]

@@ -3,7 +3,7 @@
 import functools
 import math
 
-from abebench.formats.record import Params, Record
+from abebench.formats.record import Check, Params, Record
 from abebench.schemes.base import Compared, Formula, Metric, Rating, Scheme
 from abebench.schemes.bibtex import entry
 from abebench.schemes.kpabe import bounds
@@ -106,7 +106,7 @@ def _assess(record: Record) -> None:
     measured: list[tuple[int | None, float]] = list(enumerate(levels))
     if tally["count"] == 0:
         measured.append((None, record["noise_rms_bits"]))
-    check = {"passed": True, "detail": "the noise is as modelled at every level"}
+    check: Check = {"passed": True, "detail": "the noise is as modelled at every level"}
     for level, bits in reversed(measured):
         low, high = found.range_bits(level)
         # Noise that has wrapped around q cannot be measured.
@@ -119,8 +119,9 @@ def _assess(record: Record) -> None:
     record["checks"]["noise_model"] = check
 
 
-def _level(field: str, level: int, record: Record) -> float:
-    return float(dict(enumerate(record[field]))[level])
+def _level(predicted: bool, level: int, record: Record) -> float:
+    levels = record["predicted_levels_bits"] if predicted else record["noise_levels_bits"]
+    return float(dict(enumerate(levels))[level])
 
 
 def _per_product(record: Record) -> list[float]:
@@ -232,13 +233,13 @@ SCHEME = Scheme(
             f"noise.{name}.{level}": Metric(
                 "bits",
                 f"{title} {level}",
-                from_record=functools.partial(_level, field, level),
+                from_record=functools.partial(_level, predicted, level),
                 steady=True,
             )
             for level in _LEVELS
-            for name, title, field in [
-                ("level", "level", "noise_levels_bits"),
-                ("predicted_level", "model", "predicted_levels_bits"),
+            for name, title, predicted in [
+                ("level", "level", False),
+                ("predicted_level", "model", True),
             ]
         },
     },

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from abebench import policy
-from abebench.formats.record import Params
+from abebench.formats.record import Params, Record
 from abebench.policy.formula import MAX_LEAVES
 from abebench.schemes.base import (
     AUTHORITY_NOTIONS,
@@ -146,9 +146,9 @@ def cpabe_scheme(
     )
 
 
-def _elements(name: str, group: str, record: dict[str, Any]) -> int:
-    return int(record["elements"][name][group])
+def _elements(name: str, group: str, record: Record) -> int:
+    return record["elements"][name][group]
 
 
-def _opening(key: str) -> Callable[[dict[str, Any]], float]:
-    return lambda record: int(record["opening"][key])
+def _opening(key: str) -> Callable[[Record], float]:
+    return lambda record: record["opening"][key]

@@ -1,6 +1,7 @@
 """BV-PRE: Section 5 of the re-encryption paper."""
 
-from abebench.schemes.base import Compared, Params, Rating
+from abebench.formats.record import Params
+from abebench.schemes.base import Compared, Rating
 from abebench.schemes.lattice.security import rate_ring, ring_security
 from abebench.schemes.pre import flooding
 from abebench.schemes.pre.family import pre_scheme
