@@ -9,7 +9,7 @@ from abebench.crypto import pairing
 from abebench.crypto.audit import examine
 from abebench.crypto.audit.view import key_names
 from abebench.crypto.classes import find_class
-from abebench.schemes.pairing.own_class import BASELINES
+from abebench.schemes import BASELINES
 from abebench.util.paths import ROOT
 
 BROKEN = FIXTURES / "broken_schemes.py"

@@ -158,7 +158,7 @@ def test_nothing_is_weak_in_silence_and_whatever_is_published_still_opens(call, 
     else:
         assert choice.security.notion == SAFE[name]
         if name in LATTICES:
-            assert SCHEMES[name].formulas["failure_bits"].compute(params) >= 128
+            assert SCHEMES[name].figures.formulas["failure_bits"].compute(params) >= 128
 
 
 def test_the_table_of_costs_times_what_is_chosen_beside_an_equal_ring():

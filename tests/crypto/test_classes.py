@@ -7,7 +7,8 @@ from support import FIXTURES, SETTINGS, abebench, point, read_csv, write
 
 from abebench.impls.build import get_driver
 from abebench.measuring.launch.process import ask
-from abebench.schemes.pairing.own_class import BASELINES, class_scheme
+from abebench.schemes import BASELINES
+from abebench.schemes.pairing.user_class import class_scheme
 from abebench.util.paths import ROOT
 
 FABESA = (ROOT / "examples/fabesa.py").read_text()
@@ -128,7 +129,7 @@ def test_a_hash_to_g2_is_counted_as_one(tmp_path):
     name = derived(tmp_path, body)
     counts = record(name, attributes=2)["counts"]["keygen"]
     assert (counts["hash_to_g1"], counts["hash_to_g2"]) == (4, 1)
-    assert "hash_to_g2" in class_scheme(name).counted
+    assert "hash_to_g2" in class_scheme(name).figures.counted
 
 
 def test_a_name_that_looks_like_a_number_stays_a_name():

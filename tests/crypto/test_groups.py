@@ -16,7 +16,7 @@ from abebench import policy as language
 from abebench.crypto import FormatError, _native
 from abebench.crypto.classes import System, find_class
 from abebench.crypto.pairing import G1, G2, GT, ZR, PairingGroup, Policy, pair
-from abebench.schemes.pairing.own_class import BASELINES
+from abebench.schemes import BASELINES
 from abebench.schemes.pairing.shapes import shaped
 from abebench.util.paths import ROOT
 

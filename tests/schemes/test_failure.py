@@ -19,7 +19,7 @@ LATTICES = ["ibe", "lattice-cpabe", "kpabe"]
 
 
 def failures(scheme, params):
-    return SCHEMES[scheme].formulas["failure_bits"].compute(params)
+    return SCHEMES[scheme].figures.formulas["failure_bits"].compute(params)
 
 
 def exact_norm(p, factors, slots, copies):
@@ -76,7 +76,7 @@ def test_cca_fails_less_than_once_in_2_to_128_at_the_least_k(scheme, n, base, at
     given |= {} if scheme == "ibe" else {"attributes": attributes}
     params = point(scheme, notion="cca", **given).params
     assert failures(scheme, params) >= 128
-    assert params["k"] == SCHEMES[scheme].formulas["least_k"].compute(params)
+    assert params["k"] == SCHEMES[scheme].figures.formulas["least_k"].compute(params)
     with pytest.raises(InputError, match=r"too small.*2\^128|the next that exists"):
         point(scheme, notion="cca", k=params["k"] - 1, **given)
 

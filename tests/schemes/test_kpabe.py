@@ -37,7 +37,7 @@ policies = st.recursive(
 
 
 def formula(name, chosen):
-    return KPABE.formulas[name].compute(chosen.params)
+    return KPABE.figures.formulas[name].compute(chosen.params)
 
 
 def check_and_measure(driver, chosen):

@@ -48,7 +48,7 @@ def test_a_solved_modulus_is_the_least_and_its_parameters_resolve_to_themselves(
     assert not solved.warnings
     assert point(scheme, **solved.params) == solved
     n, k = solved.params["n"], solved.params["k"]
-    assert get_scheme(scheme).formulas["least_k"].compute(solved.params) == k
+    assert get_scheme(scheme).figures.formulas["least_k"].compute(solved.params) == k
     assert f"asks for k={k}" in point(scheme, base=2**bits, n=n, k=k - 1).warnings[0]
 
 
@@ -88,7 +88,7 @@ def test_solved_parameters_pass_the_model_and_every_check(
     (record,) = measure_group(group, {"abebench": driver}, {}, lambda _: None)
     assert record["status"] == "ok", record["reason"]
     assert set(record["ops"]) == set(get_scheme(scheme).operations)
-    assert set(record["sizes"]) == set(get_scheme(scheme).objects)
+    assert set(record["sizes"]) == set(get_scheme(scheme).figures.objects)
     if scheme != "gpv":
         assert abs(record["noise_margin_bits"] - record["predicted_margin_bits"]) < 1
 

@@ -30,4 +30,7 @@ def test_a_scheme_does_what_its_descriptor_says(driver, name):
     (record,) = measure_group(group, drivers, verify_group(group, drivers, print), print)
     assert record["status"] == "ok" and record["checks"]["python_model"]["passed"]
     assert record["ops"].keys() >= set(SCHEMES[name].operations)
-    assert record["sizes"].keys() == set(SCHEMES[name].objects) - SCHEMES[name].why_absent.keys()
+    assert (
+        record["sizes"].keys()
+        == set(SCHEMES[name].figures.objects) - SCHEMES[name].wording.why_absent.keys()
+    )

@@ -109,7 +109,7 @@ def vectors(
 def params(scheme: SchemeName, assignments: Assignments = None, as_json: AsJson = False) -> None:
     """Solve for the omitted parameters, and print them all."""
     point = _point(scheme, assignments)
-    formulas = get_scheme(scheme).formulas
+    formulas = get_scheme(scheme).figures.formulas
     derived = {name: formula.compute(point.params) for name, formula in formulas.items()}
     derived = {name: value for name, value in derived.items() if value != float("inf")}
     rated = get_scheme(scheme).security

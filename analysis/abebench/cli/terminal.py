@@ -37,7 +37,7 @@ def print_rows(rows: Iterable[Sequence[object]], headers: Sequence[str] = ()) ->
 
 def _print_times(record: Record) -> None:
     scheme, rows = get_scheme(record["scheme"]), []
-    for op in filter(record["ops"].get, scheme.operations + scheme.extra_operations):
+    for op in filter(record["ops"].get, scheme.operations + scheme.figures.extra_operations):
         times = record["ops"][op]
         shown = (times["median_ns"], times.get("low_ns"), times.get("high_ns"))
         value, low, high, unfiltered = (
@@ -136,8 +136,11 @@ def print_catalogue() -> None:
         if (rated := scheme.security) and rated.notion:
             notions = dict.fromkeys(filter(None, (rated.notion, rated.safe_notion)))
             print(f"  notions     {', '.join(notions)}")
-        print(f"  operations  {', '.join(scheme.operations + scheme.extra_operations)}")
-        for title, names in (("objects", scheme.objects), ("formulas", scheme.formulas)):
+        print(f"  operations  {', '.join(scheme.operations + scheme.figures.extra_operations)}")
+        for title, names in (
+            ("objects", scheme.figures.objects),
+            ("formulas", scheme.figures.formulas),
+        ):
             if names:
                 print(f"  {title:<12}{', '.join(names)}")
         print(f"  --impl      {', '.join(impls_of(scheme.name))}")

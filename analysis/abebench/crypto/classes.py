@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from abebench.crypto.pairing import GT, Element, PairingGroup
-from abebench.schemes.pairing.own_class import BASELINES, split_name
+from abebench.schemes import BASELINES
+from abebench.schemes.pairing.user_class import split_name
 from abebench.util.errors import InputError, unknown
 from abebench.util.paths import PACKAGE
 
@@ -45,7 +46,7 @@ class _Source(SourceFileLoader):
 def find_class(name: str, file: Path | None = None) -> Any:
     """`name` is FILE.py:CLASS, or one of our baselines. Raises InputError."""
     if name in BASELINES:
-        module_name, class_name = BASELINES[name]
+        module_name, class_name = BASELINES[name].split(".")
         return getattr(import_module(f"abebench.crypto.baselines.{module_name}"), class_name)
     if not (parts := split_name(name)):
         raise InputError(f"{unknown('scheme', name, BASELINES)}; your own is named FILE.py:CLASS")

@@ -13,7 +13,7 @@ from abebench.crypto.classes import describe, find_class
 from abebench.crypto.measuring import measure
 from abebench.crypto.primitives import measure_primitives
 from abebench.formats.names import PYTHON_IMPL
-from abebench.schemes.pairing.own_class import BASELINES
+from abebench.schemes import BASELINES
 from abebench.util.errors import InputError
 
 

@@ -159,7 +159,7 @@ def merge(
         "provenance": origin | last.get("provenance", {}),
     }
     _merge_figures(record, rounds)
-    assess = get_scheme(point.scheme).assess
+    assess = get_scheme(point.scheme).figures.assess
     if assess and point.impl == OWN_IMPL and "failures" in record:
         assess(record)
     for name, check in record["checks"].items():

@@ -21,7 +21,7 @@ _BASE_MB, _MODEL_BYTES, _MODEL_S, _LAUNCH_S = 1024, 200, 4e-5, 2e-6
 
 def memory_mb(group: Group, has_gpu: bool = True) -> int:
     def need(point: Point) -> int:
-        size = get_scheme(point.scheme).coefficients(point.params)
+        size = get_scheme(point.scheme).needs.coefficients(point.params)
         modelled = size if size <= group.settings.model_coefficients else 0
         return 2 * megabytes(point) + modelled * _MODEL_BYTES // 2**20
 
@@ -34,7 +34,7 @@ def minutes(group: Group) -> int:
     seconds, settings = 0.0, group.settings
     for point in group.points:
         scheme = get_scheme(point.scheme)
-        size = scheme.coefficients(point.params)
+        size = scheme.needs.coefficients(point.params)
         launch_s = 1 + 2 * settings.budget_s + 2 * launch_seconds(point)
         seconds += expected_launches(point, settings) * (launch_s + min(size, 10**7) * _LAUNCH_S)
         seconds += min(size, settings.model_coefficients) * _MODEL_S

@@ -84,7 +84,7 @@ def _work_s(point: Point) -> float:
     if _is_skipped(point):
         return _LAUNCH_S
     start_s = PEERS[point.impl].launch_s if point.impl in PEERS else _LAUNCH_S
-    size_s = scheme.coefficient_s * scheme.coefficients(point.params)
+    size_s = scheme.needs.coefficient_s * scheme.needs.coefficients(point.params)
     return start_s + max(size_s * (not point.on_gpu), launch_seconds(point))
 
 
@@ -134,12 +134,12 @@ class _Estimator:
             noise = _NOISE if settings.patience_s and settings.budget_s else 1
             self.found.add(table, measuring, launches * (work_s + settings.budget_s) * noise)
             if point.impl == OWN_IMPL and (trials := model_trials(point, settings)):
-                model_s = _LAUNCH_S + _MODEL_S * trials * scheme.coefficients(point.params)
+                model_s = _LAUNCH_S + _MODEL_S * trials * scheme.needs.coefficients(point.params)
                 self.found.add(table, checking, model_s * self.slowness / sharing)
             if not _is_skipped(point):
                 cost.memory_mb = max(cost.memory_mb, _HARNESS_MB + megabytes(point))
             cost.kept_bytes += _RECORD_BYTES + launches * _LAUNCH_BYTES
-            cost.scratch_bytes = max(cost.scratch_bytes, scheme.disk_bytes(point.params))
+            cost.scratch_bytes = max(cost.scratch_bytes, scheme.needs.disk_bytes(point.params))
         if missing and table == batch:
             self.found.add(table, checking, _STEP_S * self.slowness / sharing)
 

@@ -15,7 +15,7 @@ from abebench.schemes.base import Resolved, Scheme
 from abebench.schemes.foreign import foreign_params
 from abebench.schemes.lattice.moduli import coefficient_bytes
 from abebench.schemes.levels import solve_for_level
-from abebench.schemes.pairing.own_class import split_name
+from abebench.schemes.pairing.user_class import split_name
 from abebench.util.errors import InputError, unknown
 from abebench.util.parsers import Parser, choice, integer, parse_values
 
@@ -115,18 +115,18 @@ def make_point(
 def megabytes(point: Point) -> int:
     """An estimate of one launch's memory."""
     scheme = get_scheme(point.scheme)
-    if point.on_gpu and scheme.device_memory_bytes:
-        return scheme.device_memory_bytes(point.params) // 2**20
-    if scheme.memory_bytes:
-        return scheme.memory_bytes(point.params) // 2**20
-    return scheme.coefficients(point.params) * coefficient_bytes(point.params) // 2**20
+    if point.on_gpu and scheme.needs.device_memory_bytes:
+        return scheme.needs.device_memory_bytes(point.params) // 2**20
+    if scheme.needs.memory_bytes:
+        return scheme.needs.memory_bytes(point.params) // 2**20
+    return scheme.needs.coefficients(point.params) * coefficient_bytes(point.params) // 2**20
 
 
 def launch_seconds(point: Point) -> float:
     """An estimate, for a point that is known to be slow, and otherwise 0."""
     scheme = get_scheme(point.scheme)
-    estimate = scheme.device_seconds if point.on_gpu else None
-    return (estimate or scheme.seconds)(point.params)
+    estimate = scheme.needs.device_seconds if point.on_gpu else None
+    return (estimate or scheme.needs.seconds)(point.params)
 
 
 def uncounted_seconds(point: Point) -> float:

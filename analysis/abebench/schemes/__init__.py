@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from abebench.formats.names import OWN_IMPL
 from abebench.schemes.base import Scheme
 from abebench.schemes.foreign import foreign_scheme
-from abebench.schemes.pairing.own_class import class_scheme, split_name
+from abebench.schemes.pairing.user_class import class_scheme, split_name
 
 if TYPE_CHECKING:
     from abebench.formats.plan import Point  # It would make abebench.crypto slower to import.
@@ -34,6 +34,7 @@ _DESCRIPTORS = (
 )
 _FOUND: list[Scheme] = [import_module(f"{__name__}.{module}").SCHEME for module in _DESCRIPTORS]
 SCHEMES = {scheme.name: scheme for scheme in _FOUND}
+BASELINES = {scheme.name: scheme.python_class for scheme in _FOUND if scheme.python_class}
 
 
 def get_scheme(name: str) -> Scheme:
@@ -43,19 +44,21 @@ def get_scheme(name: str) -> Scheme:
 
 def marked(assignment: str) -> str:
     """KEY=VALUE, with a warning if it makes a scheme insecure."""
-    insecure = any(assignment in scheme.insecure for scheme in SCHEMES.values())
+    insecure = any(assignment in scheme.wording.insecure for scheme in SCHEMES.values())
     return f"{assignment} (insecure)" if insecure else assignment
 
 
 def spoken(assignment: str) -> str:
     """KEY=VALUE for the reader of a table. It may be empty."""
-    found = (s.spoken[assignment] for s in SCHEMES.values() if assignment in s.spoken)
+    found = (
+        s.wording.spoken[assignment] for s in SCHEMES.values() if assignment in s.wording.spoken
+    )
     return next(found, marked(assignment))
 
 
 def describe_point(point: "Point") -> str:
     """Names a point for a message, by its scheme and the values that are of interest."""
-    hidden = {key for scheme in SCHEMES.values() for key in scheme.unnamed}
+    hidden = {key for scheme in SCHEMES.values() for key in scheme.wording.unnamed}
     shown = {key: value for key, value in point.params.items() if key not in hidden}
     if len(policy := str(shown.get("policy", ""))) > 60:
         shown["policy"] = f"{policy[:30]} ... {policy[-20:]}"

@@ -124,6 +124,54 @@ class Compared:
     slow: bool = False  # Whether each row is left to the preset after the one that it names.
 
 
+@dataclass(frozen=True)
+class Needs:
+    """What one launch takes, as functions of the parameters."""
+
+    # How many numbers the keys and one trial hold. The model checks only points with few enough,
+    # and without `memory_bytes` this also gives the estimate of memory.
+    coefficients: Callable[[Params], int]
+    coefficient_s: float = 3.5e-7  # What each adds to a launch, for `run --estimate`.
+    memory_bytes: Callable[[Params], int] | None = None
+    disk_bytes: Callable[[Params], int] = lambda _: 0
+    seconds: Callable[[Params], float] = lambda _: 0  # Beyond the settings' limit.
+    # In place of `seconds` and `memory_bytes`, on a GPU. The memory is the host's.
+    device_seconds: Callable[[Params], float] | None = None
+    device_memory_bytes: Callable[[Params], int] | None = None
+
+
+@dataclass(frozen=True)
+class Figures:
+    """What a table can show of a scheme, beside the times of its usual operations."""
+
+    extra_operations: tuple[str, ...] = ()  # Only some parameters or implementations have them.
+    objects: tuple[str, ...] = ()
+    # What a record counts, and for which operations if not for the timed ones.
+    counted: tuple[str, ...] = ()
+    counted_operations: tuple[str, ...] = ()
+    clocked: bool = False  # Whether a record has the clock rate, which gives cycles.
+    formulas: Mapping[str, Formula] = field(default_factory=dict)
+    metrics: Mapping[str, Metric] = field(default_factory=dict)  # Those that only it has.
+    plaintext_bits: Callable[[Params], float] | None = None
+    # Adds what the scheme predicts to a record of our driver, with checks against it.
+    assess: Callable[[Record], None] | None = None
+
+
+@dataclass(frozen=True)
+class Wording:
+    """How messages, tables and the report speak of a scheme."""
+
+    # Parameters that are left out where a point is named, as too long or of no interest.
+    unnamed: tuple[str, ...] = ()
+    insecure: tuple[str, ...] = ()  # Each KEY=VALUE that must be marked wherever it is shown.
+    # A parameter that only abbreviates another, with that other, which tables then leave out.
+    abbreviations: Mapping[str, str] = field(default_factory=dict)
+    why_absent: Mapping[str, str] = field(default_factory=dict)  # For an extra operation.
+    # Words for a KEY=VALUE that would mean nothing to a table's reader. Empty ones leave it out.
+    spoken: Mapping[str, str] = field(default_factory=dict)
+    references: tuple[str, ...] = ()  # Entries for BibTeX.
+
+
 @dataclass(frozen=True, eq=False)
 class Scheme:
     """A descriptor: all that the harness knows of one scheme. docs/contributing.md shows one."""
@@ -135,43 +183,15 @@ class Scheme:
     solve: Solve  # From the parameters that are given, to all of them.
     # Raises ModelError unless the lines of the vectors are right.
     model: Callable[[Iterator[dict[str, Any]]], None]
-    # How many numbers the keys and one trial hold. The model checks only points with few enough,
-    # and without `memory_bytes` this also gives the estimate of memory.
-    coefficients: Callable[[Params], int]
-    memory_bytes: Callable[[Params], int] | None = None
-    # The free disk that a launch needs, and the time that it may need beyond the settings' limit.
-    disk_bytes: Callable[[Params], int] = lambda _: 0
-    seconds: Callable[[Params], float] = lambda _: 0
-    threaded: bool = False
-    foreign: bool = False  # Whether only a user's driver knows it.
-    # Operations that only some parameters or implementations have.
-    extra_operations: tuple[str, ...] = ()
-    objects: tuple[str, ...] = ()
-    # What a record counts, and for which operations if not for the timed ones.
-    counted: tuple[str, ...] = ()
-    counted_operations: tuple[str, ...] = ()
-    clocked: bool = False  # Whether a record has the clock rate, which gives cycles.
-    formulas: Mapping[str, Formula] = field(default_factory=dict)
-    metrics: Mapping[str, Metric] = field(default_factory=dict)  # Of its own.
-    plaintext_bits: Callable[[Params], float] | None = None
-    # Adds what the scheme predicts to a record of our driver, with checks against it.
-    assess: Callable[[Record], None] | None = None
+    needs: Needs
+    figures: Figures = Figures()
+    wording: Wording = Wording()
     # What `solve` takes for an omitted parameter. It works out those that have no default.
     defaults: Mapping[str, Any] = field(default_factory=dict)
     security: Security | None = None
     compared: tuple[Compared, ...] = ()
-    # Parameters that are left out where a point is named, as too long or of no interest.
-    unnamed: tuple[str, ...] = ()
-    insecure: tuple[str, ...] = ()  # Each KEY=VALUE that must be marked wherever it is shown.
-    # A parameter that only abbreviates another, with that other, which tables then leave out.
-    abbreviations: Mapping[str, str] = field(default_factory=dict)
-    why_absent: Mapping[str, str] = field(default_factory=dict)  # For an extra operation.
+    threaded: bool = False
     programs: Mapping[str, str] = field(default_factory=dict)  # With the operation that runs each.
-    # Words for a KEY=VALUE that would mean nothing to a table's reader. Empty ones leave it out.
-    spoken: Mapping[str, str] = field(default_factory=dict)
-    references: tuple[str, ...] = ()  # Entries for BibTeX.
-    coefficient_s: float = 3.5e-7  # What each adds to a launch, for `run --estimate`.
-    # In place of `seconds` and `memory_bytes`, on a GPU. The memory is the host's.
-    device_seconds: Callable[[Params], float] | None = None
-    device_memory_bytes: Callable[[Params], int] | None = None
+    python_class: str = ""  # MODULE.CLASS in abebench.crypto.baselines, if it is also there.
     impl: str | None = None  # The only one that has it, if that is not ours.
+    foreign: bool = False  # Whether only a user's driver knows it.

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from abebench.formats.record import Params
-from abebench.schemes.base import Resolved, Scheme
+from abebench.schemes.base import Needs, Resolved, Scheme
 from abebench.util.errors import InputError
 from abebench.util.notation import is_plain_text, parse_number, to_json_integer
 
@@ -37,7 +37,6 @@ def foreign_scheme(name: str) -> Scheme:
         operations=(),
         solve=Resolved,
         model=no_model,
-        coefficients=lambda _: 0,
-        memory_bytes=lambda _: 0,
         foreign=True,
+        needs=Needs(coefficients=lambda _: 0, memory_bytes=lambda _: 0),
     )

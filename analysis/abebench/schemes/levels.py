@@ -22,7 +22,7 @@ def rate(scheme: str, params: Params, secret: str = "gaussian") -> Rating:
 def _cost(scheme: Scheme, params: Params) -> tuple[float, int]:
     """The time, where the scheme can estimate it, and otherwise the bytes that it works on."""
     width = moduli.coefficient_bytes(params) if "k" in params else 0
-    return scheme.seconds(params), scheme.coefficients(params) * width
+    return scheme.needs.seconds(params), scheme.needs.coefficients(params) * width
 
 
 def solve_for_level(

@@ -77,11 +77,11 @@ def metrics_of(scheme: Scheme) -> dict[str, Metric]:
         found[f"params.{key}"] = Metric(
             "bits" if key == "k" else "", key, from_params=itemgetter(key), exact=True
         )
-    for key, formula in scheme.formulas.items():
+    for key, formula in scheme.figures.formulas.items():
         found[f"formula.{key}"] = Metric(formula.unit, key, from_params=formula.compute, exact=True)
-    for key in scheme.objects:
+    for key in scheme.figures.objects:
         found[f"size.{key}"] = _size(key)
-    for op in scheme.operations + scheme.extra_operations:
+    for op in scheme.operations + scheme.figures.extra_operations:
         found[f"time.{op}"] = _time(op)
         found[f"instructions.{op}"] = Metric(
             "instr.",
@@ -90,15 +90,15 @@ def metrics_of(scheme: Scheme) -> dict[str, Metric]:
             note=lambda _: "instructions under emulation, which are no measure of time",
             steady=True,
         )
-        if scheme.clocked:
+        if scheme.figures.clocked:
             found[f"cycles.{op}"] = Metric(
                 "cycles", op, per_launch=partial(_cycles, op), note=_clock_note, operation=op
             )
-        if scheme.plaintext_bits:
-            read = partial(_throughput, scheme.plaintext_bits, op)
+        if scheme.figures.plaintext_bits:
+            read = partial(_throughput, scheme.figures.plaintext_bits, op)
             found[f"throughput.{op}"] = Metric("bit/s", op, per_launch=read, operation=op)
-    counted = scheme.counted_operations or scheme.operations
-    for op, kind in itertools.product(counted, scheme.counted):
+    counted = scheme.figures.counted_operations or scheme.operations
+    for op, kind in itertools.product(counted, scheme.figures.counted):
         title, count = f"{op} {kind.upper()}", partial(_count, op, kind)
         found[f"count.{op}.{kind}"] = Metric("", title, from_record=count, exact=True, steady=True)
     if "decrypt" in scheme.operations:
@@ -108,9 +108,9 @@ def metrics_of(scheme: Scheme) -> dict[str, Metric]:
             from_record=lambda r: int(r["checks"]["round_trip"]["passed"]),
             exact=True,
         )
-    if scheme.assess:
+    if scheme.figures.assess:
         found |= _NOISE
-    return found | dict(scheme.metrics)
+    return found | dict(scheme.figures.metrics)
 
 
 def get_metric(scheme: Scheme, name: str) -> Metric:

@@ -9,7 +9,7 @@ from abebench.formats.names import OWN_IMPL, PYTHON_IMPL
 from abebench.impls import extension, native
 from abebench.impls.implementation import Implementation
 from abebench.impls.sources import PYTHON_START_S, Recipe, mirror
-from abebench.schemes.pairing.own_class import BASELINES
+from abebench.schemes import BASELINES
 from abebench.util.paths import build_dir
 
 

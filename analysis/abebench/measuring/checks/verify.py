@@ -28,8 +28,8 @@ def limits(point: Point, settings: Settings) -> tuple[Settings, int]:
     A GPU gets as long as a CPU, since some are no faster.
     """
     scheme = get_scheme(point.scheme)
-    timeout_s = settings.timeout_s + 10 * scheme.seconds(point.params)
-    return settings.model_copy(update={"timeout_s": round(timeout_s, 1)}), scheme.disk_bytes(
+    timeout_s = settings.timeout_s + 10 * scheme.needs.seconds(point.params)
+    return settings.model_copy(update={"timeout_s": round(timeout_s, 1)}), scheme.needs.disk_bytes(
         point.params
     )
 
@@ -56,7 +56,7 @@ def vector_lines(
 
 
 def model_trials(point: Point, settings: Settings) -> int:
-    size = get_scheme(point.scheme).coefficients(point.params)
+    size = get_scheme(point.scheme).needs.coefficients(point.params)
     return 0 if size > settings.model_coefficients else 2 if size < 100_000 else 1
 
 

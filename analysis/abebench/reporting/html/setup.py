@@ -36,7 +36,7 @@ def _schemes(experiments: Sequence[Results]) -> list[str]:
 
 def bibliography(experiments: Sequence[Results]) -> str:
     """For the schemes and the peers that gave a result."""
-    used = [get_scheme(name).references for name in _schemes(experiments)]
+    used = [get_scheme(name).wording.references for name in _schemes(experiments)]
     used += [get_impl(record["impl"]).references for record in _records(experiments)]
     entries = dict.fromkeys([_OURS, *(text for each in used for text in each)])
     return "\n\n".join(entries) + "\n"
@@ -105,7 +105,7 @@ def _paragraph(experiments: Sequence[Results], escape: Callable[[str], str], cit
         escape("All figures were produced with abebench") + cite([_OURS]) + escape(f"{revision}.")
     ]
     if schemes := [
-        escape(name) + cite(get_scheme(name).references) for name in _schemes(experiments)
+        escape(name) + cite(get_scheme(name).wording.references) for name in _schemes(experiments)
     ]:
         sentences.append(f"They cover {listed(schemes)}.")
     sentences += map(escape, _machine(records))

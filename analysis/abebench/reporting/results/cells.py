@@ -15,7 +15,7 @@ from abebench.schemes import get_scheme
 from abebench.schemes.base import Metric, Rating
 from abebench.schemes.levels import rate
 from abebench.schemes.metrics import get_metric
-from abebench.schemes.pairing.own_class import split_name
+from abebench.schemes.pairing.user_class import split_name
 from abebench.stats.intervals import Estimate, estimate_median, estimate_ratio, estimate_sum
 from abebench.util.errors import InputError
 from abebench.util.notation import number, parse_printed, printed_decimals
@@ -57,7 +57,7 @@ def _values(name: str, point: Point, records: Records) -> list[float]:
         assert metric.per_launch
         return metric.per_launch(record)
     except KeyError:
-        reasons = get_scheme(point.scheme).why_absent
+        reasons = get_scheme(point.scheme).wording.why_absent
         reason = reasons.get(name.partition(".")[2], "its driver does not report this figure")
         if record.get("emulated") and metric.per_launch:
             reason = "an emulated run gives no times"

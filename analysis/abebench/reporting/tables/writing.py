@@ -52,7 +52,7 @@ def cell_parameters(cell: Cell) -> dict[str, object]:
     given: dict[str, object] = {k: v for k, v in cell.plan.given.items() if k != "preset"}
     if point := cell.plan.quantity and cell.plan.quantity.point:
         given |= {"impl": point.impl, **point.params}
-    abbreviations = get_scheme(str(given.get("scheme"))).abbreviations
+    abbreviations = get_scheme(str(given.get("scheme"))).wording.abbreviations
     spelled_out = {long for short, long in abbreviations.items() if short in given}
     given = {key: value for key, value in given.items() if key not in spelled_out}
     return given | ({"backend": cell.backend} if cell.backend else {})

@@ -4,10 +4,10 @@ import functools
 import math
 
 from abebench.formats.record import Check, Params, Record
-from abebench.schemes.base import Compared, Formula, Metric, Rating, Scheme
+from abebench.schemes.base import Compared, Figures, Formula, Metric, Needs, Rating, Scheme, Wording
 from abebench.schemes.bibtex import entry
 from abebench.schemes.kpabe import bounds
-from abebench.schemes.kpabe.models import circuits as model
+from abebench.schemes.kpabe.models.circuits import check
 from abebench.schemes.kpabe.noise import Model
 from abebench.schemes.kpabe.solver import (
     DEFAULT_ATTRIBUTES,
@@ -178,97 +178,105 @@ SCHEME = Scheme(
         "bias": real(2**-64, 1),
     },
     operations=("setup", "keygen", *_HEAVY, "decrypt"),
-    extra_operations=tuple(f"{op}_{part}" for part in ("io", "kernels") for op in _HEAVY),
-    objects=("master_key", "public_key", "secret_key", "ciphertext"),
     threaded=True,
     solve=solve,
-    model=model.check,
-    # Making the vectors takes an evaluation, so that counts too.
-    coefficients=lambda p: p["n"] * (8 * Solver.of(p).s.m + _products(p) // 25),
-    memory_bytes=_memory_bytes,
-    disk_bytes=_disk_bytes,
-    seconds=_seconds,
-    formulas={
-        **LWE_FORMULAS,
-        "least_k": Formula("bits", _least_bits),
-        "base": BASE,
-        "m": Formula("", lambda p: Solver.of(p).s.m),
-        "depth": Formula("", lambda p: Solver.of(p).shape.depth),
-        "gates": Formula("", lambda p: Solver.of(p).shape.count),
-        "delta": Formula("", lambda p: Solver.of(p).delta),
-        "margin_bits": Formula("bits", lambda p: _model(p).decryption().margin_bits()),
-        "failure_bits": Formula("bits", lambda p: failure_bits(_model(p).tail())),
-        "memory": Formula("B", _memory_bytes),
-        "mean_bits": Formula("bits", functools.partial(_estimate, 0)),
-        "deviation_bits": Formula("bits", functools.partial(_estimate, 1)),
-        "t_encrypt": Formula("", functools.partial(_crt_primes, False)),
-        "t_eval": Formula("", functools.partial(_crt_primes, True)),
-    },
-    metrics={
-        "time.product": Metric(
-            "ns", "one ring product", per_launch=_per_product, operation="eval_changing"
-        ),
-        "size.public_key": Metric(
-            "B",
-            "public_key",
-            from_record=lambda r: r["sizes"]["public_key"],
-            note=lambda _: _SEEDED,
-            exact=True,
-            steady=True,
-        ),
-        **{
-            f"{name}.{op}": Metric(
-                unit, f"{op}, {title}", from_record=functools.partial(read, op), steady=True
-            )
-            for op in _HEAVY
-            for name, unit, title, read in [
-                ("parallelism", "", "work over its longest chain", _parallelism),
-                ("parallel_share", "%", "parallel share", _parallel_share),
-            ]
-        },
-        "noise.decrypts": Metric(
-            "", "decrypts", from_record=lambda r: int(r["failures"]["count"] == 0), exact=True
-        ),
-        **{
-            f"noise.{name}.{level}": Metric(
-                "bits",
-                f"{title} {level}",
-                from_record=functools.partial(_level, predicted, level),
-                steady=True,
-            )
-            for level in _LEVELS
-            for name, title, predicted in [
-                ("level", "level", False),
-                ("predicted_level", "model", True),
-            ]
-        },
-    },
-    plaintext_bits=lambda p: p["n"],
-    assess=_assess,
+    model=check,
     defaults={"attributes": DEFAULT_ATTRIBUTES} | DEFAULTS,
     security=ring_security(_rate, wider_bases, safe_notion="cca"),
     compared=(
         Compared(_GROUPS, 60, "lattice KP-ABE", {"scope": "whole", "circuit": "and"}, _TRAITS),
         Compared(_GROUPS, 61, "lattice KP-ABE, deep policy", {"scope": "whole"}, slow=True),
     ),
-    unnamed=(*moduli.UNNAMED, "bias", "if_short"),
-    insecure=("noise=paper",),
-    abbreviations={"circuit": "policy"},
-    why_absent={
-        **dict.fromkeys(_HEAVY[1:], "under notion=cca, evaluation is timed as part of decryption"),
-        **{f"{op}_io": "this ciphertext fits in memory, so no disk is used" for op in _HEAVY},
-        **{f"{op}_kernels": "only a GPU has kernels to time" for op in _HEAVY},
-    },
-    spoken={
-        "if_short=raise": "k raised where the published one is too small for our noise",
-        "if_short=count": "failures are counted, and expected where k is too small",
-        "if_short=fail": "",
-        "scope=paper": "",
-        "noise=paper": "the paper's own noise (insecure)",
-        "scope=whole": "key generation and decryption include evaluating the policy",
-    },
-    references=(_PAPER,),
-    coefficient_s=2.5e-7,
-    device_seconds=_device_seconds,
-    device_memory_bytes=functools.partial(_memory_bytes, on_device=True),
+    needs=Needs(
+        # Making the vectors takes an evaluation, so that counts too.
+        coefficients=lambda p: p["n"] * (8 * Solver.of(p).s.m + _products(p) // 25),
+        memory_bytes=_memory_bytes,
+        disk_bytes=_disk_bytes,
+        seconds=_seconds,
+        coefficient_s=2.5e-7,
+        device_seconds=_device_seconds,
+        device_memory_bytes=functools.partial(_memory_bytes, on_device=True),
+    ),
+    figures=Figures(
+        extra_operations=tuple(f"{op}_{part}" for part in ("io", "kernels") for op in _HEAVY),
+        objects=("master_key", "public_key", "secret_key", "ciphertext"),
+        formulas={
+            **LWE_FORMULAS,
+            "least_k": Formula("bits", _least_bits),
+            "base": BASE,
+            "m": Formula("", lambda p: Solver.of(p).s.m),
+            "depth": Formula("", lambda p: Solver.of(p).shape.depth),
+            "gates": Formula("", lambda p: Solver.of(p).shape.count),
+            "delta": Formula("", lambda p: Solver.of(p).delta),
+            "margin_bits": Formula("bits", lambda p: _model(p).decryption().margin_bits()),
+            "failure_bits": Formula("bits", lambda p: failure_bits(_model(p).tail())),
+            "memory": Formula("B", _memory_bytes),
+            "mean_bits": Formula("bits", functools.partial(_estimate, 0)),
+            "deviation_bits": Formula("bits", functools.partial(_estimate, 1)),
+            "t_encrypt": Formula("", functools.partial(_crt_primes, False)),
+            "t_eval": Formula("", functools.partial(_crt_primes, True)),
+        },
+        metrics={
+            "time.product": Metric(
+                "ns", "one ring product", per_launch=_per_product, operation="eval_changing"
+            ),
+            "size.public_key": Metric(
+                "B",
+                "public_key",
+                from_record=lambda r: r["sizes"]["public_key"],
+                note=lambda _: _SEEDED,
+                exact=True,
+                steady=True,
+            ),
+            **{
+                f"{name}.{op}": Metric(
+                    unit, f"{op}, {title}", from_record=functools.partial(read, op), steady=True
+                )
+                for op in _HEAVY
+                for name, unit, title, read in [
+                    ("parallelism", "", "work over its longest chain", _parallelism),
+                    ("parallel_share", "%", "parallel share", _parallel_share),
+                ]
+            },
+            "noise.decrypts": Metric(
+                "", "decrypts", from_record=lambda r: int(r["failures"]["count"] == 0), exact=True
+            ),
+            **{
+                f"noise.{name}.{level}": Metric(
+                    "bits",
+                    f"{title} {level}",
+                    from_record=functools.partial(_level, predicted, level),
+                    steady=True,
+                )
+                for level in _LEVELS
+                for name, title, predicted in [
+                    ("level", "level", False),
+                    ("predicted_level", "model", True),
+                ]
+            },
+        },
+        plaintext_bits=lambda p: p["n"],
+        assess=_assess,
+    ),
+    wording=Wording(
+        unnamed=(*moduli.UNNAMED, "bias", "if_short"),
+        insecure=("noise=paper",),
+        abbreviations={"circuit": "policy"},
+        why_absent={
+            **dict.fromkeys(
+                _HEAVY[1:], "under notion=cca, evaluation is timed as part of decryption"
+            ),
+            **{f"{op}_io": "this ciphertext fits in memory, so no disk is used" for op in _HEAVY},
+            **{f"{op}_kernels": "only a GPU has kernels to time" for op in _HEAVY},
+        },
+        spoken={
+            "if_short=raise": "k raised where the published one is too small for our noise",
+            "if_short=count": "failures are counted, and expected where k is too small",
+            "if_short=fail": "",
+            "scope=paper": "",
+            "noise=paper": "the paper's own noise (insecure)",
+            "scope=whole": "key generation and decryption include evaluating the policy",
+        },
+        references=(_PAPER,),
+    ),
 )

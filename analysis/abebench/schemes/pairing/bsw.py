@@ -3,7 +3,7 @@
 from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
-from abebench.schemes.pairing.models import bsw as bsw_model
+from abebench.schemes.pairing.models.bsw import check
 
 _TRAITS = cpabe_traits(
     "BSW",
@@ -27,7 +27,8 @@ SOURCE = entry(
 SCHEME = cpabe_scheme(
     "bsw",
     "the ciphertext-policy ABE of Bethencourt, Sahai and Waters",
-    bsw_model.check,
+    check,
     Compared(("abe",), 20, "BSW", traits=_TRAITS),
     references=(SOURCE,),
+    python_class="bsw.Bsw",
 )

@@ -3,7 +3,7 @@
 from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
-from abebench.schemes.pairing.models import fabeo as fabeo_model
+from abebench.schemes.pairing.models.fabeo import CiphertextPolicy
 
 SOURCE = entry(
     "inproceedings",
@@ -25,7 +25,8 @@ _PURPOSE = "The fastest decryption and the smallest ciphertexts, with the policy
 SCHEME = cpabe_scheme(
     "fabeo",
     "FABEO, the ciphertext-policy ABE of Riepel and Wee",
-    fabeo_model.CiphertextPolicy.check,
+    CiphertextPolicy.check,
     Compared(("abe",), 24, "FABEO", traits=cpabe_traits("FABEO", purpose=_PURPOSE, **TRAITS)),
     references=(SOURCE,),
+    python_class="fabeo.Fabeo",
 )

@@ -3,7 +3,7 @@
 from abebench.schemes.base import Compared
 from abebench.schemes.pairing.fabeo import SOURCE, TRAITS
 from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
-from abebench.schemes.pairing.models import fabeo as fabeo_model
+from abebench.schemes.pairing.models.fabeo import KeyPolicy
 
 _TRAITS = cpabe_traits(
     "FABEO KP",
@@ -15,7 +15,8 @@ _TRAITS = cpabe_traits(
 SCHEME = cpabe_scheme(
     "fabeo-kp",
     "FABEO, the key-policy ABE of Riepel and Wee",
-    fabeo_model.KeyPolicy.check,
+    KeyPolicy.check,
     Compared(("abe",), 25, "FABEO KP", traits=_TRAITS),
     references=(SOURCE,),
+    python_class="fabeo.FabeoKp",
 )

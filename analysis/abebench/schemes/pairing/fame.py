@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import replace
 
 from abebench.formats.record import Params
 from abebench.policy.formula import Formula
-from abebench.schemes.base import Compared, Resolved
+from abebench.schemes.base import Compared, Resolved, Scheme
 from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.family import (
     PARAMETERS,
@@ -15,7 +15,7 @@ from abebench.schemes.pairing.family import (
     model_size,
     solve,
 )
-from abebench.schemes.pairing.models import fame as fame_model
+from abebench.schemes.pairing.models.fame import CiphertextPolicy
 from abebench.schemes.pairing.models.sharing import policy_of
 from abebench.util.errors import InputError
 from abebench.util.parsers import integer
@@ -61,19 +61,25 @@ def _solve(given: Params) -> Resolved:
     return resolved
 
 
-USES: dict[str, Any] = {
-    "parameters": PARAMETERS | {"uses": integer(1, _MOST_USES)},
-    "solve": _solve,
-    "coefficients": lambda params: 2 * params["uses"] * model_size(params),
-    "seconds": lambda params: 0.005 * params["uses"] * params["attributes"],
-}
+def with_uses(scheme: Scheme) -> Scheme:
+    """Adds the parameter `uses`, which bounds how often a policy may name one attribute."""
+    needs = replace(
+        scheme.needs,
+        coefficients=lambda params: 2 * params["uses"] * model_size(params),
+        seconds=lambda params: 0.005 * params["uses"] * params["attributes"],
+    )
+    parameters = PARAMETERS | {"uses": integer(1, _MOST_USES)}
+    return replace(scheme, parameters=parameters, solve=_solve, needs=needs)
+
+
 _PURPOSE = "Adaptive security from a standard assumption, and a constant number of pairings."
 
-SCHEME = cpabe_scheme(
+_ONE_USE = cpabe_scheme(
     "fame",
     "FAME, the ciphertext-policy ABE of Agrawal and Chase",
-    fame_model.CiphertextPolicy.check,
+    CiphertextPolicy.check,
     Compared(("abe",), 22, "FAME", traits=cpabe_traits("FAME", purpose=_PURPOSE, **TRAITS)),
     references=(SOURCE,),
-    **USES,
+    python_class="fame.Fame",
 )
+SCHEME = with_uses(_ONE_USE)

@@ -1,9 +1,9 @@
 """FAME, with the policy in the key."""
 
 from abebench.schemes.base import Compared
-from abebench.schemes.pairing.fame import SOURCE, TRAITS, USES
+from abebench.schemes.pairing.fame import SOURCE, TRAITS, with_uses
 from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
-from abebench.schemes.pairing.models import fame as fame_model
+from abebench.schemes.pairing.models.fame import KeyPolicy
 
 _TRAITS = cpabe_traits(
     "FAME KP",
@@ -12,11 +12,12 @@ _TRAITS = cpabe_traits(
     **TRAITS,
 )
 
-SCHEME = cpabe_scheme(
+_ONE_USE = cpabe_scheme(
     "fame-kp",
     "FAME, the key-policy ABE of Agrawal and Chase",
-    fame_model.KeyPolicy.check,
+    KeyPolicy.check,
     Compared(("abe",), 23, "FAME KP", traits=_TRAITS),
     references=(SOURCE,),
-    **USES,
+    python_class="fame.FameKp",
 )
+SCHEME = with_uses(_ONE_USE)

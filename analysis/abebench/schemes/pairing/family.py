@@ -12,11 +12,14 @@ from abebench.policy.formula import MAX_LEAVES
 from abebench.schemes.base import (
     AUTHORITY_NOTIONS,
     Compared,
+    Figures,
     Metric,
+    Needs,
     Rating,
     Resolved,
     Scheme,
     Security,
+    Wording,
 )
 from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.models.curves import CURVES
@@ -37,10 +40,8 @@ NEON_PAPER = entry(
 DEFAULT_CURVE = "bn254"
 _DEFAULTS: Params = {"curve": DEFAULT_CURVE, "attributes": 6}
 _OBJECTS = ("public_key", "master_key", "secret_key", "ciphertext")
-# The first as rated by Barbulescu and Duquesne (2019). The second is nominal.
-_CURVE_BITS = {"bn254": 100, "bls12-381": 128}
 CURVE_SECURITY = Security(
-    lambda params, _: Rating(_CURVE_BITS[params["curve"]]), "curve", list(_CURVE_BITS)
+    lambda params, _: Rating(CURVES[params["curve"]].security_bits), "curve", list(CURVES)
 )
 
 
@@ -122,27 +123,32 @@ def cpabe_scheme(
     model: Callable[[Iterator[dict[str, Any]]], None],
     compared: Compared | None,
     references: tuple[str, ...] = (),
-    **own: Any,
+    python_class: str = "",
 ) -> Scheme:
-    """For either side of the policy. `own` overrides the descriptor's fields."""
-    usual: dict[str, Any] = {"parameters": PARAMETERS, "solve": solve, "coefficients": model_size}
+    """Describes an ABE on pairings, with its policy in the ciphertext or in the key."""
     return Scheme(
         name=name,
         title=title,
+        parameters=PARAMETERS,
+        solve=solve,
+        python_class=python_class,
         operations=("setup", "keygen", "encrypt", "decrypt", "decrypt_cold"),
         model=model,
-        memory_bytes=lambda params: 100_000 * params.get("uses", 1) * _leaves(params),
-        objects=_OBJECTS,
-        counted=("hash_to_g1", "g1_mul", "g2_mul", "gt_exp", "miller_loop", "final_exp"),
-        metrics=_metrics(),
-        clocked=True,
         defaults=_DEFAULTS,
         security=replace(CURVE_SECURITY, notion="cpa", safe_notion="cca"),
         compared=(compared,) if compared else (),
-        abbreviations={"shape": "policy"},
-        references=references,
-        coefficient_s=5e-7,
-        **usual | own,
+        needs=Needs(
+            coefficients=model_size,
+            memory_bytes=lambda params: 100_000 * params.get("uses", 1) * _leaves(params),
+            coefficient_s=5e-7,
+        ),
+        figures=Figures(
+            objects=_OBJECTS,
+            counted=("hash_to_g1", "g1_mul", "g2_mul", "gt_exp", "miller_loop", "final_exp"),
+            metrics=_metrics(),
+            clocked=True,
+        ),
+        wording=Wording(abbreviations={"shape": "policy"}, references=references),
     )
 
 

@@ -3,7 +3,7 @@
 from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
-from abebench.schemes.pairing.models import rw13 as rw13_model
+from abebench.schemes.pairing.models.rw13 import Model
 
 _TRAITS = cpabe_traits(
     "RW13",
@@ -28,7 +28,8 @@ _SOURCE = entry(
 SCHEME = cpabe_scheme(
     "rw13",
     "the ciphertext-policy ABE of Rouselakis and Waters",
-    rw13_model.Model.check,
+    Model.check,
     Compared(("abe",), 26, "RW13", traits=_TRAITS),
     references=(_SOURCE,),
+    python_class="rw13.Rw13",
 )

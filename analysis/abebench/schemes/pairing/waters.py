@@ -3,7 +3,7 @@
 from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.family import NEON_PAPER, cpabe_scheme, cpabe_traits
-from abebench.schemes.pairing.models import waters as waters_model
+from abebench.schemes.pairing.models.waters import check
 
 _TRAITS = cpabe_traits(
     "Waters",
@@ -29,7 +29,8 @@ _SOURCE = entry(
 SCHEME = cpabe_scheme(
     "waters",
     "Waters' ciphertext-policy ABE",
-    waters_model.check,
+    check,
     Compared(("abe",), 10, "Waters", traits=_TRAITS),
     references=(_SOURCE, NEON_PAPER),
+    python_class="waters.Waters",
 )

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from abebench.formats.record import Params
-from abebench.schemes.base import Compared, Formula, Scheme, Security
+from abebench.schemes.base import Compared, Figures, Formula, Needs, Scheme, Security, Wording
 from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice.moduli import RING_PARAMETERS, SPOKEN, UNNAMED
 from abebench.schemes.lattice.noise import Noise
 from abebench.schemes.lattice.security import LWE_FORMULAS, root_hermite
 from abebench.schemes.pre import flooding, noise
 from abebench.schemes.pre.bounds import READINGS
-from abebench.schemes.pre.models import hra as hra_model
-from abebench.schemes.pre.models import reencryption as model
+from abebench.schemes.pre.models.hra import check_hra
+from abebench.schemes.pre.models.reencryption import Line, check_bv, check_ntru
 from abebench.schemes.pre.solver import (
     DEFAULTS,
     MAX_HOPS,
@@ -41,9 +41,9 @@ _CAPSULE_OPERATIONS = ("encapsulate", "forward", "decapsulate_fresh", "decapsula
 _CAPSULES = ("capsule", "forwarded_capsule")
 
 
-def _check_bv(lines: Iterator[model.Line]) -> None:
+def _check_bv(lines: Iterator[Line]) -> None:
     first = next(lines)
-    check = hra_model.check_hra if is_hra(first["params"]) else model.check_bv
+    check = check_hra if is_hra(first["params"]) else check_bv
     check(itertools.chain([first], lines))
 
 
@@ -97,28 +97,40 @@ def pre_scheme(name: str, title: str, ntru: bool, security: Security, compared: 
             "solver": choice("default", *READINGS),
         },
         operations=("keygen", "rekeygen", "encrypt", "reencrypt", "decrypt"),
-        extra_operations=(
-            "decrypt_fresh",
-            "reencrypt_last",
-            *(() if ntru else _CAPSULE_OPERATIONS),
-        ),
-        objects=("secret_key", "public_key", "rekey", "ciphertext", *(() if ntru else _CAPSULES)),
         solve=functools.partial(solve, ntru),
-        model=model.check_ntru if ntru else _check_bv,
-        coefficients=lambda p: p["n"] * (p["hops"] + 1) * (elements * (_digits(p) + 2) + 1),
-        counted=("ntt", "vp"),
-        formulas=_formulas(ntru, elements) | ({} if ntru else LWE_FORMULAS),
-        plaintext_bits=lambda p: p["n"] * math.log2(p["p"]),
-        assess=lambda record: _noise(ntru, record["params"]).assess(record),
+        model=check_ntru if ntru else _check_bv,
         defaults=DEFAULTS,
         security=replace(security, variations=windows_for_level),
         compared=(compared,),
-        unnamed=UNNAMED,
-        spoken=SPOKEN,
-        coefficient_s=4e-7 if ntru else 1e-7,
-        why_absent={"reencrypt_last": "this row has only one hop"}
-        | dict.fromkeys(
-            _CAPSULE_OPERATIONS + _CAPSULES, "only our notion=hra has capsules, from n=256 up"
+        needs=Needs(
+            coefficients=lambda p: p["n"] * (p["hops"] + 1) * (elements * (_digits(p) + 2) + 1),
+            coefficient_s=4e-7 if ntru else 1e-7,
         ),
-        references=(_PAPER,),
+        figures=Figures(
+            extra_operations=(
+                "decrypt_fresh",
+                "reencrypt_last",
+                *(() if ntru else _CAPSULE_OPERATIONS),
+            ),
+            objects=(
+                "secret_key",
+                "public_key",
+                "rekey",
+                "ciphertext",
+                *(() if ntru else _CAPSULES),
+            ),
+            counted=("ntt", "vp"),
+            formulas=_formulas(ntru, elements) | ({} if ntru else LWE_FORMULAS),
+            plaintext_bits=lambda p: p["n"] * math.log2(p["p"]),
+            assess=lambda record: _noise(ntru, record["params"]).assess(record),
+        ),
+        wording=Wording(
+            unnamed=UNNAMED,
+            spoken=SPOKEN,
+            why_absent={"reencrypt_last": "this row has only one hop"}
+            | dict.fromkeys(
+                _CAPSULE_OPERATIONS + _CAPSULES, "only our notion=hra has capsules, from n=256 up"
+            ),
+            references=(_PAPER,),
+        ),
     )

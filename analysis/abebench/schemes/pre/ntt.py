@@ -1,7 +1,7 @@
 """The bare number-theoretic transform."""
 
 from abebench.formats.record import Params
-from abebench.schemes.base import Resolved, Scheme
+from abebench.schemes.base import Figures, Needs, Resolved, Scheme, Wording
 from abebench.schemes.lattice.moduli import (
     RING_PARAMETERS,
     UNNAMED,
@@ -9,7 +9,7 @@ from abebench.schemes.lattice.moduli import (
     next_bits,
     ring_params,
 )
-from abebench.schemes.pre.models import ntt as model
+from abebench.schemes.pre.models.ntt import check
 
 _DEFAULTS: Params = {"n": 1024, "k": 30}  # Or the next k that has a modulus.
 
@@ -27,10 +27,10 @@ SCHEME = Scheme(
     title="negacyclic number-theoretic transform",
     parameters=RING_PARAMETERS,
     operations=("forward", "inverse"),
-    extra_operations=("multiply",),
     solve=_solve,
-    model=model.check,
-    coefficients=lambda params: 3 * params["n"],
+    model=check,
     defaults=_DEFAULTS,
-    unnamed=UNNAMED,
+    needs=Needs(coefficients=lambda params: 3 * params["n"]),
+    figures=Figures(extra_operations=("multiply",)),
+    wording=Wording(unnamed=UNNAMED),
 )

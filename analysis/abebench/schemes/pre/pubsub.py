@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from abebench.formats.record import Params, Record
-from abebench.schemes.base import Metric, Rating, Resolved, Scheme
+from abebench.schemes.base import Figures, Metric, Needs, Rating, Resolved, Scheme, Wording
 from abebench.schemes.lattice.moduli import coefficient_bytes
 from abebench.schemes.lattice.security import ring_security
 from abebench.schemes.pre import bv, ntru
@@ -46,7 +46,7 @@ def _rate(record: Record) -> list[float]:
 
 
 def _assess(record: Record) -> None:
-    assess = _PRE[record["params"]["pre"]].assess
+    assess = _PRE[record["params"]["pre"]].figures.assess
     assert assess
     assess(record)
 
@@ -69,22 +69,27 @@ SCHEME = Scheme(
         **bv.SCHEME.parameters,
     },
     operations=("publish", "deliver", "receive", "latency_p50", "latency_p99"),
-    objects=("delivery", "sent", "subscriber"),
     solve=_solve,
     model=_model,
-    coefficients=lambda params: _PRE[params["pre"]].coefficients(params),
-    memory_bytes=lambda p: _kept_coefficients(p) * coefficient_bytes(p) + 4 * p["bytes"] + 2**26,
-    seconds=lambda params: 1.2e-8 * _kept_coefficients(params) + 2e-8 * params["bytes"],
     threaded=True,
-    metrics={"deliveries": Metric("1/s", "deliveries", per_launch=_rate, operation="deliver")},
-    assess=_assess,
     defaults=_DEFAULTS,
     security=ring_security(
         _security,
         lambda given, solve: windows_for_level({"r": "auto"} | given, solve),
         safe_notion="hra",
     ),
-    unnamed=bv.SCHEME.unnamed,
-    references=bv.SCHEME.references,
-    coefficient_s=bv.SCHEME.coefficient_s,
+    needs=Needs(
+        coefficients=lambda params: _PRE[params["pre"]].needs.coefficients(params),
+        memory_bytes=lambda p: (
+            _kept_coefficients(p) * coefficient_bytes(p) + 4 * p["bytes"] + 2**26
+        ),
+        seconds=lambda params: 1.2e-8 * _kept_coefficients(params) + 2e-8 * params["bytes"],
+        coefficient_s=bv.SCHEME.needs.coefficient_s,
+    ),
+    figures=Figures(
+        objects=("delivery", "sent", "subscriber"),
+        metrics={"deliveries": Metric("1/s", "deliveries", per_launch=_rate, operation="deliver")},
+        assess=_assess,
+    ),
+    wording=Wording(unnamed=bv.SCHEME.wording.unnamed, references=bv.SCHEME.wording.references),
 )

@@ -1,9 +1,9 @@
 """The cipher of the GPU CP-ABE paper, on its own."""
 
 from abebench.formats.record import Params
-from abebench.schemes.base import Resolved, Scheme
+from abebench.schemes.base import Figures, Needs, Resolved, Scheme, Wording
 from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER
-from abebench.schemes.toolkit.models import files as model
+from abebench.schemes.toolkit.models.files import check_aes
 from abebench.util.parsers import choice, size_from
 
 _DEFAULTS: Params = {"bytes": DEFAULT_BYTES, "cipher": "ctr"}
@@ -13,19 +13,25 @@ SCHEME = Scheme(
     title="AES-128 in counter mode, on data in memory",
     parameters={"bytes": size_from(1), "cipher": choice("ctr", "software-cbc")},
     operations=("encrypt",),
-    extra_operations=("encrypt_kernels", "encrypt_pageable"),
     solve=lambda given: Resolved(_DEFAULTS | given),
-    model=model.check_aes,
-    coefficients=lambda _: 1000,
-    memory_bytes=lambda params: 2 * params["bytes"] + 2**26,
-    seconds=lambda params: params["bytes"] / 1e8,
-    plaintext_bits=lambda params: 8 * params["bytes"],
+    model=check_aes,
     defaults=_DEFAULTS,
-    why_absent={
-        "encrypt_kernels": "only a GPU has kernels to time",
-        "encrypt_pageable": "only a GPU tells pinned memory from ordinary memory",
-    },
-    references=(PAPER,),
-    device_seconds=lambda params: params["bytes"] / 4e8,
-    device_memory_bytes=lambda params: 4 * params["bytes"] + 2**26,
+    needs=Needs(
+        coefficients=lambda _: 1000,
+        memory_bytes=lambda params: 2 * params["bytes"] + 2**26,
+        seconds=lambda params: params["bytes"] / 1e8,
+        device_seconds=lambda params: params["bytes"] / 4e8,
+        device_memory_bytes=lambda params: 4 * params["bytes"] + 2**26,
+    ),
+    figures=Figures(
+        extra_operations=("encrypt_kernels", "encrypt_pageable"),
+        plaintext_bits=lambda params: 8 * params["bytes"],
+    ),
+    wording=Wording(
+        why_absent={
+            "encrypt_kernels": "only a GPU has kernels to time",
+            "encrypt_pageable": "only a GPU tells pinned memory from ordinary memory",
+        },
+        references=(PAPER,),
+    ),
 )

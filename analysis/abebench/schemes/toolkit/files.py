@@ -4,12 +4,20 @@ from dataclasses import replace
 
 from abebench.formats.record import Params, Record
 from abebench.policy.formula import MAX_LEAVES
-from abebench.schemes.base import AUTHORITY_NOTIONS, Metric, Resolved, Scheme
+from abebench.schemes.base import (
+    AUTHORITY_NOTIONS,
+    Figures,
+    Metric,
+    Needs,
+    Resolved,
+    Scheme,
+    Wording,
+)
 from abebench.schemes.pairing import bsw
 from abebench.schemes.pairing.family import CURVE_SECURITY
 from abebench.schemes.pairing.models.curves import CURVES
 from abebench.schemes.toolkit.family import DEFAULT_BYTES, PAPER
-from abebench.schemes.toolkit.models import files as model
+from abebench.schemes.toolkit.models.files import check_file
 from abebench.util.parsers import choice, integer, size_from
 
 _DEFAULTS: Params = {
@@ -39,27 +47,37 @@ SCHEME = Scheme(
         "notion": choice(*AUTHORITY_NOTIONS),
     },
     operations=("keygen", "encrypt", "decrypt"),
-    extra_operations=(
-        *(f"{op}_{phase}" for op in ("encrypt", "decrypt") for phase in _PHASES),
-        "openssl_enc",
-    ),
     solve=lambda given: Resolved(_DEFAULTS | given),
-    model=model.check_file,
-    coefficients=lambda _: 100_000,
-    memory_bytes=lambda _: 0,
-    disk_bytes=lambda params: params["bytes"] * (3 if params["via"] == "library" else 4),
-    seconds=lambda params: params["bytes"] / 5e7,
-    objects=("public_key", "secret_key", "file"),
-    metrics={f"memory.{op}": _command_memory(op) for op in ("encrypt", "decrypt", "openssl_enc")},
-    plaintext_bits=lambda params: 8 * params["bytes"],
+    model=check_file,
     defaults=_DEFAULTS,
-    why_absent={"openssl_enc": "openssl is timed only beside the commands, where it is installed"},
-    spoken={
-        "via=installed": "through the commands that users type",
-        "via=commands": "through the commands",
-        "via=library": "through the library",
-    },
-    references=(bsw.SOURCE, PAPER),
     security=replace(CURVE_SECURITY, notion="cpa", safe_notion="cca"),
     programs={"openssl": "openssl_enc"},
+    needs=Needs(
+        coefficients=lambda _: 100_000,
+        memory_bytes=lambda _: 0,
+        disk_bytes=lambda params: params["bytes"] * (3 if params["via"] == "library" else 4),
+        seconds=lambda params: params["bytes"] / 5e7,
+    ),
+    figures=Figures(
+        extra_operations=(
+            *(f"{op}_{phase}" for op in ("encrypt", "decrypt") for phase in _PHASES),
+            "openssl_enc",
+        ),
+        objects=("public_key", "secret_key", "file"),
+        metrics={
+            f"memory.{op}": _command_memory(op) for op in ("encrypt", "decrypt", "openssl_enc")
+        },
+        plaintext_bits=lambda params: 8 * params["bytes"],
+    ),
+    wording=Wording(
+        why_absent={
+            "openssl_enc": "openssl is timed only beside the commands, where it is installed"
+        },
+        spoken={
+            "via=installed": "through the commands that users type",
+            "via=commands": "through the commands",
+            "via=library": "through the library",
+        },
+        references=(bsw.SOURCE, PAPER),
+    ),
 )

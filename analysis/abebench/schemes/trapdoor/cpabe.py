@@ -2,7 +2,7 @@
 
 import functools
 
-from abebench.schemes.base import Compared, Scheme
+from abebench.schemes.base import Compared, Figures, Needs, Scheme, Wording
 from abebench.schemes.lattice.moduli import UNNAMED, coefficient_bytes
 from abebench.schemes.lattice.security import (
     ring_security,
@@ -19,7 +19,7 @@ from abebench.schemes.trapdoor.family import (
     formulas,
     setting_of,
 )
-from abebench.schemes.trapdoor.models import preimages as model
+from abebench.schemes.trapdoor.models.preimages import check_cpabe
 from abebench.schemes.trapdoor.solver import solve
 from abebench.util.parsers import integer
 
@@ -50,30 +50,33 @@ SCHEME = Scheme(
         "wildcards": integer(0, MAX_ATTRIBUTES),
     },
     operations=("setup", "keygen", "encrypt", "decrypt"),
-    objects=("master_key", "public_key", "secret_key", "ciphertext", "largest_ciphertext"),
     solve=functools.partial(solve, "lattice-cpabe"),
-    model=model.check_cpabe,
-    coefficients=lambda p: p["n"] * setting_of(p).m * (13 * p["attributes"] // 3 + 5),
-    # Timing holds two systems, three keys and three ciphertexts.
-    memory_bytes=lambda p: (
-        p["n"] * setting_of(p).m * (13 * p["attributes"] + 15) * coefficient_bytes(p)
-    ),
-    formulas={
-        **formulas(
-            "lattice-cpabe",
-            {
-                "secret_key": lambda s, reading: s.attributes * _row(s, reading),
-                "smallest_ciphertext": lambda s, reading: (s.attributes + 1) * _row(s, reading),
-                "largest_ciphertext": lambda s, reading: 2 * s.attributes * _row(s, reading),
-            },
-        ),
-        **ENCRYPTION_FORMULAS,
-    },
-    plaintext_bits=lambda p: p["n"],
-    assess=assess_noise,
+    model=check_cpabe,
     defaults={"base": DEFAULTS["base"], "attributes": 6, "wildcards": 0} | DEFAULTS,
     security=ring_security(variations=wider_bases, safe_notion="cca"),
-    unnamed=UNNAMED,
-    references=(PAPER,),
     compared=(Compared(("abe", "lattice-abe"), 50, "lattice CP-ABE", traits=_TRAITS),),
+    needs=Needs(
+        coefficients=lambda p: p["n"] * setting_of(p).m * (13 * p["attributes"] // 3 + 5),
+        # Timing holds two systems, three keys and three ciphertexts.
+        memory_bytes=lambda p: (
+            p["n"] * setting_of(p).m * (13 * p["attributes"] + 15) * coefficient_bytes(p)
+        ),
+    ),
+    figures=Figures(
+        objects=("master_key", "public_key", "secret_key", "ciphertext", "largest_ciphertext"),
+        formulas={
+            **formulas(
+                "lattice-cpabe",
+                {
+                    "secret_key": lambda s, reading: s.attributes * _row(s, reading),
+                    "smallest_ciphertext": lambda s, reading: (s.attributes + 1) * _row(s, reading),
+                    "largest_ciphertext": lambda s, reading: 2 * s.attributes * _row(s, reading),
+                },
+            ),
+            **ENCRYPTION_FORMULAS,
+        },
+        plaintext_bits=lambda p: p["n"],
+        assess=assess_noise,
+    ),
+    wording=Wording(unnamed=UNNAMED, references=(PAPER,)),
 )

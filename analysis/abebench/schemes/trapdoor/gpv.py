@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterator
 
 from abebench.formats.record import Params
-from abebench.schemes.base import Rating, Scheme, Solve
+from abebench.schemes.base import Figures, Needs, Rating, Scheme, Solve, Wording
 from abebench.schemes.lattice.moduli import UNNAMED, given_bits
 from abebench.schemes.lattice.security import (
     rate_attacks,
@@ -22,7 +22,7 @@ from abebench.schemes.trapdoor.family import (
     formulas,
     setting_of,
 )
-from abebench.schemes.trapdoor.models import preimages as model
+from abebench.schemes.trapdoor.models.preimages import check_gpv
 from abebench.schemes.trapdoor.solver import solve
 from abebench.security.estimator import sis
 
@@ -57,24 +57,25 @@ SCHEME = Scheme(
     title="GPV signatures",
     parameters=TRAPDOOR_PARAMETERS,
     operations=("keygen", "sign", "sign_offline", "sign_online", "verify"),
-    objects=("secret_key", "public_key", "signature"),
     solve=functools.partial(solve, "gpv"),
-    model=model.check_gpv,
-    coefficients=lambda p: 4 * p["n"] * setting_of(p).m,
-    formulas=formulas(
-        "gpv",
-        {
-            "secret_key": lambda s, _: 2 * s.digits,
-            "public_key": lambda s, _: s.m,
-            "signature": lambda s, _: s.m,
-        },
-        norm_bound=lambda s, _: s.norm_bound(),
-        spread_bits=lambda s, reading: math.log2(s.spread(reading.c0)),
-        nu=Setting.paper_norm,
-        forgery_delta=_forgery_delta,
-    ),
+    model=check_gpv,
     defaults=DEFAULTS,
     security=ring_security(_rate, _wider_moduli, notion="euf-cma", safe_notion="euf-cma"),
-    unnamed=UNNAMED,
-    references=(PAPER,),
+    needs=Needs(coefficients=lambda p: 4 * p["n"] * setting_of(p).m),
+    figures=Figures(
+        objects=("secret_key", "public_key", "signature"),
+        formulas=formulas(
+            "gpv",
+            {
+                "secret_key": lambda s, _: 2 * s.digits,
+                "public_key": lambda s, _: s.m,
+                "signature": lambda s, _: s.m,
+            },
+            norm_bound=lambda s, _: s.norm_bound(),
+            spread_bits=lambda s, reading: math.log2(s.spread(reading.c0)),
+            nu=Setting.paper_norm,
+            forgery_delta=_forgery_delta,
+        ),
+    ),
+    wording=Wording(unnamed=UNNAMED, references=(PAPER,)),
 )

@@ -2,7 +2,7 @@
 
 import functools
 
-from abebench.schemes.base import Scheme
+from abebench.schemes.base import Figures, Needs, Scheme, Wording
 from abebench.schemes.lattice.moduli import UNNAMED
 from abebench.schemes.lattice.security import (
     ring_security,
@@ -17,7 +17,7 @@ from abebench.schemes.trapdoor.family import (
     formulas,
     setting_of,
 )
-from abebench.schemes.trapdoor.models import preimages as model
+from abebench.schemes.trapdoor.models.preimages import check_ibe
 from abebench.schemes.trapdoor.solver import solve
 
 SCHEME = Scheme(
@@ -25,29 +25,34 @@ SCHEME = Scheme(
     title="Identity-based encryption",
     parameters=ENCRYPTION_PARAMETERS,
     operations=("setup", "keygen", "keygen_offline", "keygen_online", "encrypt", "decrypt"),
-    objects=("authority", "public_key", "secret_key", "ciphertext"),
     solve=functools.partial(solve, "ibe"),
-    model=model.check_ibe,
-    coefficients=lambda p: 5 * p["n"] * setting_of(p).m,
-    formulas={
-        **formulas(
-            "ibe",
-            {
-                "identity_key": lambda s, _: 1,
-                "secret_key": lambda s, _: s.m,
-                "ciphertext": lambda s, _: s.m + 1,
-            },
-        ),
-        **ENCRYPTION_FORMULAS,
-    },
-    plaintext_bits=lambda p: p["n"],
-    assess=assess_noise,
+    model=check_ibe,
     defaults=DEFAULTS,
     security=ring_security(variations=wider_bases, safe_notion="cca"),
-    unnamed=UNNAMED,
-    why_absent=dict.fromkeys(
-        ("keygen_offline", "keygen_online"),
-        "only our notion=cpa splits key generation; under cca its coins follow from the identity",
+    needs=Needs(coefficients=lambda p: 5 * p["n"] * setting_of(p).m),
+    figures=Figures(
+        objects=("authority", "public_key", "secret_key", "ciphertext"),
+        formulas={
+            **formulas(
+                "ibe",
+                {
+                    "identity_key": lambda s, _: 1,
+                    "secret_key": lambda s, _: s.m,
+                    "ciphertext": lambda s, _: s.m + 1,
+                },
+            ),
+            **ENCRYPTION_FORMULAS,
+        },
+        plaintext_bits=lambda p: p["n"],
+        assess=assess_noise,
     ),
-    references=(PAPER,),
+    wording=Wording(
+        unnamed=UNNAMED,
+        why_absent=dict.fromkeys(
+            ("keygen_offline", "keygen_online"),
+            "only our notion=cpa splits key generation; "
+            "under cca its coins follow from the identity",
+        ),
+        references=(PAPER,),
+    ),
 )

@@ -25,6 +25,10 @@ def _of_power(a: Fp12, k: int) -> Fp2:
 
 @dataclass(frozen=True)
 class Curve:
+    """A BN or BLS12 curve y^2 = x^3 + b with its twist, for the family's parameter z < 0."""
+
+    name: str
+    security_bits: int
     z: int
     p: int
     r: int
@@ -174,14 +178,19 @@ class Curve:
         return self.in_w(zip(_POWERS, zip(values[::2], values[1::2], strict=True), strict=True))
 
 
-def _bn(z: int) -> Curve:
+def _bn(name: str, bits: int, z: int, b: int) -> Curve:
     r = 36 * z**4 + 36 * z**3 + 18 * z**2 + 6 * z + 1
-    return Curve(z, r + 6 * z**2, r, b=2, is_bn=True)
+    return Curve(name, bits, z, r + 6 * z**2, r, b, is_bn=True)
 
 
-def _bls(z: int) -> Curve:
+def _bls12(name: str, bits: int, z: int, b: int) -> Curve:
     r = z**4 - z**2 + 1
-    return Curve(z, (z - 1) ** 2 * r // 3 + z, r, b=4, is_bn=False)
+    return Curve(name, bits, z, (z - 1) ** 2 * r // 3 + z, r, b, is_bn=False)
 
 
-CURVES = {"bn254": _bn(-(2**62 + 2**55 + 1)), "bls12-381": _bls(-0xD201000000010000)}
+# The first level is as rated by Barbulescu and Duquesne (2019). The second is nominal.
+_ALL = (
+    _bn("bn254", 100, -(2**62 + 2**55 + 1), 2),
+    _bls12("bls12-381", 128, -0xD201000000010000, 4),
+)
+CURVES = {curve.name: curve for curve in _ALL}

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterator
 from typing import Any
 
-from abebench.schemes.models import capsule as capsule_model
+from abebench.schemes.models.capsule import authority_digest, coins, expect_remade, frame, is_cca
 from abebench.schemes.models.oracle import Read
 from abebench.schemes.pairing.models.curves import CURVES, Fp12, Point
 from abebench.schemes.pairing.models.sharing import Matrix, policy_text
@@ -33,7 +33,7 @@ class EncryptionModel(abc.ABC):
         self.matrix, self.read = Matrix(keys, self.curve.r), self.curve.read_point
         self.p, self.q = self.read(keys["P"]), self.read(keys["Q"])
         self.tag = f"abebench {self.name}"
-        if capsule_model.is_cca(keys):
+        if is_cca(keys):
             self.tag += f" cca {keys['params']['curve']}"
         self._dice = random.Random(1)
         self._coins: Read | None = None
@@ -75,20 +75,20 @@ class EncryptionModel(abc.ABC):
 
     def trials(self, lines: Iterator[Fields]) -> Iterator[Fields]:
         """Passes them on. Under notion=cca, each must first follow from its plaintext."""
-        if not capsule_model.is_cca(self.keys):
+        if not is_cca(self.keys):
             yield from lines
             return
         params, family = self.keys["params"], self.name.removesuffix("-kp")
-        public = capsule_model.frame(f"{family} public key", params["curve"], self.public_fields())
-        authority = capsule_model.authority_digest(self.name, self.keys, public)
+        public = frame(f"{family} public key", params["curve"], self.public_fields())
+        authority = authority_digest(self.name, self.keys, public)
         texts = [policy_text(params)] if self.name == family else sorted(self.matrix.held)
         label = b"".join(map(counted, texts))
         for trial in lines:
-            self._coins = capsule_model.coins(authority, trial, self.encoded(trial["m"]), label)
+            self._coins = coins(authority, trial, self.encoded(trial["m"]), label)
             fields, mask = self.encrypt()
             self._coins = None
             for name, field in fields.items():
-                capsule_model.expect_remade(name, _numbers(trial[name]) == field)
+                expect_remade(name, _numbers(trial[name]) == field)
             m, masked = (self.curve.read_gt(trial[name]) for name in ("m", self.masked))
-            capsule_model.expect_remade(self.masked, self.curve.product(m, mask) == masked)
+            expect_remade(self.masked, self.curve.product(m, mask) == masked)
             yield trial

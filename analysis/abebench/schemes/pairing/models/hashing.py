@@ -103,7 +103,7 @@ def _by_three_candidates(curve: Curve, u: int) -> _Affine:
 
 def hash_to_curve(curve: Curve, tag: str, message: bytes) -> Point:
     """It leaves out the few values of u for which a map would divide by zero."""
-    to_curve = _by_three_candidates if curve.is_bn else _by_isogeny
+    to_curve = {"bn254": _by_three_candidates, "bls12-381": _by_isogeny}[curve.name]
     points = (to_curve(curve, u) for u in hash_to_field(tag, message, curve.p, 2))
     total = curve.add(*(((x, 0), (y, 0)) for x, y in points))
     return total if curve.is_bn else curve.multiply(1 - curve.z, total)

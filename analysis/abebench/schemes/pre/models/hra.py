@@ -11,8 +11,7 @@ from dataclasses import dataclass
 
 import gmpy2
 
-from abebench.schemes.models import oracle as oracle_model
-from abebench.schemes.models.oracle import Read, hash_to_ring, stream
+from abebench.schemes.models.oracle import Read, digest, gaussian, hash_to_ring, stream
 from abebench.schemes.models.ring import Poly, expect, expect_gaussian
 from abebench.schemes.pre.models.reencryption import Line, Model
 
@@ -32,7 +31,7 @@ def expect_flood(values: Poly, bits: int) -> None:
 
 
 def shake(domain: str, *parts: bytes) -> bytes:
-    return oracle_model.digest(f"abebench {domain}", b"".join(parts))
+    return digest(f"abebench {domain}", b"".join(parts))
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ class Capsules(Model):
         return self.ring.read(values + [0] * (self.ring.n - len(values)))
 
     def _errors(self, read: Read) -> Poly:
-        return [x % self.ring.q for x in oracle_model.gaussian(read, self.ring.n, self.sigma)]
+        return [x % self.ring.q for x in gaussian(read, self.ring.n, self.sigma)]
 
     def key_pair(self, seed: bytes, hop: int, nonce: bytes) -> KeyPair:
         nonce = nonce if hop == self.hops else _NO_NONCE

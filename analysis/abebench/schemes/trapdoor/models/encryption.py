@@ -5,7 +5,7 @@ from typing import Any
 
 import gmpy2
 
-from abebench.schemes.models import capsule as capsule_model
+from abebench.schemes.models.capsule import authority_digest, coins, expect_remade, frame
 from abebench.schemes.models.oracle import gaussian, scaled_element
 from abebench.schemes.models.ring import Poly, Ring
 
@@ -32,8 +32,8 @@ class Authority:
         text = f"n={ring.n} q={ring.q} base={params['base']} {widths}{more}"
         k = ring.q.bit_length()
         packed = (int(gmpy2.pack(a, k)).to_bytes(ring.n * k // 8, "little") for a in elements)
-        public = capsule_model.frame(f"{scheme} public key", text, b"".join(packed) + seed)
-        self.digest = capsule_model.authority_digest(scheme, keys, public)
+        public = frame(f"{scheme} public key", text, b"".join(packed) + seed)
+        self.digest = authority_digest(scheme, keys, public)
 
 
 class Capsule:
@@ -43,7 +43,7 @@ class Capsule:
         self.ring, self.sigma, self.trial = authority.ring, authority.sigma, trial
         bits = sum(bit << i for i, bit in enumerate(trial["mu"]))
         plaintext = bits.to_bytes(self.ring.n // 8, "little")
-        self.read = capsule_model.coins(authority.digest, trial, plaintext, label)
+        self.read = coins(authority.digest, trial, plaintext, label)
         self.s = scaled_element(self.read, self.ring.n, authority.primes)
 
     def noise(self, count: int) -> list[Poly]:
@@ -56,7 +56,7 @@ class Capsule:
         ring = self.ring
         terms = zip(row, noise or self.noise(len(row)), strict=True)
         remade = [ring.combine(ring.multiply(a, self.s), 1, e) for a, e in terms]
-        capsule_model.expect_remade(name, [*map(ring.read, masked)] == remade)
+        expect_remade(name, [*map(ring.read, masked)] == remade)
 
     def expect_c1(self, beta: Poly) -> None:
         (noise,) = self.noise(1)

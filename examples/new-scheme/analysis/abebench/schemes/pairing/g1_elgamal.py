@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from abebench.formats.record import Params
-from abebench.schemes.base import Resolved, Scheme
+from abebench.schemes.base import Figures, Needs, Resolved, Scheme
 from abebench.schemes.models.ring import expect
 from abebench.schemes.pairing.family import CURVE_SECURITY
 from abebench.schemes.pairing.models.curves import CURVES
@@ -30,10 +30,9 @@ SCHEME = Scheme(
     parameters={"curve": choice(*CURVES)},
     defaults=_DEFAULTS,
     operations=("encrypt", "decrypt"),
-    objects=("secret_key", "public_key", "ciphertext"),
     solve=lambda given: Resolved(_DEFAULTS | given),
     model=_check,
-    coefficients=lambda _: 1000,
-    memory_bytes=lambda _: 0,
     security=CURVE_SECURITY,
+    needs=Needs(coefficients=lambda _: 1000, memory_bytes=lambda _: 0),
+    figures=Figures(objects=("secret_key", "public_key", "ciphertext")),
 )

@@ -9,17 +9,6 @@ from abebench.schemes.base import Scheme
 from abebench.schemes.foreign import no_model
 from abebench.schemes.pairing.family import CURVE_SECURITY, cpabe_scheme
 
-# Ours in the same form: the module of abebench.crypto.baselines, and the class.
-BASELINES = {
-    "waters": ("waters", "Waters"),
-    "bsw": ("bsw", "Bsw"),
-    "fame": ("fame", "Fame"),
-    "fame-kp": ("fame", "FameKp"),
-    "fabeo": ("fabeo", "Fabeo"),
-    "fabeo-kp": ("fabeo", "FabeoKp"),
-    "rw13": ("rw13", "Rw13"),
-}
-
 
 def split_name(name: str) -> tuple[str, str] | None:
     """The file and the class."""
@@ -30,5 +19,5 @@ def split_name(name: str) -> tuple[str, str] | None:
 @functools.cache
 def class_scheme(name: str) -> Scheme:
     made = cpabe_scheme(name, "a user's own class", no_model, None)
-    counted = (*made.counted, "hash_to_g2")
-    return replace(made, security=CURVE_SECURITY, impl=PYTHON_IMPL, counted=counted)
+    figures = replace(made.figures, counted=(*made.figures.counted, "hash_to_g2"))
+    return replace(made, security=CURVE_SECURITY, impl=PYTHON_IMPL, figures=figures)
