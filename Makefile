@@ -18,6 +18,7 @@ HAS_HEADERS := import os, sys, sysconfig; sys.exit(not os.path.exists(sysconfig.
 INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 # Each step of a run starts Python anew. Pip would also compile the packages' tests, on one core.
 COMPILE := $(BIN)/python -m compileall -qq -j 0 -x '/(tests|mypyc?|pip)/' .venv/lib analysis || true
+LINK_COMMANDS := for name in setup keygen enc dec show; do ln -sf ../../scripts/cpabe $(BIN)/cpabe-$$name; done
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: reproduce test test-all test-full test-hpc benchmark image lint format install install-dev
@@ -33,8 +34,7 @@ test-all: test
 
 test-full: install-dev
 	@scripts/system-packages test-all
-	$(PYTEST) -m 'full and not last' $(ARGS)
-	$(BIN)/pytest -m last
+	$(PYTEST) -m full $(ARGS)
 
 test-hpc: install-dev
 	@scripts/system-packages hpc
@@ -80,11 +80,13 @@ $(BIN)/pip:
 
 .venv/run.stamp: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) .
+	@$(LINK_COMMANDS)
 	@$(COMPILE)
 	@touch $@
 
 .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
 	$(INSTALL) '.[dev]'
+	@$(LINK_COMMANDS)
 	@$(COMPILE)
 	@touch $@ .venv/run.stamp
 

@@ -19,4 +19,4 @@ dependencies:
   - gmp
   - pip:
       - --constraint ../constraints.txt
-      - --editable ..
+      - ..

@@ -13,13 +13,22 @@ export DEBIAN_FRONTEND=noninteractive PIP_NO_CACHE_DIR=1 CARGO_HOME=$home/scratc
 
 apt_install() { apt-get install -y -qq --no-install-recommends "$@" >/dev/null; }
 packages() { $home/source/scripts/system-packages --list "$@"; }
+tools=""
+add_tools() {
+  tools="$tools $(packages "$@")"
+  apt_install $tools
+}
 conda_install() { $home/scratch/venv/bin/python $home/source/containers/conda_install.py "$@"; }
 
 apt-get update -qq
 apt_install $(packages image)
 export PIP_CERT=/etc/ssl/certs/ca-certificates.crt SSL_CERT_FILE=/etc/ssl/certs/ca-certificates.crt
 python3 -m venv $home/venv
-pip install --quiet --constraint $home/source/constraints.txt "$home/source$([ "$cuda" = 0 ] || echo '[cuda]')"
+package=$(ls $home/source/*.whl 2>/dev/null) || {
+  package=$home/source
+  add_tools headers build
+}
+pip install --quiet --constraint $home/source/constraints.txt "$package"
 
 # The peers need a Python that Debian lacks, and a newer Rust.
 python3 -m venv --without-pip $home/scratch/venv
@@ -27,14 +36,13 @@ pip --python $home/scratch/venv/bin/python install --quiet py-rattler==0.30.0
 conda_install $home/python3.10 'python==3.10.22'
 PATH=$PATH:$home/python3.10/bin
 if ! abebench build --peers 2>/dev/null; then
-  tools=$(packages headers build peers)
-  apt_install $tools
+  add_tools headers build peers
   conda_install $home/scratch/rust 'rust==1.95.0'
   PATH=$PATH:$home/scratch/rust/bin abebench build --peers
-  apt-get purge -y -qq --autoremove $tools >/dev/null
-  find $home/build/*/target $home/build/*/cmake -type f ! -name 'abebench-*' ! -name 'cpabe-*' ! -name '_native.*.so' -delete
+  find $home/build/*/target -type f ! -name 'abebench-*' -delete
   rm -rf $home/build/*/target/release/deps
 fi
+apt-get purge -y -qq --autoremove $tools >/dev/null
 
 {
   cat $home/build/*/driver.json

@@ -1,14 +1,19 @@
 # Another project gets abebench::abebench from add_subdirectory() of this folder, or from
 # find_package(abebench) once it is installed.
 cmake_minimum_required(VERSION 3.20)
-project(abebench VERSION 0.1.0 LANGUAGES CXX)
+project(abebench VERSION 0.1.0 LANGUAGES NONE)
 
 option(ABEBENCH_STATIC "Link the driver statically" OFF)
 option(ABEBENCH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 option(ABEBENCH_CUDA "Build the CUDA back end, with the nvcc in CMAKE_CUDA_COMPILER or on PATH" OFF)
+option(ABEBENCH_PYTHON "Build the module of abebench.crypto" OFF)
 option(ABEBENCH_TESTS "Build the tests" OFF)
 option(ABEBENCH_INSTALL "Install the library, also as part of another project" ON)
 option(ABEBENCH_WERROR "Treat warnings as errors" $ENV{ABEBENCH_WERROR})
+
+# A project that only wants the library needs no JSON, and builds no program unless it names one.
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" own_build)
+include(cmake/packages.cmake)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT ABEBENCH_SANITIZE)
   set(CMAKE_BUILD_TYPE Release)
@@ -43,19 +48,13 @@ function(abebench_join_by_folder target)
   endforeach()
 endfunction()
 
-# A project that only wants the library needs no JSON, and builds no program unless it names one.
-if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
-  set(own_build ON)
+if(own_build)
   include(cmake/ccache.cmake)
   if(NOT ABEBENCH_STATIC)
     # The Python module links the driver's own objects. Hidden symbols keep their code as fast.
     set(CMAKE_POSITION_INDEPENDENT_CODE ON)
     set(CMAKE_CXX_VISIBILITY_PRESET hidden)
   endif()
-  find_package(nlohmann_json 3.10 REQUIRED)
-else()
-  set(own_build OFF)
-  find_package(nlohmann_json 3.10 QUIET)
 endif()
 
 include(cmake/library.cmake)
@@ -63,7 +62,12 @@ include(cmake/cuda.cmake)
 if(nlohmann_json_FOUND)
   include(cmake/programs.cmake)
 endif()
-if(ABEBENCH_INSTALL)
+if(ABEBENCH_PYTHON)
+  include(cmake/python.cmake)
+endif()
+if(SKBUILD AND own_build)
+  include(cmake/wheel.cmake)
+elseif(ABEBENCH_INSTALL)
   include(cmake/install.cmake)
 endif()
 if(ABEBENCH_TESTS)

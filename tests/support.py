@@ -3,6 +3,7 @@
 import copy
 import csv
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -13,6 +14,7 @@ from pathlib import Path
 import pytest
 
 from abebench.formats.layout import RunFiles
+from abebench.impls.build import get_driver
 from abebench.measuring.checks.verify import vector_lines
 from abebench.measuring.launch.process import ask
 from abebench.planning.config.experiment import load_experiment
@@ -57,6 +59,17 @@ def abebench(*arguments, status=0, **options):
     result = subprocess.run(command, capture_output=True, text=True, **options)
     assert result.returncode == status, result.stdout[-2000:] + result.stderr[-4000:]
     return result
+
+
+def build_wheel(source, folder):
+    """Builds the checkout first, so that ccache, where there is one, spares pip the compiling."""
+    assert get_driver("python-api").missing is None
+    pip = [sys.executable, "-m", "pip", "--quiet", "wheel", "--no-deps", "--no-build-isolation"]
+    subprocess.run(
+        [*pip, "-w", folder, source], env=os.environ | {"ABEBENCH_CUDA": "0"}, check=True
+    )
+    (wheel,) = folder.glob("*.whl")
+    return wheel
 
 
 class Smoke:

@@ -8,6 +8,13 @@ if(ABEBENCH_CUDA)
   if("$ENV{CUDAARCHS}" STREQUAL "")
     set(CMAKE_CUDA_ARCHITECTURES 90 75-real 80-real 86-real CACHE STRING "The GPUs to compile for")
   endif()
+  find_program(CMAKE_CUDA_COMPILER NAMES $ENV{CUDACXX} nvcc PATH_SUFFIXES nvidia/cu13/bin REQUIRED)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_FILE ${PROJECT_BINARY_DIR}/nvcc-version.txt)
+  execute_process(COMMAND ${CMAKE_CUDA_COMPILER} -x cu -c /dev/null -o /dev/null OUTPUT_QUIET ERROR_VARIABLE refusal)
+  if(refusal MATCHES "mathcalls.h.*rsqrt")
+    message(FATAL_ERROR "this nvcc and glibc 2.42 or newer declare rsqrt differently; set CUDACXX to "
+      "a newer nvcc, or use the CUDA image")
+  endif()
   # NVIDIA's wheels keep their libraries where their nvcc does not look.
   get_filename_component(nvcc_folder "${CMAKE_CUDA_COMPILER}" DIRECTORY)
   set(ENV{LIBRARY_PATH} "${nvcc_folder}/../lib:$ENV{LIBRARY_PATH}")

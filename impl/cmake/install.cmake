@@ -3,6 +3,9 @@ include(CMakePackageConfigHelpers)
 write_basic_package_version_file(abebench-config-version.cmake COMPATIBILITY AnyNewerVersion)
 
 install(TARGETS abebench EXPORT abebench-targets ARCHIVE DESTINATION lib)
+if(own_build)
+  install(TARGETS ${commands})
+endif()
 install(EXPORT abebench-targets NAMESPACE abebench:: DESTINATION lib/cmake/abebench)
 install(FILES cmake/abebench-config.cmake ${PROJECT_BINARY_DIR}/abebench-config-version.cmake
   DESTINATION lib/cmake/abebench)

@@ -1,9 +1,4 @@
 # The library, with its kernels for each back end of the CPU.
-set(OPENSSL_USE_STATIC_LIBS ${ABEBENCH_STATIC})
-find_package(OpenSSL 3.0 REQUIRED COMPONENTS Crypto)
-find_package(Threads REQUIRED)
-find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h REQUIRED)
-
 file(GLOB library_sources CONFIGURE_DEPENDS abebench/*/*.cpp abebench/rows/cpu/*.cpp)
 list(FILTER library_sources EXCLUDE REGEX "/cuda/[^/]+$")
 add_library(abebench STATIC ${library_sources})
@@ -19,6 +14,9 @@ file(CREATE_LINK ${PROJECT_SOURCE_DIR}/abebench ${PROJECT_BINARY_DIR}/include/ab
 target_include_directories(abebench PRIVATE ${PROJECT_SOURCE_DIR}
   INTERFACE $<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include> $<INSTALL_INTERFACE:include>)
 target_link_libraries(abebench PUBLIC OpenSSL::Crypto Threads::Threads)
+if(ABEBENCH_STATIC)
+  target_link_libraries(abebench PUBLIC -L${crypto_folder} ${crypto_needs})
+endif()
 
 # Every file in a simd/ folder is compiled once per back end, from Highway's headers alone.
 # Highway's own assertions, which an unoptimised build would turn on, need its library.

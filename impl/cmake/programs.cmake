@@ -3,17 +3,22 @@ if(NOT own_build)
   set(on_request EXCLUDE_FROM_ALL)
 endif()
 
-file(GLOB driver_sources CONFIGURE_DEPENDS driver/*.cpp driver/*/*.cpp tools/*.cpp)
-list(FILTER driver_sources EXCLUDE REGEX "/main.cpp$")
-add_library(abebench_driver STATIC ${on_request} ${driver_sources})
-target_include_directories(abebench_driver PUBLIC ${PROJECT_SOURCE_DIR})
-abebench_join_by_folder(abebench_driver ${driver_sources})
-target_compile_options(abebench_driver PRIVATE $<$<BOOL:${ABEBENCH_SANITIZE}>:-O0>)
+function(abebench_add_library name pattern)
+  file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+  add_library(${name} STATIC ${on_request} ${sources})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  abebench_join_by_folder(${name} ${sources})
+  target_compile_options(${name} PRIVATE $<$<BOOL:${ABEBENCH_SANITIZE}>:-O0>)
+endfunction()
+
+abebench_add_library(abebench_tools tools/*.cpp)
+target_link_libraries(abebench_tools PUBLIC abebench)
+abebench_add_library(abebench_driver driver/*/*.cpp)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 16)
   # It warns wrongly of each lambda in a template that calls through a constexpr pointer.
-  target_compile_options(abebench_driver PUBLIC -Wno-invalid-constexpr)
+  target_compile_options(abebench_tools PUBLIC -Wno-invalid-constexpr)
 endif()
-target_link_libraries(abebench_driver PUBLIC abebench nlohmann_json::nlohmann_json)
+target_link_libraries(abebench_driver PUBLIC abebench_tools nlohmann_json::nlohmann_json)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
 string(JOIN " " all_flags ${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${build_type}} ${flags})
@@ -25,9 +30,9 @@ set_source_files_properties(driver/protocol/provenance.cpp PROPERTIES COMPILE_DE
 set_source_files_properties(tools/command.cpp PROPERTIES COMPILE_DEFINITIONS
   "ABEBENCH_VERSION=\"${PROJECT_VERSION}\"")
 
-function(abebench_add_program name source)
+function(abebench_add_program name source library)
   add_executable(${name} ${on_request} ${source})
-  target_link_libraries(${name} PRIVATE abebench_driver abebench_cuda)
+  target_link_libraries(${name} PRIVATE ${library} abebench_cuda)
   if(ABEBENCH_STATIC AND ABEBENCH_CUDA)
     target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
   elseif(ABEBENCH_STATIC)
@@ -35,15 +40,16 @@ function(abebench_add_program name source)
   endif()
 endfunction()
 
-abebench_add_program(abebench-driver driver/main.cpp)
+abebench_add_program(abebench-driver driver/main.cpp abebench_driver)
 # For bundles: the same objects, with copies of the libraries that another machine may lack.
 function(abebench_add_bundled name)
   add_executable(${name} EXCLUDE_FROM_ALL driver/main.cpp ${ARGN})
   add_dependencies(${name} abebench-driver)
   target_include_directories(${name} PRIVATE $<TARGET_PROPERTY:abebench_driver,INCLUDE_DIRECTORIES>)
-  target_link_libraries(${name} PRIVATE -s $<TARGET_FILE:abebench_driver>)
+  target_link_libraries(${name} PRIVATE -s $<TARGET_FILE:abebench_driver> $<TARGET_FILE:abebench_tools>)
 endfunction()
-set(bundled_libraries $<TARGET_FILE:abebench> -l:libcrypto.a Threads::Threads dl)
+set(bundled_libraries $<TARGET_FILE:abebench> -l:libcrypto.a
+  -Wl,--push-state,-Bstatic ${crypto_needs} -Wl,--pop-state Threads::Threads dl)
 abebench_add_bundled(abebench-driver-static abebench/cuda/absent.cpp)
 target_link_libraries(abebench-driver-static PRIVATE -static ${bundled_libraries})
 if(ABEBENCH_CUDA)  # CUDA loads the GPU's driver, which needs a shared glibc.
@@ -54,11 +60,9 @@ if(ABEBENCH_CUDA)  # CUDA loads the GPU's driver, which needs a shared glibc.
 endif()
 
 foreach(command setup keygen enc dec show)
-  abebench_add_program(cpabe-${command} tools/commands/${command}.cpp)
-  if(own_build)
-    install(TARGETS cpabe-${command})
-  endif()
+  abebench_add_program(cpabe-${command} tools/commands/${command}.cpp abebench_tools)
+  list(APPEND commands cpabe-${command})
 endforeach()
 
 # Another project, such as the tests, can include this file to use the libraries where they are.
-export(TARGETS abebench abebench_cuda abebench_driver FILE abebench.cmake)
+export(TARGETS abebench abebench_cuda abebench_tools abebench_driver FILE abebench.cmake)

@@ -10,7 +10,7 @@ if [ ! -e unpacked ]; then
   set -- -qq -o APT::Architecture="$1" -o APT::Architectures="$1" -o APT::Sandbox::User="$(id -un)" \
     -o Dir::State::Lists="$PWD/lists" -o Dir::State::status="$PWD/status" -o Dir::Cache="$PWD/cache"
   apt-get "$@" update
-  apt-get "$@" download libssl-dev libgtest-dev libgmock-dev libhwy-dev nlohmann-json3-dev
+  apt-get "$@" download libssl-dev zlib1g-dev libzstd-dev libgtest-dev libgmock-dev libhwy-dev nlohmann-json3-dev
   for package in ./*.deb; do dpkg -x "$package" .; done
   rm -r ./*.deb lists cache status
   touch unpacked

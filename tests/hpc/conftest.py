@@ -8,6 +8,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from support import build_wheel
 
 from abebench.impls.build import get_driver
 from abebench.util.paths import ROOT, build_dir
@@ -52,13 +53,9 @@ def image(work):
     )
     settings = {"PATH": os.environ["PATH"], "HOME": str(home), "TMPDIR": str(home), "BASE": "base"}
     if not os.environ.get("ABEBENCH_FRESH_IMAGE"):
-        for impl in ("abebench", "tfhe-ntt", "mcl", "relic", "blst", "rabe", "python-api"):
-            programs = Path(get_driver(impl).command[-1])
-            for file in [
-                programs,
-                *programs.parent.glob("cpabe-*"),
-                build_dir() / impl / "driver.json",
-            ]:
+        settings["WHEEL"] = shutil.copy(build_wheel(ROOT, work), home)
+        for impl in ("tfhe-ntt", "mcl", "relic", "blst", "rabe"):
+            for file in [Path(get_driver(impl).command[-1]), build_dir() / impl / "driver.json"]:
                 copy = home / "builds" / file.relative_to(build_dir())
                 copy.parent.mkdir(parents=True, exist_ok=True)
                 shutil.copy(file, copy)

@@ -13,10 +13,11 @@ from support import abebench, read_csv, write
 from abebench.bundles import gpu_check
 from abebench.bundles.archive import as_folder
 from abebench.bundles.reading import Bundle
-from abebench.impls.native import cuda_options
+from abebench.impls.native import cuda_options, find_nvcc
 from abebench.util.host import has_gpu
 
 without_gpu = pytest.mark.skipif(has_gpu(), reason="is about a machine with no GPU")
+needs_nvcc = pytest.mark.skipif(not cuda_options(), reason="needs nvcc: make test CUDA=1")
 SANITIZERS = ("memcheck", "racecheck", "initcheck", "synccheck")
 
 
@@ -28,8 +29,8 @@ def with_tools(folder, tools):
     return {"PATH": f"{folder / 'bin'}:/usr/bin:/bin", "CUDA_HOME": str(folder)}
 
 
-def run_script(bundle, tools):
-    environment = with_tools(bundle.parent, tools)
+def run_script(bundle, tools, **limits):
+    environment = with_tools(bundle.parent, tools) | limits
     return subprocess.run(
         ["sh", bundle / "run.sh"], env=environment, capture_output=True, text=True
     )
@@ -92,6 +93,51 @@ def test_the_bundle_is_small_and_fails_with_no_device(bundle):
     assert (bundle / "abebench-driver").exists() == bool(cuda_options())
     result = run_script(bundle, {})
     assert result.returncode == 1 and "no CUDA device" in result.stderr
+
+
+@pytest.mark.full
+def test_a_bundle_with_no_driver_says_what_the_node_needs(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("abebench.impls.native.find_nvcc", lambda: None)
+    gpu_check.write_check_bundle(gpu_check.plan_check("smoke"), tmp_path)
+    said = capsys.readouterr().err
+    assert "has no driver" in said and "nvcc" in said and "libssl-dev" in said
+
+
+@needs_nvcc
+@pytest.mark.full
+def test_the_bundle_has_all_that_its_build_script_needs(bundle, tmp_path):
+    """CMake, make and the linker are real. Our sources are only preprocessed, to save minutes."""
+    write(tmp_path / "stub.cpp", "__attribute__((weak)) int main() {}")
+    subprocess.run(["c++", "-c", "stub.cpp"], cwd=tmp_path, check=True)
+    launcher = f"""
+        case "$*" in *CMakeFiles/abebench*) ;; *) exec "$@" ;; esac
+        for word; do [ "$last" = -o ] && object=$word; last=$word; done
+        case $1 in *nvcc) ;; *) "$@" -E || exit ;; esac
+        cp '{tmp_path}/stub.o' "$object"
+    """
+    environment = with_tools(tmp_path, {"nvidia-smi": "echo 9.0", "launcher": launcher})
+    environment |= {f"CMAKE_{each}_COMPILER_LAUNCHER": "launcher" for each in ("CXX", "CUDA")}
+    (bundle / "abebench-driver").unlink()
+    script = ["sh", bundle / "build.sh"]
+    subprocess.run(script, env=environment | {"CUDACXX": find_nvcc()}, check=True)
+    subprocess.run([bundle / "abebench-driver"], check=True)
+    read = "".join(file.read_text() for file in bundle.glob("build/**/*.o.d"))
+    for header in ("hwy/highway.h", "nlohmann/json.hpp"):
+        assert f"bundle/headers/include/{header}" in read and f"/usr/include/{header}" not in read
+    assert "sm_90" in (bundle / "build/CMakeFiles/abebench_cuda.dir/flags.make").read_text()
+
+
+@needs_nvcc
+@without_gpu
+@pytest.mark.full
+def test_the_driver_runs_where_the_nodes_glibc_cannot_start_it(bundle):
+    driver = bundle / "abebench-driver"
+    driver.write_bytes(driver.read_bytes().replace(b"/ld-linux", b"/ld-older", 1))
+    assert "no CUDA device" in run_script(bundle, {}).stderr
+    job = b'{"schema":1,"task":"describe"}'
+    result = subprocess.run([driver], input=job, env={"LD_DEBUG": "libs"}, capture_output=True)
+    assert b'"backends"' in result.stdout
+    assert bytes(bundle / "glibc/libc.so.6") in result.stderr
 
 
 @pytest.mark.full
@@ -172,7 +218,12 @@ def test_an_archive_of_other_things_is_refused(tmp_path, name, count, message):
 
 
 def mock_node(
-    folder, device="ok", digest="same", times="ok", sanitizer="cat checks/device-small.txt"
+    folder,
+    device="ok",
+    digest="same",
+    times="ok",
+    sanitizer="cat checks/device-small.txt",
+    **limits,
 ):
     """Runs the script with a driver that only says what it is told to. Returns the steps."""
     gpu_check._write_steps(gpu_check.plan_check("smoke"), folder / "bundle")
@@ -184,12 +235,12 @@ def mock_node(
             *check-device*) echo '{{"status":"{device}"}}' ;;
             *'"cuda"'*'"digest"'*) echo '{{"digest":"{digest}"}}' ;;
             *'"digest"'*) echo '{{"digest":"same"}}' ;;
-            *) echo '{{"status":"{times}"}}' ;;
+            *) echo '{{"status":"'{times}'"}}' ;;
           esac
         done
     """
     write(folder / "bundle/abebench-driver", driver)
-    result = run_script(folder / "bundle", {"compute-sanitizer": sanitizer})
+    result = run_script(folder / "bundle", {"compute-sanitizer": sanitizer}, **limits)
     return result.returncode, steps(result.stdout)
 
 
@@ -213,6 +264,12 @@ def test_each_step_can_fail(tmp_path, fault, step):
         assert status == 1 and said[step].startswith("FAILED") and step in faults
     else:
         assert (status, faults, said["memcheck"]) == (0, [], "passed")
+
+
+def test_the_times_have_a_limit_and_come_after_the_sanitizers(tmp_path):
+    status, said = mock_node(tmp_path, times="$(sleep 600)", TIMES_S="1")
+    assert status == 1 and "not finished in 1 seconds" in said["times"]
+    assert list(said)[-6:] == [*SANITIZERS, "times", "profile"]
 
 
 def test_a_check_that_was_cut_short_has_not_passed(tmp_path):

@@ -1,20 +1,24 @@
 """The package as a user installs it: outside the checkout, and used from any folder."""
 
+import json
 import os
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tarfile
 import venv
 
 import pytest
-from support import needs, write
+from support import build_wheel, needs, read_csv, write
 
-from abebench.util.paths import ROOT, build_dir
+from abebench.util.paths import ROOT
 
-pytestmark = pytest.mark.full
-
-PIP = [sys.executable, "-m", "pip", "--quiet"]
+pytestmark = [
+    pytest.mark.full,
+    needs("git"),
+    pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout"),
+]
 
 
 def snapshot(folder):
@@ -35,44 +39,72 @@ def repository(tmp_path_factory):
     return folder
 
 
-@needs("git")
-@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="needs a git checkout")
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_an_installed_package_works_in_any_folder(driver, repository, tmp_path, source):
-    """To save minutes, it borrows our dependencies, and our build of the same sources."""
+def test_an_sdist_has_every_committed_file(repository, tmp_path):
+    script = f"import scikit_build_core.build as b; b.build_sdist({str(tmp_path)!r})"
+    subprocess.run([sys.executable, "-c", script], cwd=repository, check=True)
+    with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as sdist:
+        held = {name.partition("/")[2] for name in sdist.getnames()}
+    committed = subprocess.check_output(["git", "ls-files", "-z"], cwd=repository, text=True)
+    assert set(committed.split("\0")[:-1]) - held == set()
+
+
+def test_a_wheel_from_a_git_url_works_in_any_folder_with_no_compiler(driver, repository, tmp_path):
+    """To save minutes, it borrows our dependencies."""
     home, folder = tmp_path / "an environment", tmp_path / "a folder"
     venv.create(home, symlinks=True)
     (packages,) = home.glob("lib/*/site-packages")
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
-    alone = ["--no-deps", "--no-build-isolation"]
-    package = f"git+{repository.as_uri()}"
-    if source == "wheel":
-        subprocess.run([*PIP, "wheel", *alone, "--wheel-dir", tmp_path, repository], check=True)
-        (package,) = tmp_path.glob("*.whl")
-    subprocess.run(
-        [*PIP, "--python", home / "bin/python", "install", "--ignore-installed", *alone, package],
-        check=True,
-    )
+    wheel = build_wheel(f"git+{repository.as_uri()}", tmp_path)
+    pip = [sys.executable, "-m", "pip", "--quiet", "--python", home / "bin/python"]
+    subprocess.run([*pip, "install", "--ignore-installed", "--no-deps", wheel], check=True)
+    assert (home / "bin/cpabe-enc").read_bytes().startswith(b"\x7fELF")
+    assert (packages / "abebench/crypto/_native.pyi").exists()
 
-    before = snapshot(home)
+    folder.mkdir()
+    shutil.copy(ROOT / "examples/fabesa.py", folder)
+    sweeps = ["scheme: gpv, n: [64, 128]", "scheme: waters, impl: python-api"]
+    tables = ", ".join(f"{{name: t{i}, sweep: {{{sweep}}}}}" for i, sweep in enumerate(sweeps))
+    write(folder / "mine.yaml", f"tables: [{tables}]")
     script = """
-        python -c 'from abebench.util.paths import INSTALLED; assert INSTALLED'
         abebench run --preset smoke -- --dry-run
         abebench run --preset smoke --config mine.yaml
         abebench compare reference reference
         abebench audit fabesa.py:Fabesa
+        abebench measure cpabe-file via=installed --preset smoke --json >record.json
         python -c 'from abebench.crypto import scheme; scheme("fabeo").setup()'
         cpabe-setup && cpabe-keygen pub_key master_key a && echo text > 'a file'
         cpabe-enc pub_key 'a file' a && cpabe-dec -o opened pub_key priv_key 'a file.cpabe'
     """
-    folder.mkdir()
-    shutil.copy(ROOT / "examples/fabesa.py", folder)
-    assert (packages / "abebench/crypto/_native.pyi").exists()
-    write(folder / "mine.yaml", "tables: [{name: t, sweep: {scheme: gpv, n: [64, 128]}}]")
     settings = {
         "PATH": f"{home / 'bin'}:{os.environ['PATH']}",
-        "ABEBENCH_BUILD_DIR": str(build_dir()),
+        "CXX": "no-compiler",
+        "ABEBENCH_CUDA": "0",
+        "ABEBENCH_BUILD_DIR": str(tmp_path / "build"),
     }
+    before = snapshot(home)
     subprocess.run(["sh", "-ec", script], cwd=folder, env=os.environ | settings, check=True)
     assert (folder / "opened").read_text() == "text\n"
-    assert (folder / "results/smoke/report/index.html").exists() and snapshot(home) == before
+    assert (folder / "results/smoke/report/index.html").exists()
+    assert snapshot(home) == before and not (tmp_path / "build").exists()
+    cells = read_csv(folder / "paper-tables/smoke/mine/t1.csv")
+    assert {cell["status"] for cell in cells} == {"measured"}
+    record = json.loads((folder / "record.json").read_text())
+    assert record["status"] == "ok" and driver.sources.startswith(record["provenance"]["sources"])
+
+
+def test_a_checkouts_command_builds_only_after_a_change(tmp_path):
+    """A mock of Python notes each build, and stands for it."""
+    for name in ("scripts", "impl", ".venv/bin", "build/abebench/cmake"):
+        (tmp_path / name).mkdir(parents=True)
+    command, source = tmp_path / ".venv/bin/cpabe-enc", write(tmp_path / "impl/a.cpp", "first")
+    command.symlink_to(shutil.copy(ROOT / "scripts/cpabe", tmp_path / "scripts"))
+    build = "echo built; cd build/abebench; touch driver.json; ln -sf /bin/echo cmake/cpabe-enc"
+    write(tmp_path / ".venv/bin/python", f"#!/bin/sh\n{build}").chmod(0o755)
+
+    def call():
+        return subprocess.check_output([command, "a  b"], cwd=tmp_path, env={}, text=True)
+
+    assert [call(), call()] == ["built\na  b\n", "a  b\n"]
+    while source.stat().st_ctime_ns <= (tmp_path / "build/abebench/driver.json").stat().st_mtime_ns:
+        os.utime(write(source, "restored"), (0, 0))
+    assert call() == "built\na  b\n"

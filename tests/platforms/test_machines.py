@@ -4,6 +4,7 @@ import errno
 import os
 import subprocess
 import sys
+import time
 import tomllib
 from pathlib import Path
 
@@ -14,9 +15,8 @@ from abebench import cli
 from abebench.cli import doctor
 from abebench.formats.layout import RunFiles
 from abebench.impls import build, native
-from abebench.impls.peers import openfhe
 from abebench.impls.registry import RECIPES
-from abebench.impls.sources import PEERS, sources
+from abebench.impls.sources import PEERS, Recipe, run, sources
 from abebench.measuring.launch import provenance
 from abebench.measuring.launch.container import Container
 from abebench.util.errors import InputError, JobError
@@ -39,7 +39,6 @@ def compiler(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ABEBENCH_BUILD_DIR", str(tmp_path / "build"))
     monkeypatch.setattr(native, "_compile", compile_)
-    monkeypatch.setattr(native, "conda_options", list)
     monkeypatch.setattr(native, "cuda_options", lambda: ["-DABEBENCH_CUDA=ON"])
     return refused
 
@@ -86,7 +85,7 @@ def test_a_file_system_without_locks_builds_and_runs(compiler, monkeypatch, code
 def test_a_colleagues_lock_is_only_read_and_still_holds(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("os.access", lambda path, _: Path(path).name != ".lock")
-    script = "from abebench.workflow import *; held = lock_run(RunFiles('r')); print(); input()"
+    script = "from abebench.workflow.run import *; held = lock_run(RunFiles('r')); print(); input()"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-uc", script], **pipes) as holder:
         holder.stdout.readline()
@@ -144,19 +143,68 @@ def test_each_container_program_gets_the_variables_that_it_reads(tmp_path, monke
     assert provenance._container()["container"] == "image"
 
 
-def test_openfhe_takes_the_first_wheel_that_loads(tmp_path, monkeypatch):
-    loads, tried = {"3.12"}, []
+def test_openfhe_names_the_python_and_the_glibc_that_it_needs(tmp_path):
+    with pytest.raises(JobError, match=r"needs Python 3\.10, and glibc 2\.34 or newer; false fail"):
+        RECIPES["openfhe"].build(tmp_path, "false")
 
-    def install(_, __, version):
-        tried.append(version)
-        if version not in loads:
-            raise JobError("no such Python")
 
-    monkeypatch.setattr(openfhe, "_install_openfhe", install)
-    assert RECIPES["openfhe"].build(tmp_path, "uv") and tried == ["3.10", "3.12"]
-    loads.clear()
-    with pytest.raises(JobError, match=r"Python 3\.10 and glibc 2\.34 or newer, no such Python"):
-        RECIPES["openfhe"].build(tmp_path, "uv")
+def test_a_qemu_without_plug_ins_is_refused_with_the_cause(tmp_path):
+    qemu = write(tmp_path / "qemu", '#!/bin/sh\n[ "$1" = --version ] && echo version 7.2.0')
+    qemu.chmod(0o755)
+    with pytest.raises(JobError, match="a QEMU that loads plug-ins"):
+        native.Target("armv7", "", "", (str(qemu),))._counter_options(tmp_path)
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    """A peer whose build is `make` copying one source. With it comes a list of things to do as
+    a build ends."""
+    source = write(tmp_path / "source.txt", "first")
+    write(tmp_path / "Makefile", f"out/copy: {source}\n\tmkdir -p out; cp $< $@")
+    afterwards = []
+
+    def make(folder, _):
+        run(folder, ["make", "-C", folder, "-f", tmp_path / "Makefile"])
+        if afterwards:
+            afterwards.pop()()
+        return [str(folder / "out/copy")]
+
+    monkeypatch.setenv("ABEBENCH_BUILD_DIR", str(tmp_path / "build"))
+    monkeypatch.setitem(RECIPES, "copy", Recipe(lambda: "make", "make", make))
+    monkeypatch.setattr(build, "sources", lambda _: [source])
+    return source, afterwards
+
+
+def built_text():
+    return Path(build.get_driver("copy").command[0]).read_text()
+
+
+def test_an_edit_is_built_even_with_an_old_timestamp(project, tmp_path):
+    source, _ = project
+    assert built_text() == "first"
+    kept = write(tmp_path / "build/copy/out/another object", "")
+    later = time.time() + 1
+    os.utime(write(source, "second"), (later, later))
+    assert built_text() == "second" and kept.exists()
+    os.utime(write(source, "restored"), (0, 0))
+    assert built_text() == "restored"
+
+
+def test_an_edit_during_a_build_is_built_too(project):
+    source, afterwards = project
+    afterwards.append(lambda: os.utime(write(source, "second"), (0, 0)))
+    assert built_text() == "second" and build.built("copy")
+
+
+def test_the_files_of_a_killed_build_are_not_trusted(project, tmp_path):
+    def kill():
+        write(tmp_path / "build/copy/out/copy", "half")
+        raise KeyboardInterrupt
+
+    project[1].append(kill)
+    with pytest.raises(KeyboardInterrupt):
+        built_text()
+    assert built_text() == "first"
 
 
 @pytest.mark.parametrize("peer", [main.parents[1].name for main in PEERS.glob("*/src/main.rs")])

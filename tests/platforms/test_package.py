@@ -5,8 +5,10 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import FIXTURES, write
+from support import write
 
+from abebench.impls.native import configure
+from abebench.util.errors import JobError
 from abebench.util.paths import IMPL, ROOT
 
 pytestmark = pytest.mark.full
@@ -21,12 +23,12 @@ PROJECT = """
     add_library(other INTERFACE IMPORTED)
     target_include_directories(other INTERFACE other)
     add_library(kernels_portable INTERFACE)
-    add_executable(new new.cpp "%s")
-    target_link_libraries(new PRIVATE abebench::abebench other)
-    add_executable(old old.cpp)
-    target_link_libraries(old PRIVATE abebench::abebench)
+    add_executable(erratum hidden.cpp "%s")
+    target_link_libraries(erratum PRIVATE abebench::abebench other)
+    add_executable(headers headers.cpp)
+    target_link_libraries(headers PRIVATE abebench::abebench)
 """
-NEW = """
+HIDDEN = """
     #include "abebench/core/error.h"
     #include "core/error.h"
     static_assert(kTheirs == 1);
@@ -34,7 +36,7 @@ NEW = """
     #error the library shows more than abebench/
     #endif
 """
-OLD = """
+ROUND_TRIP = """
     using namespace abebench;
     int main() {
       const bv_pre::Params params(std::make_shared<Ring>(RingSpec::with_bits(512, 18)), {});
@@ -51,17 +53,18 @@ def cmake(*arguments, fails=False):
     return result.stderr
 
 
-def build_and_run(folder, how, old_headers, *options):
+def build_and_run(folder, how, headers, *options):
     """Gives what the erratum's program prints."""
     (folder / "other/core").mkdir(parents=True)
     write(folder / "other/core/error.h", "constexpr int kTheirs = 1;")
     write(folder / "CMakeLists.txt", PROJECT % (how, ROOT / "errata/pre_delegation.cpp"))
-    write(folder / "new.cpp", NEW)
-    write(folder / "old.cpp", "".join(f'#include "{name}"\n' for name in old_headers) + OLD)
+    write(folder / "hidden.cpp", HIDDEN)
+    includes = "".join(f'#include "abebench/{name}"\n' for name in headers)
+    write(folder / "headers.cpp", includes + ROUND_TRIP)
     cmake("-S", folder, "-B", folder / "build", *options)
     cmake("--build", folder / "build", "--parallel", os.cpu_count())
-    subprocess.run([folder / "build/old"], check=True)
-    return subprocess.check_output([folder / "build/new"], text=True)
+    subprocess.run([folder / "build/headers"], check=True)
+    return subprocess.check_output([folder / "build/erratum"], text=True)
 
 
 @pytest.fixture(scope="module")
@@ -82,9 +85,8 @@ def test_find_package(prefix, tmp_path):
 
 
 def test_add_subdirectory_builds_only_the_library(prefix, tmp_path):
-    old = set((FIXTURES / "includes-v1.txt").read_text().split()) & set(installed(prefix))
     how = f'add_subdirectory("{IMPL}" abebench)'
-    assert "secret key" in build_and_run(tmp_path, how, [*sorted(old), "pairing/curves.h"])
+    assert "secret key" in build_and_run(tmp_path, how, [*installed(prefix), "pairing/curves.h"])
     assert not list(tmp_path.glob("build/abebench/*driver*"))
 
 
@@ -92,6 +94,45 @@ def test_add_subdirectory_needs_no_json(tmp_path):
     lines = ["cmake_minimum_required(VERSION 3.20)", "project(user LANGUAGES CXX)"]
     write(tmp_path / "CMakeLists.txt", "\n".join([*lines, f'add_subdirectory("{IMPL}" abebench)']))
     cmake("-S", tmp_path, "-B", tmp_path / "build", "-DCMAKE_DISABLE_FIND_PACKAGE_nlohmann_json=ON")
+
+
+def test_missing_packages_are_named_together(tmp_path):
+    """An empty root stands for a machine that has a compiler and nothing else."""
+    modes = [f"-DCMAKE_FIND_ROOT_PATH_MODE_{kind}=ONLY" for kind in ("INCLUDE", "PACKAGE")]
+    with pytest.raises(JobError) as error:
+        configure(tmp_path, [f"-DCMAKE_FIND_ROOT_PATH={tmp_path}", *modes, "-DABEBENCH_PYTHON=ON"])
+    assert "install libssl-dev libhwy-dev nlohmann-json3-dev python3-dev (see" in str(error.value)
+    assert "CMake Error" not in str(error.value)
+
+
+def test_a_missing_compiler_is_named(tmp_path, monkeypatch):
+    monkeypatch.setenv("CXX", "no-compiler -m64")
+    with pytest.raises(JobError, match=r"install g\+\+, as there is no compiler `no-compiler`"):
+        configure(tmp_path, [])
+
+
+def test_an_nvcc_that_clashes_with_glibc_is_explained(tmp_path):
+    refusal = "/usr/include/bits/mathcalls.h(206): error: exception specification of rsqrt"
+    write(tmp_path / "nvcc", f"#!/bin/sh\necho '{refusal}' >&2; exit 1").chmod(0o755)
+    with pytest.raises(JobError, match=r"glibc 2\.42 .* set CUDACXX"):
+        configure(tmp_path, ["-DABEBENCH_CUDA=ON", f"-DCMAKE_CUDA_COMPILER={tmp_path}/nvcc"])
+
+
+@pytest.mark.parametrize(
+    ("static", "target"), [("ON", "abebench-driver"), ("OFF", "abebench-driver-static")]
+)
+def test_a_static_link_has_what_libcrypto_needs(tmp_path, monkeypatch, static, target):
+    answer = 'case "$*" in *--static*libcrypto.pc) echo -lcrypto -lz -ldl -lzstd ;; esac'
+    write(tmp_path / "pkg-config", f"#!/bin/sh\n{answer}").chmod(0o755)
+    monkeypatch.setenv("PATH", f"{tmp_path}:{os.environ['PATH']}")
+    tree = configure(tmp_path, [f"-DABEBENCH_STATIC={static}"]).parent
+    link = (tree / f"CMakeFiles/{target}.dir/link.txt").read_text()
+    assert "-lz -lzstd" in link.partition("libcrypto.a")[2]
+
+
+def test_the_commands_do_not_link_the_driver(driver):
+    link = (Path(driver.command[0]).parent / "CMakeFiles/cpabe-enc.dir/link.txt").read_text()
+    assert "libabebench_tools.a" in link and "libabebench_driver.a" not in link
 
 
 def test_a_newer_version_is_refused(prefix, tmp_path):

@@ -25,13 +25,12 @@ from support import (
 
 from abebench.formats.layout import RunFiles
 from abebench.formats.plan import Group
-from abebench.impls.build import get_driver
 from abebench.measuring.rounds import measure_group
 from abebench.reporting.results import claims
 from abebench.reporting.results.experiment import load_results
 from abebench.reporting.text import spreadsheet
 from abebench.stats.intervals import Estimate
-from abebench.util.paths import ROOT, build_dir
+from abebench.util.paths import ROOT
 
 pytestmark = pytest.mark.usefixtures("driver")
 
@@ -81,18 +80,17 @@ def test_a_run_redoes_only_what_a_change_affects(tmp_path):
     }
 
 
-@pytest.mark.last
 @pytest.mark.full
-def test_a_changed_source_reruns_what_depends_on_it(tmp_path, request):
-    # The copy builds in our own folder, which saves a whole build. The edit is undone afterwards.
-    request.addfinalizer(lambda: get_driver("abebench"))
+def test_a_changed_source_reruns_what_depends_on_it(driver, tmp_path):
+    """The copy has a build of its own, which ccache takes from that of `driver`."""
     copy = tmp_path / "checkout"
     for name in ("analysis", "configs", "impl"):
         shutil.copytree(ROOT / name, copy / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "Snakefile", copy)
     env = os.environ | {
         "PYTHONPATH": str(copy / "analysis"),
-        "ABEBENCH_BUILD_DIR": str(build_dir()),
+        "ABEBENCH_BUILD_DIR": str(copy / "build"),
+        "ABEBENCH_CUDA": "0",
     }
 
     def append(name, text):

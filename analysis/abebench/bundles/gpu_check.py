@@ -11,7 +11,9 @@ from pathlib import Path
 
 from abebench.bundles.jobs import vector_jobs
 from abebench.bundles.writing import (
+    GPU_SCRIPTS,
     TIMING_SCRIPT,
+    copy_driver,
     copy_script,
     make_manifest,
     require_unused,
@@ -36,7 +38,6 @@ from abebench.util.host import has_gpu
 from abebench.util.paths import CONFIGS, IMPL
 
 ARCHIVE = "gpu-check.tar.gz"
-_SCRIPTS = Path(__file__).with_name("gpu")
 
 
 def plan_check(preset: str) -> Manifest:
@@ -61,15 +62,15 @@ def _write_steps(manifest: Manifest, folder: Path) -> None:
         both = (json.dumps(job | {"backend": backend}) + "\n" for backend in ("cuda", None))
         write_atomically(folder / "jobs" / f"same-bytes-{scheme}.jsonl", "".join(both))
     copy_script(TIMING_SCRIPT, folder / "times.sh")
-    copy_script(_SCRIPTS / "run.sh", folder / "run.sh")
+    copy_script(GPU_SCRIPTS / "run.sh", folder / "run.sh")
 
 
 def _copy_sources(folder: Path) -> None:
-    """With the two libraries of headers, which a node is unlikely to have."""
+    """Copies our sources, and the two libraries of headers that a node is unlikely to have."""
     for file in sources(OWN_IMPL):
         write_atomically(folder / "source" / file.relative_to(IMPL), file.read_bytes())
     with tempfile.TemporaryDirectory() as scratch:
-        cache = native.configure(Path(scratch), IMPL, native.conda_options()).read_text()
+        cache = native.configure(Path(scratch), []).read_text()
     found = dict(re.findall(r"^(\w+):PATH=(.*)$", cache, re.MULTILINE))
     package = Path(found["nlohmann_json_DIR"])
     for source, place in [
@@ -78,26 +79,28 @@ def _copy_sources(folder: Path) -> None:
         (package, "share/cmake/nlohmann_json"),
     ]:
         shutil.copytree(source, folder / "headers" / place)
-    copy_script(_SCRIPTS / "build.sh", folder / "build.sh")
+    copy_script(GPU_SCRIPTS / "build.sh", folder / "build.sh")
 
 
 def write_check_bundle(manifest: Manifest, folder: Path) -> None:
-    """It has a driver if this machine can build one for x86-64, and the sources in any case."""
+    """Writes the sources, and a driver if this machine can build one for x86-64."""
     require_unused(folder)
-    driver = None
-    if platform.machine() == "x86_64" and native.cuda_options():
-        try:
-            driver = static_driver("cuda")
-        except JobError as error:
-            print(f"warning: the node must build the driver, since {error}", file=sys.stderr)
     _copy_sources(folder)
     _write_steps(manifest, folder)
-    if driver:
-        shutil.copy(driver, folder / "abebench-driver")
+    try:
+        if platform.machine() != "x86_64":
+            raise JobError("this machine is no x86-64")
+        copy_driver(static_driver("cuda"), folder, "cuda")
+    except JobError as error:
+        print(
+            f"warning: the bundle has no driver, since {error}. The node must build one, "
+            "with nvcc, CMake, a C++20 compiler and OpenSSL's headers (libssl-dev)",
+            file=sys.stderr,
+        )
 
 
 def device_driver() -> Path:
-    """Raises JobError with the cause, and before any build if it can."""
+    """Finds a driver that can use this machine's GPU. Without a GPU, it fails before any build."""
     if not has_gpu():
         raise JobError(
             "no CUDA device: this machine has no NVIDIA GPU, or no driver for one. "
@@ -113,7 +116,7 @@ def device_driver() -> Path:
 
 
 def check_here(manifest: Manifest, driver: Path, folder: Path) -> Path:
-    """Returns the archive, whose summary says whether a step failed."""
+    """Runs the check, and returns its archive, whose summary says whether a step failed."""
     for group in manifest.groups[GPU_CHECK].values():
         for point in group.points:
             try:

@@ -7,6 +7,7 @@
 set -eu
 cd "$(dirname "$0")"
 chmod +x abebench-driver 2>/dev/null || true
+[ ! -d glibc ] || sh glibc/use.sh
 mkdir -p records
 # Phones have no /tmp, and on boards it is often in memory.
 export TMPDIR="${TMPDIR:-$PWD}"

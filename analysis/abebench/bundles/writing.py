@@ -1,9 +1,11 @@
-"""`abebench bundle`."""
+"""Writes a bundle: a folder that measures on a machine with no Python."""
 
 import json
 import platform
+import re
 import secrets
 import shutil
+import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -23,12 +25,17 @@ from abebench.util.files import write_atomically
 
 TARGETS = ("x86_64", "aarch64", "armv7", "cuda")
 TIMING_SCRIPT = Path(__file__).with_name("run.sh")
+GPU_SCRIPTS = Path(__file__).with_name("gpu")
 
 
 def static_driver(target: str) -> Path:
+    """Builds a driver that needs no library of the target's, but glibc for CUDA."""
     if target == "cuda":
         if not native.cuda_options():
-            raise JobError("a CUDA bundle needs nvcc: run make install CUDA=1")
+            raise JobError(
+                "a CUDA driver needs nvcc: run `make install CUDA=1`, "
+                "or install the package with its `cuda` extra"
+            )
         if failure := get_driver(OWN_IMPL).cuda_failure:
             raise JobError(failure)
         return build_target("abebench-driver-cuda")
@@ -86,6 +93,21 @@ def copy_script(script: Path, to: Path) -> None:
     to.chmod(0o755)
 
 
+def copy_driver(driver: Path, folder: Path, target: str) -> None:
+    """Copies the driver into a bundle. One for CUDA brings our glibc, for nodes with an older."""
+    shutil.copy(driver, folder / "abebench-driver")
+    if target != "cuda":
+        return
+    listed = subprocess.check_output(["ldd", driver], text=True)
+    libraries = [Path(name) for name in re.findall(r"(/.+) \(0x", listed)]
+    libc = next(file for file in libraries if file.name == "libc.so.6")
+    (folder / "glibc").mkdir()
+    # The GPU's own driver asks for the last three, which must come from the same glibc.
+    for file in [*libraries, *map(libc.with_name, ["libdl.so.2", "libpthread.so.0", "librt.so.1"])]:
+        shutil.copy(file, folder / "glibc")
+    copy_script(GPU_SCRIPTS / "use-glibc.sh", folder / "glibc" / "use.sh")
+
+
 def write_bundle(target: str, experiments: Mapping[str, Experiment], folder: Path) -> None:
     if target not in TARGETS:
         raise InputError(unknown("target", target, TARGETS))
@@ -95,5 +117,5 @@ def write_bundle(target: str, experiments: Mapping[str, Experiment], folder: Pat
         raise InputError("these experiments have nothing for our driver to measure")
     driver = static_driver(target)
     write_jobs(manifest, folder)
-    shutil.copy(driver, folder / "abebench-driver")
+    copy_driver(driver, folder, target)
     copy_script(TIMING_SCRIPT, folder / "run.sh")

@@ -1,6 +1,6 @@
 """The schemes, for use from Python. docs/python.md is the guide.
 
-The first use compiles the native module. docs/safety.md says what is claimed for them.
+docs/safety.md says what is claimed for them.
 """
 
 from abebench.crypto._native import DecryptionError, FormatError

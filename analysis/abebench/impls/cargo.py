@@ -4,12 +4,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from abebench.impls.sources import Recipe, mirror, run
+from abebench.impls.sources import PEERS, Recipe, run
 
 
 def cargo(folder: Path, action: str, *arguments: str) -> None:
-    """Every action sees the same settings, so that none compiles the C libraries again."""
-    crate = mirror(folder) / "peers" / folder.name
+    """Runs cargo, always with the same settings, so that the C libraries are compiled once."""
+    crate = PEERS / folder.name
     version = subprocess.run(["cargo", "--version"], capture_output=True, text=True).stdout.strip()
     settings = {"CARGO_TARGET_DIR": str(folder / "target"), "ABEBENCH_RUSTC": version}
     settings["CMAKE_POLICY_VERSION_MINIMUM"] = "3.5"  # Or CMake 4 refuses old libraries.

@@ -1,27 +1,29 @@
 """Builds our own driver: for this machine, or for Arm to run under QEMU."""
 
-import contextlib
+import importlib.metadata
 import os
+import re
 import shutil
+import subprocess
 import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
 from abebench.formats.names import OWN_IMPL
-from abebench.impls.sources import Recipe, mirror, run
+from abebench.impls.sources import Recipe, run
 from abebench.util.errors import JobError
 from abebench.util.host import has_gpu
-from abebench.util.paths import CONFIGS, listed_words
+from abebench.util.paths import CONFIGS, IMPL, ROOT, listed_words
 
 SYSTEM_PACKAGES = " ".join(listed_words(CONFIGS / "system-packages.txt", "build"))
-_ADVICE = f"; on Debian, install {SYSTEM_PACKAGES}"
+WHEEL_HAS_CUDA = (ROOT / "nvcc-version.txt").exists()
 _CPU_SECONDS = 310
 _COUNTER_DESCRIPTOR = 63
 _CUDA_FAILURE = "cuda-failure.txt"
 
 
 def find_nvcc() -> str | None:
-    """The user's choice comes before NVIDIA's wheels, whose CUDA 13 an older GPU cannot run."""
+    """Finds nvcc. The user's comes before NVIDIA's wheel, which older GPUs cannot use."""
     if chosen := os.environ.get("CUDACXX"):
         return shutil.which(chosen) or chosen
     wheel = Path(sysconfig.get_path("purelib"), "nvidia", "cu13", "bin", "nvcc")
@@ -31,61 +33,62 @@ def find_nvcc() -> str | None:
 
 
 def cuda_options() -> list[str]:
-    """CUDA is built where there is nvcc and a GPU. ABEBENCH_CUDA=1 or 0 overrides the latter."""
+    """Gives CMake's options for CUDA, if there is nvcc, and a GPU or ABEBENCH_CUDA=1."""
     wanted = os.environ.get("ABEBENCH_CUDA", "1" if has_gpu() else "0")
     nvcc = find_nvcc() if wanted != "0" else None
     return ["-DABEBENCH_CUDA=ON", f"-DCMAKE_CUDA_COMPILER={nvcc}"] if nvcc else []
 
 
-def conda_options() -> list[str]:
-    """Conda's compiler sees only its own environment's libraries, where CMake does not look."""
-    prefix, compiler = os.environ.get("CONDA_PREFIX"), shutil.which("c++")
-    if not (prefix and compiler and Path(compiler).is_relative_to(prefix)):
-        return []
-    iconv = "-liconv" if Path(prefix, "include/iconv.h").exists() else ""  # It hides glibc's.
-    return [f"-DCMAKE_PREFIX_PATH={prefix}", f"-DCMAKE_CXX_STANDARD_LIBRARIES={iconv}"]
+def make(folder: Path, target: str, *options: str) -> Path:
+    """Builds a target of a configured folder, after adding these options of CMake."""
+    tree, jobs = folder / "cmake", str(len(os.sched_getaffinity(0)))
+    if options:
+        run(folder, ["cmake", *options, tree])
+    run(folder, ["cmake", "--build", tree, "--target", target, "--parallel", jobs])
+    return tree / target
 
 
-def make(folder: Path, target: str) -> Path:
-    jobs = str(len(os.sched_getaffinity(0)))
-    run(folder, ["cmake", "--build", folder / "cmake", "--target", target, "--parallel", jobs])
-    return folder / "cmake" / target
-
-
-def configure(folder: Path, source: Path, options: list[str]) -> Path:
-    """Returns CMake's cache."""
+def configure(folder: Path, options: list[str]) -> Path:
+    """Configures our project, and returns CMake's cache."""
     cache = folder / "cmake" / "CMakeCache.txt"
     # It refuses to work in another place, and remembers libraries that were missing.
     cache.unlink(missing_ok=True)
-    try:
-        run(folder, ["cmake", "-S", source, "-B", cache.parent, *options])
-    except JobError as error:
-        raise JobError(f"{error}{_ADVICE}") from None
+    run(folder, ["cmake", "-S", IMPL, "-B", cache.parent, *options])
     return cache
 
 
 def _compile(folder: Path, options: list[str], target: str = "all") -> str:
-    configure(folder, mirror(folder), options)
+    configure(folder, options)
     make(folder, target)
     return str(folder / "cmake" / "abebench-driver")
 
 
+def _find_tools() -> str | None:
+    tools = [os.environ.get("CXX", "c++").split()[0], "make"]
+    return shutil.which("cmake") if all(map(shutil.which, tools)) else None
+
+
 def _build_here(folder: Path, _: str) -> list[str]:
-    """If the CUDA back end does not build, the rest still does."""
+    """Builds for this machine. If the CUDA back end does not build, the rest still does."""
     (folder / _CUDA_FAILURE).unlink(missing_ok=True)
     if cuda := cuda_options():
         try:
-            return [_compile(folder, cuda + conda_options())]
+            return [_compile(folder, cuda)]
         except JobError as error:
             log, kept = folder / "build.log", folder / "cuda.log"
             shutil.copyfile(log, kept)
-            cause = str(error).removesuffix(_ADVICE).replace(str(log), str(kept))
+            cause = str(error).replace(str(log), str(kept))
             (folder / _CUDA_FAILURE).write_text(cause, encoding="utf-8")
-    return [_compile(folder, conda_options())]
+    return [_compile(folder, [])]
+
+
+def _installed_driver() -> list[str]:
+    files = importlib.metadata.files("abebench") or []
+    return [os.path.normpath(file.locate()) for file in files if file.name == "abebench-driver"]
 
 
 def cuda_failure(folder: Path) -> str | None:
-    """Of the last build in the folder."""
+    """Says why the last build in the folder lacks the CUDA back end, if it wanted one."""
     if not (folder / _CUDA_FAILURE).exists():
         return None
     cause = (folder / _CUDA_FAILURE).read_text(encoding="utf-8")
@@ -94,6 +97,8 @@ def cuda_failure(folder: Path) -> str | None:
 
 @dataclass(frozen=True)
 class Target:
+    """An Arm processor to cross-compile for, and the QEMU that emulates it."""
+
     processor: str
     triplet: str
     debian: str
@@ -104,7 +109,7 @@ class Target:
         return shutil.which(f"{self.triplet}-g++") if tools else None
 
     def options(self, folder: Path) -> list[str]:
-        """For CMake."""
+        """Gives CMake's options."""
         root = folder / "sysroot"
         return [
             "-DCMAKE_SYSTEM_NAME=Linux",
@@ -117,21 +122,24 @@ class Target:
         ]
 
     def _counter_options(self, folder: Path) -> list[str]:
-        """QEMU takes only plug-ins of its own version, and some builds take none."""
-        plugin, source = folder / "counter.so", folder / "source" / "emulation" / "counter.cpp"
+        """Builds the plug-in that counts instructions, and gives QEMU's options to load it."""
+        plugin, source = folder / "counter.so", IMPL / "emulation" / "counter.cpp"
+        release = re.findall(r"\d+", subprocess.getoutput(f"{self.qemu[0]} --version"))
+        version = 1 if int(release[0]) < 9 else 2  # QEMU 9 refuses the first interface.
+        defines = [f"-DPLUGIN_VERSION={version}", f"-DDESCRIPTOR={_COUNTER_DESCRIPTOR}"]
+        run(folder, ["c++", "-O2", "-shared", "-fPIC", *defines, source, "-o", plugin])
         options = ["-plugin", str(plugin).replace(",", ",,")]
         options += ["-E", f"ABEBENCH_EMULATED={_COUNTER_DESCRIPTOR}"]
-        for version in range(1, 7):
-            defines = [f"-DPLUGIN_VERSION={version}", f"-DDESCRIPTOR={_COUNTER_DESCRIPTOR}"]
-            with contextlib.suppress(JobError):
-                run(folder, ["c++", "-O2", "-shared", "-fPIC", *defines, source, "-o", plugin])
-                run(folder, [*self.qemu, *options, folder / "cmake" / "abebench-driver"])
-                return options
-        return ["-E", "ABEBENCH_EMULATED=yes"]
+        try:
+            run(folder, [*self.qemu, *options, folder / "cmake" / "abebench-driver"])
+        except JobError as error:
+            raise JobError(
+                f"it needs a QEMU that loads plug-ins, as Debian 12's does; {error}"
+            ) from None
+        return options
 
     def build(self, folder: Path, _: str) -> list[str]:
-        script = mirror(folder) / "emulation" / "libraries.sh"
-        run(folder, ["sh", script, self.debian, folder / "sysroot"])
+        run(folder, ["sh", IMPL / "emulation" / "libraries.sh", self.debian, folder / "sysroot"])
         driver = _compile(folder, self.options(folder), "abebench-driver")
         return [*self.qemu, *self._counter_options(folder), driver]
 
@@ -152,10 +160,11 @@ TARGETS = {
 
 RECIPES = {
     OWN_IMPL: Recipe(
-        lambda: shutil.which(os.environ.get("CXX", "c++").split()[0]) and shutil.which("cmake"),
-        f"CMake and a C++20 compiler{_ADVICE}",
+        _find_tools,
+        f"CMake and a C++20 compiler; on Debian or Ubuntu, install {SYSTEM_PACKAGES}",
         _build_here,
         _CPU_SECONDS,
+        shipped=_installed_driver,
     ),
     **{name: target.recipe() for name, target in TARGETS.items()},
 }

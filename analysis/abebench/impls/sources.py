@@ -4,8 +4,9 @@ import contextlib
 import json
 import os
 import re
+import shutil
 import subprocess
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,26 +14,32 @@ from typing import Any
 from abebench.formats.names import PYTHON_IMPL
 from abebench.util.children import guarded_group
 from abebench.util.errors import JobError
-from abebench.util.files import digest, write_if_changed
-from abebench.util.paths import IMPL, build_dir
+from abebench.util.files import digest, write_atomically
+from abebench.util.paths import IMPL
 
 PEERS = IMPL / "peers"
 PYTHON_START_S = 0.8  # Of its driver, mostly for the imports.
 _SUFFIXES = {".h", ".cpp", ".cu", ".cuh", ".txt", ".cmake", ".sh", ".rs", ".toml", ".lock", ".py"}
+_HASHES = "sources.json"
+# CMake gives the cause in the indented lines below its own heading.
+_ERROR = re.compile(r"(?im)^CMake Error.*:\n((?:  .+\n)+)|^.*(?:error(?!\.\w)|cannot find -l).*")
 
 
 @dataclass(frozen=True)
 class Recipe:
+    """How to build an implementation."""
+
     find_tool: Callable[[], str | None]
     needs: str
     # From the build folder and the tool, to the command that launches the driver.
     build: Callable[[Path, str], list[str]]
     cpu_seconds: float = 75  # Of the build, for `run --estimate`.
     variant: str = ""  # What it depends on beside the sources.
+    shipped: Callable[[], list[str]] | None = None  # The command, if the wheel has the program.
 
 
 def sources(impl: str) -> list[Path]:
-    """Whatever is no peer is built from our own."""
+    """Lists the files that an implementation is built from. Whatever is no peer has ours."""
     if (PEERS / impl).is_dir():
         shared = ["harness"] if (PEERS / impl / "Cargo.toml").exists() else []
         files = [file for name in (impl, *shared) for file in (PEERS / name).rglob("*")]
@@ -43,34 +50,42 @@ def sources(impl: str) -> list[Path]:
     return sorted(file for file in files if file.suffix in _SUFFIXES)
 
 
-def current_stamp(impl: str, variant: str = "") -> list[str] | None:
-    """The command of a build that is up to date, without the slow imports of get_driver()."""
-    with contextlib.suppress(OSError, ValueError):
-        stamp = json.loads((build_dir() / impl / "driver.json").read_bytes())
-        command: list[str] = stamp["command"]
-        if stamp["sources"].startswith(digest(sources(impl)) + variant):
-            return command if Path(command[-1]).exists() else None
-    return None
+def _hashes(files: Sequence[Path]) -> dict[str, str]:
+    return {str(file): digest([file]) for file in files}
 
 
-def mirror(folder: Path) -> Path:
-    """Builds work on a copy whose files are touched exactly when their contents change.
+def can_resume(folder: Path, files: Sequence[Path]) -> bool:
+    """Whether make and cargo, which go by timestamps, will see all that changed since a build.
 
-    An edit that keeps an old timestamp would otherwise leave a stale driver under a new digest.
-    The folder is named after its implementation.
+    They miss an edit that kept an old timestamp, and trust a killed build's half-written files.
     """
-    copy = folder / "source"
-    wanted = {copy / file.relative_to(IMPL): file for file in sources(folder.name)}
-    for stale in set(copy.rglob("*")) - set(wanted):
-        if stale.suffix in _SUFFIXES:
-            stale.unlink()
-    for target, file in wanted.items():
-        write_if_changed(target, file.read_text(encoding="utf-8"))
-    return copy
+    try:
+        before = json.loads((folder / _HASHES).read_bytes())
+    except FileNotFoundError:
+        return False
+    ended = (folder / _HASHES).stat().st_mtime_ns
+    changed = [Path(name) for name, hash_ in _hashes(files).items() if before.get(name) != hash_]
+    return all(file.stat().st_mtime_ns > ended for file in changed)
+
+
+@contextlib.contextmanager
+def building(folder: Path, files: Sequence[Path]) -> Iterator[None]:
+    """Surrounds a build from these files, which starts afresh unless it can resume the last."""
+    if not can_resume(folder, files):
+        for leftover in filter(Path.is_dir, folder.iterdir()):
+            shutil.rmtree(leftover, ignore_errors=True)
+    hashes = json.dumps(_hashes(files))
+    (folder / _HASHES).unlink(missing_ok=True)
+    try:
+        yield
+    except JobError:  # A build that failed by itself has left only whole files.
+        write_atomically(folder / _HASHES, hashes)
+        raise
+    write_atomically(folder / _HASHES, hashes)
 
 
 def run(folder: Path, command: Sequence[str | Path], **environment: str) -> None:
-    """Raises JobError with the first error in the log."""
+    """Runs a step of a build. Raises JobError with the first error in the log."""
     log = folder / "build.log"
     with log.open("w") as output, guarded_group() as group:
         streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
@@ -78,7 +93,6 @@ def run(folder: Path, command: Sequence[str | Path], **environment: str) -> None
             command, env=os.environ | environment, process_group=group, **streams
         )
     if status != 0:
-        lines = [line.strip() for line in log.read_text(errors="replace").splitlines()]
-        errors = (line for line in lines if re.search(r"error(?!\.\w)", line.lower()))
-        cause = next(errors, f"exit status {status}")
+        found = _ERROR.search(log.read_text(errors="replace"))
+        cause = " ".join((found[1] or found[0]).split()) if found else f"exit status {status}"
         raise JobError(f"{Path(command[0]).name} failed: {cause[:200]} (see {log})")

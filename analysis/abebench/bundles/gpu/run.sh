@@ -5,11 +5,13 @@
 #
 #     sh run.sh
 #     TOOL_S=300 sh run.sh     more than 60 seconds for each sanitizer and for the profiler
+#     TIMES_S=3600 sh run.sh   more than 20 minutes for the times
 set -u
 cd "$(dirname "$0")" || exit 1
 chmod +x abebench-driver 2>/dev/null
+[ ! -d glibc ] || sh glibc/use.sh
 export PATH="$PATH:${CUDA_HOME:-/usr/local/cuda}/bin"
-tool_s=${TOOL_S:-60}
+tool_s=${TOOL_S:-60} times_s=${TIMES_S:-1200}
 
 fail() {
   echo "error: $1" >&2
@@ -45,7 +47,7 @@ is_ok() { grep -q '"status":"ok"' "$1"; }
 
 rm -rf checks
 mkdir -p checks records
-trap 'say "the rest" "not run, because of an interruption"; exit 1' INT TERM HUP
+trap 'kill ${!:-} 2>/dev/null; say "the rest" "not run, because of an interruption"; exit 1' INT TERM HUP
 echo "$about" >checks/device.json
 nvidia-smi -q >checks/nvidia-smi.txt 2>&1
 case "$about" in
@@ -74,15 +76,7 @@ for jobs in jobs/same-*.jsonl; do
   fi
 done
 
-if has_failed; then
-  say times "not run, because a check failed"
-elif ! sh times.sh; then
-  say times "FAILED, as the script ended early"
-elif grep -Eq '"status":"(failed|error|skipped)"' records/*.jsonl; then
-  say times "FAILED at some point; the report has the cause"
-else
-  say times "all points ran"
-fi
+has_failed && is_wrong=yes || is_wrong=""
 
 # Status 99 is a finding. Any other failure may be the tool's own, as on a GPU that it refuses.
 for tool in memcheck racecheck initcheck synccheck; do
@@ -92,7 +86,7 @@ for tool in memcheck racecheck initcheck synccheck; do
     continue
   fi
   timeout "$tool_s" compute-sanitizer --tool $tool --error-exitcode 99 --print-limit 50 \
-    ./abebench-driver <jobs/device-small.json >$log 2>&1
+    --target-processes all ./abebench-driver <jobs/device-small.json >$log 2>&1
   status=$?
   if grep -q 'Device not supported' $log; then
     say $tool "not run, as compute-sanitizer does not support this device"
@@ -105,12 +99,31 @@ for tool in memcheck racecheck initcheck synccheck; do
   fi
 done
 
+# In the background, so that an interruption need not wait for it.
+take_times() {
+  timeout "$times_s" sh times.sh &
+  wait $!
+  status=$?
+  return $status
+}
+if [ -n "$is_wrong" ]; then
+  say times "not run, because a check failed"
+elif ! take_times && [ $status -eq 124 ]; then
+  say times "FAILED, as it had not finished in $times_s seconds; run this again to go on"
+elif [ $status -ne 0 ]; then
+  say times "FAILED, as the script ended early"
+elif grep -Eq '"status":"(failed|error|skipped)"' records/*.jsonl; then
+  say times "FAILED at some point; the report has the cause"
+else
+  say times "all points ran"
+fi
+
 # The first five of these launches are one gate at the KP-ABE paper's largest size.
 if ! command -v ncu >/dev/null; then
   say profile "not run, as there is no ncu"
 elif timeout "$tool_s" ncu --clock-control none --set full --launch-count 5 --kill yes \
   --kernel-name 'regex:(spectrum|product|rounding)_kernel' --export checks/gate \
-  ./abebench-driver <jobs/profile.json >checks/profile.txt 2>&1
+  --target-processes all ./abebench-driver <jobs/profile.json >checks/profile.txt 2>&1
   ncu --import checks/gate.ncu-rep --page details >>checks/profile.txt 2>&1; then
   find checks/gate.ncu-rep -size +12288k -exec mv {} . \; # It would make the archive too large.
   say profile "written to profile.txt"

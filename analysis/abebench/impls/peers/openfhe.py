@@ -18,9 +18,8 @@ from abebench.schemes.pre.solver import DEFAULTS, fastest_window, is_hra, solve
 from abebench.schemes.traits import ESTIMATED, NO_QUANTUM_ATTACK, pre_traits
 from abebench.util.errors import InputError, JobError, NoSolutionError
 
-# Each wheel of OpenFHE is built for one Python, whatever its tag says. By Python: the wheel,
-# and the glibc that it needs.
-OPENFHE_WHEELS = {"3.10": ("1.6.1.0.22.4", (2, 34)), "3.12": ("1.6.1.0.24.4", (2, 38))}
+# Each wheel of OpenFHE is built for one Python, whatever its tag says.
+_WHEEL, _PYTHON, _GLIBC = "1.6.1.0.22.4", "3.10", "2.34"
 _SECRET, _SIGMA = "ternary", 3.19
 _WORD_BITS = 60
 _FLOOD_TRANSFORMS = 5  # Of an encryption of zero, the flood, and the way to the digits.
@@ -32,25 +31,16 @@ SETTINGS = (
 )
 
 
-def _install_openfhe(environment: Path, uv: str, version: str) -> None:
-    """Uv finds or downloads that Python. Pip installs, because it knows the site's mirror."""
-    folder, python = environment.parent, environment / "bin" / "python"
-    create = [uv, "run", "--no-project", f"--python={version}", "-m", "venv", "--clear"]
-    run(folder, [*create, environment], PYENV_VERSION=version)  # Else pyenv hides that version.
-    run(folder, [python, "-m", "pip", "install", f"openfhe=={OPENFHE_WHEELS[version][0]}"])
-    run(folder, [python, "-c", "import openfhe"])
-
-
 def _build_openfhe(folder: Path, uv: str) -> list[str]:
-    python, failures = folder / "venv" / "bin" / "python", []
-    for version, (_, (major, minor)) in OPENFHE_WHEELS.items():
-        try:
-            _install_openfhe(folder / "venv", uv, version)
-            break
-        except JobError as error:
-            failures.append(f"for Python {version} and glibc {major}.{minor} or newer, {error}")
-    else:
-        raise JobError("; ".join(failures))
+    """Installs the wheel. Uv finds or downloads its Python, and pip knows the site's mirror."""
+    python = folder / "venv" / "bin" / "python"
+    create = [uv, "run", "--no-project", f"--python={_PYTHON}", "-m", "venv", "--clear"]
+    try:
+        run(folder, [*create, folder / "venv"], PYENV_VERSION=_PYTHON)  # Else pyenv hides it.
+        run(folder, [python, "-m", "pip", "install", f"openfhe=={_WHEEL}"])
+        run(folder, [python, "-c", "import openfhe"])
+    except JobError as error:
+        raise JobError(f"it needs Python {_PYTHON}, and glibc {_GLIBC} or newer; {error}") from None
     return ["env", *SETTINGS, str(python), "-I", str(PEERS / "openfhe" / "driver.py")]
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from abebench.formats.record import Params
 from abebench.impls.implementation import Implementation
 from abebench.impls.peers import openfhe
-from abebench.impls.sources import PEERS, Recipe, mirror, run
+from abebench.impls.sources import PEERS, Recipe, run
 from abebench.schemes.base import Resolved
 from abebench.schemes.pre.solver import is_hra
 from abebench.util.errors import InputError, JobError
@@ -31,7 +31,7 @@ def _cmake_that_finds_it() -> str | None:
 def _build(folder: Path, cmake: str) -> list[str]:
     tree = folder / "cmake"
     (tree / "CMakeCache.txt").unlink(missing_ok=True)  # It remembers the last installation.
-    run(folder, [cmake, "-S", mirror(folder) / "peers" / _NAME, "-B", tree])
+    run(folder, [cmake, "-S", PEERS / _NAME, "-B", tree])
     run(folder, [cmake, "--build", tree, "--parallel", "2"])
     return ["env", *openfhe.SETTINGS, str(tree / f"abebench-{_NAME}")]
 

@@ -5,12 +5,13 @@ import sys
 import sysconfig
 from pathlib import Path
 
-from abebench.formats.names import OWN_IMPL, PYTHON_IMPL
-from abebench.impls import extension, native
+from abebench.formats.names import PYTHON_IMPL
 from abebench.impls.implementation import Implementation
-from abebench.impls.sources import PYTHON_START_S, Recipe, mirror
+from abebench.impls.sources import PYTHON_START_S, Recipe
 from abebench.schemes import BASELINES
-from abebench.util.paths import build_dir
+from abebench.util.paths import PACKAGE
+
+_MODULE = f"_native{sysconfig.get_config_var('EXT_SUFFIX')}"
 
 
 def _find_headers() -> str | None:
@@ -18,25 +19,27 @@ def _find_headers() -> str | None:
     return shutil.which("cmake") if has_headers else None
 
 
-def _build(folder: Path, _: str) -> list[str]:
-    """The command names the module last, which tells whether the build is still there."""
+def _command(folder: Path) -> list[str]:
+    """Gives the driver's command. It names the module last, which tells whether that is there."""
+    return [
+        "sh",
+        "-c",
+        'exec "$ABEBENCH_PYTHON" -P -m abebench.crypto.driver',
+        str(folder / _MODULE),
+    ]
+
+
+def _build(_: Path, __: str) -> list[str]:
     import nanobind
 
-    from abebench.impls.build import get_driver
+    from abebench.impls.build import build_target
 
-    tree = build_dir() / OWN_IMPL / "cmake"
-    if (tree / "abebench-driver").exists() and not (tree / "abebench.cmake").exists():
-        (tree.parent / "driver.json").unlink(missing_ok=True)  # Only its programs were kept.
-    get_driver(OWN_IMPL)
-    options = [
-        f"-DABEBENCH_TREE={tree}",
+    python = [
+        "-U*Python*",
         f"-DPython_EXECUTABLE={sys.executable}",
         f"-Dnanobind_DIR={nanobind.cmake_dir()}",
     ]
-    native.configure(folder, mirror(folder) / "python", options + native.conda_options())
-    native.make(folder, "_native")
-    launch = 'exec "$ABEBENCH_PYTHON" -P -m abebench.crypto.driver'
-    return ["sh", "-c", launch, str(extension.module_in(folder))]
+    return _command(build_target("_native", "-DABEBENCH_PYTHON=ON", *python).parent)
 
 
 PEER = Implementation(
@@ -48,7 +51,8 @@ PEER = Implementation(
         _find_headers,
         "CMake, and Python's headers (on Debian, python3-dev)",
         _build,
-        variant=extension.variant(),
+        variant=f" {sys.implementation.cache_tag}{sys.abiflags}",
+        shipped=lambda: _command(PACKAGE / "crypto"),
     ),
     launch_s=PYTHON_START_S,
     pinned=False,

@@ -1,0 +1,57 @@
+# Finds the compiler and the system's libraries. If some are missing, one error names their packages.
+function(abebench_require)
+  if(ARGN)
+    list(JOIN ARGN " " names)
+    message(FATAL_ERROR "system packages are missing; on Debian or Ubuntu, install ${names}")
+  endif()
+endfunction()
+
+if(NOT CMAKE_CXX_COMPILER)
+  string(REGEX MATCH "[^ ]+" compiler "$ENV{CXX} c++")
+  find_program(ABEBENCH_CXX ${compiler})
+  if(NOT ABEBENCH_CXX)
+    abebench_require("g++, as there is no compiler `${compiler}`")
+  endif()
+endif()
+enable_language(CXX)
+
+# Conda's compiler sees only its own environment's libraries, where CMake does not look.
+set(conda "$ENV{CONDA_PREFIX}")
+cmake_path(IS_PREFIX conda "${CMAKE_CXX_COMPILER}" from_conda)
+if(conda AND from_conda)
+  list(APPEND CMAKE_PREFIX_PATH ${conda})
+  if(EXISTS ${conda}/include/iconv.h)  # It hides glibc's.
+    string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -liconv")
+  endif()
+endif()
+
+set(OPENSSL_USE_STATIC_LIBS ${ABEBENCH_STATIC})
+find_package(Threads REQUIRED)
+find_package(OpenSSL 3.0 QUIET COMPONENTS Crypto)
+find_package(nlohmann_json 3.10 QUIET)
+find_path(HIGHWAY_INCLUDE_DIR hwy/highway.h)
+if(ABEBENCH_PYTHON)
+  find_package(Python QUIET COMPONENTS Interpreter Development.Module)
+endif()
+
+set(missing "")
+if(NOT OpenSSL_FOUND)
+  list(APPEND missing libssl-dev)
+endif()
+if(NOT HIGHWAY_INCLUDE_DIR)
+  list(APPEND missing libhwy-dev)
+endif()
+if(own_build AND NOT nlohmann_json_FOUND)
+  list(APPEND missing nlohmann-json3-dev)
+endif()
+if(ABEBENCH_PYTHON AND NOT Python_FOUND)
+  list(APPEND missing python3-dev)
+endif()
+abebench_require(${missing})
+
+# What a static libcrypto needs beside itself, such as zlib and zstd on Debian 13.
+cmake_path(GET OPENSSL_CRYPTO_LIBRARY PARENT_PATH crypto_folder)
+execute_process(COMMAND pkg-config --static --libs-only-l ${crypto_folder}/pkgconfig/libcrypto.pc
+  OUTPUT_VARIABLE crypto_needs ERROR_QUIET)
+separate_arguments(crypto_needs UNIX_COMMAND "${crypto_needs}")
+list(REMOVE_ITEM crypto_needs -lcrypto -ldl -lpthread)

@@ -1,0 +1,14 @@
+# What a wheel holds beside the Python files. The driver finds the commands in its own folder.
+set(CMAKE_INSTALL_MESSAGE NEVER)
+install(TARGETS abebench-driver ${commands} DESTINATION ${SKBUILD_SCRIPTS_DIR})
+install(TARGETS _native DESTINATION abebench/crypto)
+set_target_properties(abebench-driver ${commands} _native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+
+install(FILES ../Snakefile DESTINATION abebench/share)
+# The reference run is optional, so that a checkout whose results were cleared still installs.
+foreach(folder configs errata impl paper-tables/published results/reference/plans results/reference/records)
+  install(DIRECTORY ../${folder}/ DESTINATION abebench/share/${folder} OPTIONAL PATTERN __pycache__ EXCLUDE)
+endforeach()
+if(ABEBENCH_CUDA)
+  install(FILES ${PROJECT_BINARY_DIR}/nvcc-version.txt DESTINATION abebench/share)
+endif()
