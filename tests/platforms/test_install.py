@@ -70,7 +70,7 @@ def test_a_wheel_from_a_git_url_works_in_any_folder_with_no_compiler(driver, rep
         abebench run --preset smoke --config mine.yaml
         abebench compare reference reference
         abebench audit fabesa.py:Fabesa
-        abebench measure cpabe-file via=installed --preset smoke --json >record.json
+        abebench measure cpabe-file via=installed --json >record.json
         python -c 'from abebench.crypto import scheme; scheme("fabeo").setup()'
         cpabe-setup && cpabe-keygen pub_key master_key a && echo text > 'a file'
         cpabe-enc pub_key 'a file' a && cpabe-dec -o opened pub_key priv_key 'a file.cpabe'

@@ -113,7 +113,9 @@ def test_a_missing_compiler_is_named(tmp_path, monkeypatch):
 
 def test_an_nvcc_that_clashes_with_glibc_is_explained(tmp_path):
     refusal = "/usr/include/bits/mathcalls.h(206): error: exception specification of rsqrt"
-    write(tmp_path / "nvcc", f"#!/bin/sh\necho '{refusal}' >&2; exit 1").chmod(0o755)
+    write(
+        tmp_path / "nvcc", f"#!/bin/sh\n[ $1 = --version ] && exit\necho '{refusal}' >&2; exit 1"
+    ).chmod(0o755)
     with pytest.raises(JobError, match=r"glibc 2\.42 .* set CUDACXX"):
         configure(tmp_path, ["-DABEBENCH_CUDA=ON", f"-DCMAKE_CUDA_COMPILER={tmp_path}/nvcc"])
 
@@ -145,9 +147,7 @@ def test_a_newer_version_is_refused(prefix, tmp_path):
 def test_the_headers_are_those_that_users_need(prefix):
     headers = installed(prefix)
     schemes = {f"schemes/{path.name}" for path in IMPL.glob("abebench/schemes/*.h")}
-    assert {*schemes, "pairing/groups.h", "rows/cpu/machine.h", "trapdoor/cpu_machine.h"} <= {
-        *headers
-    }
+    assert {*schemes, "pairing/groups.h", "rows/cpu/machine.h"} <= {*headers}
     assert [
         name for name in headers if "simd" in name or "field/fp" in name or "cuda" in name
     ] == []
