@@ -22,10 +22,19 @@ from abebench.planning.batches import share_points
 from abebench.planning.config.experiment import Experiment, table_groups
 from abebench.util.errors import InputError, JobError, unknown
 from abebench.util.files import write_atomically
+from abebench.util.paths import CONFIGS, listed_words
 
 TARGETS = ("x86_64", "aarch64", "armv7", "cuda")
 TIMING_SCRIPT = Path(__file__).with_name("run.sh")
 GPU_SCRIPTS = Path(__file__).with_name("gpu")
+
+
+def _link(name: str) -> Path:
+    try:
+        return build_target(name)
+    except JobError as error:
+        packages = " ".join(listed_words(CONFIGS / "system-packages.txt", "static"))
+        raise JobError(f"{error}. On Debian or Ubuntu, a static link needs {packages}") from None
 
 
 def static_driver(target: str) -> Path:
@@ -38,9 +47,9 @@ def static_driver(target: str) -> Path:
             )
         if failure := get_driver(OWN_IMPL).cuda_failure:
             raise JobError(failure)
-        return build_target("abebench-driver-cuda")
+        return _link("abebench-driver-cuda")
     if target == platform.machine():
-        return build_target("abebench-driver-static")
+        return _link("abebench-driver-static")
     if f"qemu-{target}" not in native.TARGETS:
         raise JobError(f"a bundle for {target} must be made on such a machine")
     driver = get_driver(f"qemu-{target}")
