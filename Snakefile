@@ -1,183 +1,221 @@
 # configs -> jobs -> driver (check, then time) -> records -> tables, figures, claims -> report
 #
-#     snakemake --cores all [--config preset=smoke paper=pre file=mine.yaml run=NAME]
+#     snakemake [--config preset=smoke paper=pre file=mine.yaml run=NAME]
+#     snakemake paper-tables/smoke/pre/table7.csv
+#
+# Snakemake decides which jobs run, with two exceptions, both within the rule `measure`:
+#
+# - A point is no job. Its launches are interleaved with those of all other points, so that a busy
+#   minute cannot fall on one point alone, and Snakemake cannot interleave jobs. So the rule keeps
+#   its own cache of finished points, and a journal of launches from which a killed job goes on.
+# - Records are no declared output, and a marker stands for them. Even under update(), Snakemake
+#   deletes an output with --delete-all-output, or when a failed job has no backup to restore.
 
-from abebench.workflow.run import Run
+from abebench.workflow.rules import Rules
 
-RUN = Run.from_config(config, workflow.is_main_process, workflow.output_settings.dryrun)
-FILES = RUN.files
-
-# `step` stands for `python -m abebench.steps RUN`, in the Python that runs Snakemake.
-shell.prefix(RUN.shell_prefix())
+RUN = Rules(workflow, config)
+FILES = RUN.declared
 
 
-# On a cluster, these stay on the login node. The other two steps are one job for each
-# batch: the tables that share points, under the name of the first.
-localrules:
-    all,
-    build,
-    tables,
-    figures,
-    report,
-    verdict,
+container: RUN.image
 
 
 onstart:
-    RUN.begin(workflow.dag_settings)
+    RUN.start()
 
 
-wildcard_constraints:
-    experiment="[^/]+",
-    table="[^/]+",
+onsuccess:
+    RUN.finish()
 
 
 # Snakemake brings a missing file back only if a target names it.
 rule all:
     input:
-        RUN.all_measured(),
-        RUN.all_outputs(),
+        RUN.markers(),
+        RUN.tables_and_figures,
         FILES.report,
         FILES.downloads,
         FILES.verdict,
+    localrule: True
+
+
+# These three write down what this call asks for. RUN.inspect tells Snakemake which of their
+# files, and which drivers and records, no longer agree with it.
+rule plan:
+    input:
+        RUN.inspect,
+    output:
+        update(FILES.plan("{experiment}")),
+    log:
+        FILES.log("plan/{experiment}"),
+    priority: 3
+    localrule: True
+    message:
+        "Writing the plan of {wildcards.experiment}"
+    run:
+        RUN.write(output)
+
+
+rule jobs:
+    input:
+        RUN.inspect,
+    output:
+        FILES.jobs("{experiment}", "{table}"),
+    log:
+        FILES.log("jobs/{experiment}/{table}"),
+    priority: 3
+    localrule: True
+    message:
+        "Writing the jobs of {wildcards.experiment}/{wildcards.table}"
+    run:
+        RUN.write(output)
+
+
+rule software:
+    input:
+        RUN.inspect,
+    output:
+        FILES.software("{stage}"),
+    log:
+        FILES.log("software/{stage}"),
+    priority: 4
+    localrule: True
+    message:
+        "Noting the code that will {wildcards.stage}"
+    run:
+        RUN.write(output)
 
 
 rule build:
+    input:
+        FILES.software("measure"),
     output:
         FILES.driver("{impl}"),
     log:
         FILES.log("build/{impl}"),
-    # Each build uses every core, but not all the time, so two run at once.
-    priority: 3
-    threads: 1 if RUN.cluster else max(workflow.cores // 2, 1)
+    priority: 4
+    localrule: True
+    threads: RUN.build_threads
     params:
-        state=RUN.build_state,
+        step=RUN.step,
     message:
         "Building {wildcards.impl}"
     shell:
-        "step build {log:q} {wildcards.impl:q}"
+        "{params.step} build {log:q} {output:q}"
 
 
+# A batch is the tables that share points, under the name of the first. On a cluster, one job
+# checks and measures each batch.
 rule verify:
     input:
-        FILES.jobs("{experiment}", "{table}"),
         RUN.drivers,
-        FILES.code("measure"),
+        FILES.software("measure"),
+        jobs=FILES.jobs("{experiment}", "{table}"),
     output:
         FILES.verified("{experiment}", "{table}"),
     log:
         FILES.log("verify/{experiment}/{table}"),
     priority: 2
-    retries: RUN.retries
     group:
-        "table"
+        "batch"
     resources:
-        **RUN.verify_resources(),
+        **RUN.resources(timed=False),
     params:
+        step=RUN.step,
         tables=RUN.describe_job,
     message:
         "Checking {params.tables} against the Python model"
     shell:
-        "step verify {log:q} {wildcards.experiment:q} {wildcards.table:q}"
+        "{params.step} verify {log:q} {output:q} {input.jobs:q}"
 
 
 # A timed job takes every core, or a node of its own, so that nothing else runs beside it.
-# It writes the records of its tables, and measures only the points that the run still lacks.
+# On one machine, a single job measures all batches.
 rule measure:
     input:
-        RUN.each_batch(FILES.jobs),
         RUN.each_batch(FILES.verified),
         RUN.drivers,
-        FILES.code("measure"),
+        FILES.software("measure"),
+        jobs=RUN.each_batch(FILES.jobs),
     output:
         FILES.measured("{experiment}", "{table}"),
     log:
         FILES.log("measure/{experiment}/{table}"),
     priority: 1  # The tables and figures come last, where they can share the machine.
-    retries: RUN.retries
     group:
-        "table"
-    threads: RUN.threads if RUN.cluster else workflow.cores
+        "batch"
+    threads: RUN.measure_threads
     resources:
-        **RUN.resources(),
+        **RUN.resources(timed=True),
     params:
+        step=RUN.step,
         tables=RUN.describe_job,
-        batches=RUN.batch_names,
     message:
         "Measuring {params.tables}"
     shell:
-        "step measure {log:q} {wildcards.experiment:q} {wildcards.table:q} {params.batches:q}"
+        "{params.step} measure {log:q} {output:q} {input.jobs:q}"
 
 
-rule tables:
-    input:
-        FILES.plan("{experiment}"),
-        RUN.measured,
-        FILES.code("present"),
-    output:
-        report(
-            directory(FILES.made("tables", "{experiment}")),
-            patterns=["{name}.csv"],
-            category="{experiment}",
-            subcategory="tables",
-        ),
-    log:
-        FILES.log("tables/{experiment}"),
-    message:
-        "Writing the tables of {wildcards.experiment}"
-    shell:
-        "step tables {log:q} {wildcards.experiment:q}"
+# One job for each experiment, because a job for each table would mostly start Python.
+for (kind, experiment), paths in RUN.generated.items():
 
-
-rule figures:
-    input:
-        FILES.plan("{experiment}"),
-        RUN.measured,
-        FILES.code("present"),
-    output:
-        report(
-            directory(FILES.made("figures", "{experiment}")),
-            patterns=["{name}.svg"],
-            category="{experiment}",
-            subcategory="figures",
-        ),
-    log:
-        FILES.log("figures/{experiment}"),
-    message:
-        "Drawing the figures of {wildcards.experiment}"
-    shell:
-        "step figures {log:q} {wildcards.experiment:q}"
+    rule:
+        name:
+            f"{kind}_{experiment}"
+        input:
+            RUN.markers(experiment),
+            FILES.software("present"),
+            plan=FILES.plan(experiment),
+        output:
+            [
+                report(path, category=experiment, subcategory=kind)
+                for path in paths
+                if path.endswith((".csv", ".svg"))
+            ],
+            [path for path in paths if not path.endswith((".csv", ".svg"))],
+        log:
+            FILES.log(f"{kind}/{experiment}"),
+        localrule: True
+        params:
+            step=RUN.step,
+            kind=kind,
+        message:
+            f"Making the {kind} of {experiment}"
+        shell:
+            "{params.step} {params.kind} {log:q} {input.plan:q} {output:q}"
 
 
 rule report:
     input:
-        RUN.each_experiment(FILES.plan),
-        RUN.all_outputs(),
-        RUN.all_measured(),
-        FILES.code("present"),
+        RUN.tables_and_figures,
+        plans=RUN.plans,
     output:
         report(FILES.report, category="report"),
         directory(FILES.downloads),
     log:
         FILES.log("report"),
+    localrule: True
     params:
-        experiments=list(RUN.experiments),
+        step=RUN.step,
     message:
         "Writing the report"
     shell:
-        "step report {log:q} {params.experiments:q}"
+        "{params.step} report {log:q} {input.plans:q}"
 
 
 rule verdict:
     input:
         FILES.report,
-        RUN.all_measured(),
+        plans=RUN.plans,
     output:
         FILES.verdict,
     log:
         FILES.log("verdict"),
+    retries: 0
+    localrule: True
     params:
-        experiments=list(RUN.experiments),
+        step=RUN.step,
     message:
         "Looking for failed points"
     shell:
-        "step verdict {log:q} {params.experiments:q}"
+        "{params.step} verdict {log:q} {input.plans:q}"

@@ -8,6 +8,7 @@ import sys
 import time
 import timeit
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 
@@ -31,6 +32,12 @@ def timed(budget_s: float, run: Callable[[], Any]) -> tuple[dict[str, list[float
         times["chains_ns"].append(chain_ns)
         times["samples_ns"].append(spent)
     return times, outputs
+
+
+def peak_memory() -> int:
+    """Reads this program's own peak. getrusage() would include that of the one that started it."""
+    status = Path("/proc/self/status").read_text()
+    return 1024 * int(status.partition("VmHWM:")[2].split()[0])
 
 
 def measure(job: dict[str, Any]) -> dict[str, Any]:
@@ -58,6 +65,7 @@ def measure(job: dict[str, Any]) -> dict[str, Any]:
         },
         "ops": {"encrypt": encrypting, "decrypt": decrypting},
         "sizes": {"ciphertext": 2 * ((bits + 7) // 8)},
+        "peak_rss_bytes": peak_memory(),
     }
 
 

@@ -21,11 +21,11 @@ from abebench.formats.layout import RunFiles
 from abebench.formats.record import Launch
 from abebench.measuring.merging import merge
 from abebench.planning.config.experiment import load_experiment
+from abebench.planning.run import Run
 from abebench.reporting.figures import drawing as figures  # noqa: F401  # Imported off the clock.
 from abebench.reporting.html import report  # noqa: F401  # Imported off the clock.
 from abebench.util.files import write_atomically
 from abebench.workflow import steps
-from abebench.workflow.run import Run
 
 SIZES = (200, 2000)
 FILES = RunFiles("growth")
@@ -66,7 +66,7 @@ def prepare(points: int) -> None:
 
 
 def planning(_: int) -> None:
-    Run("quick", [], [Path("own.yaml")], FILES.name)
+    Run("quick", [], [Path("own.yaml")])
 
 
 def reporting(_: int) -> None:

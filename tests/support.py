@@ -24,6 +24,7 @@ from abebench.reporting.results.experiment import load_results
 from abebench.schemes import SCHEMES
 from abebench.schemes.models.ring import ModelError
 from abebench.util.files import write_atomically
+from abebench.util.paths import ROOT
 
 FIXTURES = Path(__file__).parent / "fixtures"
 ABEBENCH = [sys.executable, "-m", "abebench"]
@@ -70,6 +71,14 @@ def build_wheel(source, folder):
     )
     (wheel,) = folder.glob("*.whl")
     return wheel
+
+
+def snakemake(folder, *arguments, status=0, snakefile=ROOT / "Snakefile"):
+    """Runs plain Snakemake in the folder, and gives all that it has printed."""
+    command = [sys.executable, "-m", "snakemake", f"--snakefile={snakefile}", *map(str, arguments)]
+    result = subprocess.run(command, cwd=folder, capture_output=True, text=True)
+    assert result.returncode == status, result.stdout[-2000:] + result.stderr[-4000:]
+    return result.stdout + result.stderr
 
 
 class Smoke:

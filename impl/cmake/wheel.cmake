@@ -5,6 +5,7 @@ install(TARGETS _native DESTINATION abebench/crypto)
 set_target_properties(abebench-driver ${commands} _native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(FILES ../Snakefile DESTINATION abebench/share)
+install(DIRECTORY ../configs/profiles DESTINATION abebench/share)  # Snakemake looks beside the Snakefile.
 # The reference run is optional, so that a checkout whose results were cleared still installs.
 foreach(folder configs errata impl paper-tables/published results/reference/plans results/reference/records)
   install(DIRECTORY ../${folder}/ DESTINATION abebench/share/${folder} OPTIONAL PATTERN __pycache__ EXCLUDE)

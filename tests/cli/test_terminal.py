@@ -9,10 +9,10 @@ import subprocess
 import pytest
 from support import ABEBENCH, abebench, write
 
-from abebench.cli.watching import Forecast
 from abebench.planning.estimate import estimate_run
+from abebench.planning.run import Run
 from abebench.util.errors import InputError
-from abebench.workflow.run import Run
+from abebench.util.progress import Forecast
 
 CONFIG = """
     settings: {rounds: 2, budget_s: 0.001}
@@ -33,7 +33,7 @@ def test_an_estimate_has_each_table_and_writes_nothing(tmp_path):
 def test_the_estimate_grows_with_the_work(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     smoke, quick, full = (
-        estimate_run(Run(preset, [], [], "r", tables=["bsw/figure13"])).parts["bsw/figure13"]
+        estimate_run(Run(preset, tables=["bsw/figure13"]), slowness=1)["bsw/figure13"]
         for preset in ("smoke", "quick", "full")
     )
     assert 2 * smoke.seconds < quick.seconds < full.seconds / 2
@@ -41,13 +41,11 @@ def test_the_estimate_grows_with_the_work(tmp_path, monkeypatch):
 
 
 def test_the_forecast_follows_the_pace(monkeypatch):
-    clock = [0]
-    monkeypatch.setattr("time.monotonic", lambda: clock[0])
-    forecast = Forecast({"measure": 1000})
-    assert forecast.times_s() == (0, 1000)
-    clock[0] = 1600
-    forecast.note({"job": "measure", "share": 0.8, "text": ""})
-    assert 330 < forecast.times_s()[1] <= 400
+    forecast = Forecast({"measure": 1000}, start=0)
+    monkeypatch.setattr("time.time", lambda: 0)
+    assert forecast.left_s(0) == 1000
+    monkeypatch.setattr("time.time", lambda: 1600)
+    assert 330 < forecast.left_s(800) <= 400
 
 
 @pytest.mark.parametrize(
@@ -56,11 +54,11 @@ def test_the_forecast_follows_the_pace(monkeypatch):
 )
 def test_an_unknown_table_is_refused(table, message):
     with pytest.raises(InputError, match=message):
-        Run("smoke", [], [], "r", tables=[table])
+        Run("smoke", tables=[table])
 
 
 def test_a_table_brings_its_own_claims_and_points_alone():
-    run = Run("smoke", ["bsw"], [], "r", tables=["pre/table7", "pre/table3"])
+    run = Run("smoke", ["bsw"], tables=["pre/table7", "pre/table3"])
     plan = run.experiments["pre"].plan
     assert [table.name for table in plan.tables] == ["table3", "table7"]
     assert {claim.table for claim in plan.claims} == {"table7", None}
@@ -95,4 +93,6 @@ def test_tables_add_up_and_snakemake_stays_in_its_log(driver, tmp_path):
 def test_a_failure_of_snakemakes_own_is_shown(tmp_path):
     write(tmp_path / "mine.yaml", CONFIG)
     result = abebench("run", "--config", "mine.yaml", "--", "--no-such", cwd=tmp_path, status=2)
-    assert "--no-such" in result.stderr and "logs/snakemake.log" in result.stderr
+    assert "--no-such" in result.stderr and len(result.stderr.splitlines()) == 1
+    result = abebench("run", "--config", "mine.yaml", "--", "no-such", cwd=tmp_path, status=1)
+    assert "No rule to produce no-such" in result.stderr and "logs/snakemake.log" in result.stderr

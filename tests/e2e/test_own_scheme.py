@@ -22,6 +22,8 @@ def test_it_is_swept_timed_and_plotted_beside_ours(driver, tmp_path):
     assert list(frame["status"]) == ["measured"] * 9
     assert list(frame.query("scheme == 'elgamal' and unit == 'B'")["value"]) == [132, 320]
     assert "ElGamal 1279" in (tmp_path / "results/smoke/figures/own/beside.svg").read_text()
+    records = json_lines((tmp_path / "results/smoke/records/own/beside.jsonl").read_text())
+    assert all(2**20 < record["peak_rss_bytes"] < 2**28 for record in records)
 
 
 @pytest.mark.full

@@ -5,14 +5,14 @@ import subprocess
 import sys
 
 import pytest
-from support import FIXTURES, SETTINGS, abebench, json_lines, write
+from support import FIXTURES, SETTINGS, abebench, json_lines, snakemake, write
 
 from abebench.bundles.writing import make_manifest, write_jobs
 from abebench.measuring.launch import provenance
 from abebench.measuring.launch.privacy import shareable_record, without_paths
 from abebench.measuring.launch.process import ask
+from abebench.planning.run import Run
 from abebench.util.paths import IMPL, ROOT
-from abebench.workflow.run import Run
 
 DRIVER = """
     import json, os, platform, sys
@@ -88,11 +88,11 @@ def test_a_plan_and_a_bundle_hold_no_path_of_a_class_or_a_driver(tmp_path, monke
     rows = [{"scheme": "mine.py:Mine"}, {"scheme": "bsw", "impl": ["own", "abebench"]}]
     config = {"drivers": {"own": [sys.executable, str(FIXTURES / "mock_driver.py")]}}
     config["tables"] = [{"name": "t", "sweep": rows, "columns": "time.encrypt"}]
-    run = Run("smoke", [], [write(tmp_path / "own.yaml", json.dumps(config))], "r")
+    run = Run("smoke", [], [write(tmp_path / "own.yaml", json.dumps(config))])
     (tmp_path / "out").mkdir()
     monkeypatch.chdir(tmp_path / "out")
-    monkeypatch.setattr("atexit.register", lambda *_: None)
-    run.start()
+    choices = ["preset=smoke", "run=r", f"file={tmp_path}/own.yaml"]
+    snakemake(tmp_path / "out", "results/r/plans/own.json", "--config", *choices)
     write_jobs(make_manifest("x86_64", run.experiments), tmp_path / "bundle")
     for path in (tmp_path / "out/results/r/plans/own.json", tmp_path / "bundle/bundle.json"):
         assert "mine.py:Mine" in path.read_text() and '"/' not in path.read_text()

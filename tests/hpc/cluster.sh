@@ -23,9 +23,12 @@ SlurmctldPidFile=$state/slurmctld.pid
 SlurmdPidFile=$state/slurmd.pid
 MinJobAge=3600
 KillWait=2
+PreemptType=preempt/partition_prio
+PreemptMode=CANCEL
 NodeName=$node NodeAddr=127.0.0.1 CPUs=2 RealMemory=16000 Features=steady
 PartitionName=other Nodes=$node Default=YES
 PartitionName=timing Nodes=$node MaxTime=60
+PartitionName=urgent Nodes=$node PriorityTier=10
 END
 export SLURM_CONF="$state/etc/slurm.conf"
 

@@ -2,19 +2,28 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
+import sys
 import time
 
-from support import ABEBENCH, json_lines, read_csv, write
+from support import ABEBENCH, abebench, json_lines, read_csv, write
 
-from abebench.planning.cluster import minutes
-from abebench.workflow.run import Run
+from abebench.planning.cluster import Cluster
+from abebench.planning.run import Run
+from abebench.util.paths import ROOT
 
 
 def records(folder):
     return [
         r for file in folder.glob("results/*/records/*/*") for r in json_lines(file.read_text())
     ]
+
+
+def jobs_from(cluster, folder):
+    lines = subprocess.check_output([*cluster, "scontrol", "-o", "show", "jobs"], text=True)
+    ours = [line for line in lines.splitlines() if f"WorkDir={folder} " in line]
+    return [dict(word.split("=", 1) for word in line.split() if "=" in word) for line in ours]
 
 
 def test_an_image_runs_alone_with_its_peers_and_no_network(unpacked, tmp_path):
@@ -56,10 +65,7 @@ def test_smoke_through_slurm_and_the_image_survives_a_cancelled_job(unpacked, cl
     assert run.returncode == 0
 
     batches = list(folder.glob("results/smoke/measured/*/*"))
-    jobs = [
-        dict(w.split("=", 1) for w in line.split() if "=" in w)
-        for line in slurm("scontrol", "-o", "show", "jobs")
-    ]
+    jobs = jobs_from(cluster, folder)
     states = sorted(job["JobState"] for job in jobs)
     assert states == ["CANCELLED"] * len(cancelled) + ["COMPLETED"] * len(batches)
     assert {job["Partition"] for job in jobs} == {"timing"}
@@ -67,9 +73,9 @@ def test_smoke_through_slurm_and_the_image_survives_a_cancelled_job(unpacked, cl
     assert {job["Features"] for job in jobs} == {"steady|steady"}
     whole = [job for job in jobs if job["OverSubscribe"] == "NO"]
     exclusive = {job["JobId"] for job in whole if job["ReqB:S:C:T"].endswith(":1")}
-    planned = Run("smoke", names, [], "smoke").jobs().values()
-    limits = {job["TimeLimit"] for job in jobs}
-    assert f"00:{min(sum(map(minutes, groups)) for groups in planned):02}:00" in limits
+    planned = Run("smoke", names)
+    least = min(Cluster().needs(planned.groups([batch]))[0] for batch in planned.batches)
+    assert f"00:{least:02}:00" in {job["TimeLimit"] for job in jobs}
 
     digest = "contents:" + (unpacked / "opt/abebench/digest").read_text().strip()
     for record in records(folder):
@@ -80,6 +86,52 @@ def test_smoke_through_slurm_and_the_image_survives_a_cancelled_job(unpacked, cl
     assert (
         "measured" in (statuses := {cell["status"] for cell in cells}) and "failed" not in statuses
     )
+
+
+def test_plain_snakemake_makes_a_table_in_the_image_though_it_is_preempted(unpacked, cluster, work):
+    (folder := work / "plain").mkdir()
+    (folder / "site").mkdir()
+    site = f"""
+        default-resources: {{slurm_partition: timing}}
+        software-deployment-method: apptainer
+        config: [container={unpacked}]
+        slurm-init-seconds-before-status-checks: 2
+        seconds-between-status-checks: 2
+    """
+    write(folder / "site/config.yaml", site)
+    table = "paper-tables/smoke/pre/table7.csv"
+    command = [*cluster, sys.executable, "-m", "snakemake", table, "--directory", folder]
+    command += ["--snakefile", ROOT / "Snakefile", "--profile", folder / "site"]
+    with subprocess.Popen([*command, "--workflow-profile=slurm"]) as run:
+        while "RUNNING" not in {job["JobState"] for job in jobs_from(cluster, folder)}:
+            assert run.poll() is None
+            time.sleep(0.2)
+        urgent = ["sbatch", "--partition=urgent", "--exclusive", "--output=/dev/null"]
+        subprocess.run([*cluster, *urgent, "--wrap=true"], check=True)
+    assert run.returncode == 0
+
+    first, second = jobs_from(cluster, folder)
+    assert (first["JobState"], second["JobState"]) == ("PREEMPTED", "COMPLETED")
+    assert (second["Partition"], second["OverSubscribe"]) == ("timing", "NO")
+    assert "00:00:00" < first["TimeLimit"] < second["TimeLimit"] and second["MinMemoryNode"] != "0"
+    digest = "contents:" + (unpacked / "opt/abebench/digest").read_text().strip()
+    origins = [record["provenance"] for record in records(folder)]
+    assert {(o["container_digest"], o["slurm_job_id"]) for o in origins} == {
+        (digest, second["JobId"])
+    }
+    assert "measured" in {cell["status"] for cell in read_csv(folder / table)}
+
+
+def test_an_image_of_another_version_measures_nothing(unpacked, tmp_path):
+    for name in ("analysis", "configs", "impl"):
+        shutil.copytree(ROOT / name, tmp_path / "checkout" / name)
+    shutil.copy(ROOT / "Snakefile", tmp_path / "checkout")
+    write(tmp_path / "checkout/analysis/abebench/schemes/newer.py", "")
+    write(tmp_path / "one.yaml", "tables: [{name: t, sweep: {scheme: ntt}}]")
+    options = ["--preset=smoke", "--config=one.yaml", "--container", unpacked]
+    env = os.environ | {"PYTHONPATH": str(tmp_path / "checkout/analysis")}
+    said = abebench("run", *options, cwd=tmp_path, env=env, status=1).stderr
+    assert said.count("another version of abebench") == 1 and not records(tmp_path)
 
 
 def test_a_table_that_is_too_long_for_the_partition_is_refused(cluster, tmp_path):

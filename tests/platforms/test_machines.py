@@ -17,12 +17,11 @@ from abebench.formats.layout import RunFiles
 from abebench.impls import build, native
 from abebench.impls.registry import RECIPES
 from abebench.impls.sources import PEERS, Recipe, run, sources
-from abebench.measuring.launch import provenance
-from abebench.measuring.launch.container import Container
+from abebench.measuring.launch import container, provenance
 from abebench.util.errors import InputError, JobError
 from abebench.util.files import write_atomically
 from abebench.workflow import run_state
-from abebench.workflow.run import lock_run
+from abebench.workflow.run_state import lock_run
 
 
 @pytest.fixture
@@ -54,9 +53,9 @@ def test_a_failed_cuda_build_leaves_the_rest_and_can_be_tried_again(compiler, tm
     write_atomically(files.driver("abebench"), driver.model_dump_json())
     compiler.clear()
     assert build.get_driver("abebench") == driver
-    assert not run_state.retry_builds(files, ["abebench"])
+    assert run_state.is_built(files, "abebench")
     assert build.get_driver("abebench", retry_cuda=True).cuda_failure is None
-    assert run_state.retry_builds(files, ["abebench"]) == {"abebench"}
+    assert not run_state.is_built(files, "abebench")
 
 
 def test_a_build_that_fails_without_cuda_too_is_an_error(compiler):
@@ -85,7 +84,7 @@ def test_a_file_system_without_locks_builds_and_runs(compiler, monkeypatch, code
 def test_a_colleagues_lock_is_only_read_and_still_holds(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("os.access", lambda path, _: Path(path).name != ".lock")
-    script = "from abebench.workflow.run import *; held = lock_run(RunFiles('r')); print(); input()"
+    script = "from abebench.workflow.run_state import *; a = lock_run(RunFiles('r')); input('\\n')"
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-uc", script], **pipes) as holder:
         holder.stdout.readline()
@@ -131,14 +130,12 @@ def test_the_users_nvcc_comes_before_the_wheels(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("program", ["apptainer", "singularity"])
 def test_each_container_program_gets_the_variables_that_it_reads(tmp_path, monkeypatch, program):
-    started = {}
     write(tmp_path / program, "").chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("SLURM_JOB_ID", "7")
-    monkeypatch.setattr("os.execve", lambda *call: started.update(call[2]))
-    Container(image="image", digest="sha256:0", arguments=[]).enter([], [])
+    started = container.variables(tmp_path, [Path("/a b,c/driver.py")])
     assert started[f"{program.upper()}ENV_SLURM_JOB_ID"] == "7"
-    assert started[f"{program.upper()}ENV_ABEBENCH_CONTAINER_DIGEST"] == "sha256:0"
+    assert 'type=bind,"src=/a b,c","dst=/a b,c"\n' in started[f"{program.upper()}_MOUNT"]
     monkeypatch.setenv(f"{program.upper()}_CONTAINER", "image")
     assert provenance._container()["container"] == "image"
 

@@ -7,7 +7,7 @@ import pytest
 import typer
 from support import FIXTURES, SETTINGS, point, vectors, write
 
-from abebench.cli import doctor, machine
+from abebench.cli import doctor
 from abebench.formats.names import OWN_IMPL
 from abebench.formats.plan import Group
 from abebench.impls import build
@@ -110,5 +110,5 @@ def test_doctor_fails_a_built_driver_that_does_not_work(tmp_path, monkeypatch, c
     monkeypatch.setattr(doctor, "_programs_of_schemes", list)
     monkeypatch.setattr(doctor, "_noise", lambda: doctor.Finding("noise", True, "low"))
     with pytest.raises(typer.Exit) as end:
-        machine.doctor()
+        doctor.doctor()
     assert end.value.exit_code == 1 and "broken: " in capsys.readouterr().out

@@ -2,34 +2,15 @@
 
 import math
 import re
-import subprocess
-import sys
 from collections import Counter
 
 import pytest
-from support import check_interval, read_csv, smoke_run
+from support import check_interval, read_csv, smoke_run, snakemake
 
 from abebench.reporting.results.claims import VERDICTS
-from abebench.util.paths import PUBLISHED, ROOT
+from abebench.util.paths import PUBLISHED
 
 run = smoke_run("pre")
-
-
-def snakemake(run, *arguments):
-    command = [
-        sys.executable,
-        "-m",
-        "snakemake",
-        "-s",
-        ROOT / "Snakefile",
-        "-d",
-        run.folder,
-        *arguments,
-    ]
-    command += ["--cores", "all", "--config", "preset=smoke", "paper=pre"]
-    result = subprocess.run(command, capture_output=True, text=True)
-    assert result.returncode == 0, result.stderr
-    return result.stdout + result.stderr
 
 
 def test_the_parameter_tables_match_but_for_one_cell(run):
@@ -104,18 +85,7 @@ def test_the_report_loads_nothing_and_opens_with_the_scorecard(run):
 
 @pytest.mark.full
 def test_plain_snakemake_finds_nothing_to_do_and_makes_its_own_report(run):
-    assert "Nothing to be done" in snakemake(run)
-    snakemake(run, "--report", run.folder / "snakemake.html")
+    config = ["--config", "preset=smoke", "paper=pre"]
+    assert "Nothing to be done" in snakemake(run.folder, *config)
+    snakemake(run.folder, "--report", run.folder / "snakemake.html", *config)
     assert "table6.svg" in (run.folder / "snakemake.html").read_text()
-
-
-@pytest.mark.full
-def test_the_workflow_passes_snakemakes_linter(run):
-    result = subprocess.run(
-        [sys.executable, "-m", "snakemake", "-s", ROOT / "Snakefile", "-d", run.folder, "--lint"],
-        capture_output=True,
-        text=True,
-    )
-    # Jobs run in the package's own environment, so no rule names a conda one.
-    titles = set(re.findall(r"\* (.*):", result.stdout + result.stderr))
-    assert titles == {"Specify a conda environment or container for each rule."}

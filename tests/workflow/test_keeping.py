@@ -12,15 +12,18 @@ from support import ABEBENCH, FIXTURES, abebench, read_csv, write
 
 from abebench.formats.layout import RunFiles
 from abebench.formats.record_files import read_records
+from abebench.impls.build import Driver
 from abebench.measuring.journal import Journal
 from abebench.measuring.launch import own_files
+from abebench.measuring.reuse import identify
 from abebench.measuring.superseded import mark_superseded
+from abebench.planning.run import Run
 from abebench.reporting.results.experiment import load_run
 from abebench.reporting.tables.writing import to_csv
 from abebench.util.errors import InputError
-from abebench.util.paths import PRESENTING, code_files
+from abebench.util.files import digest
 from abebench.workflow import run_state
-from abebench.workflow.run import Run
+from abebench.workflow.software import code_files, note_reads
 
 
 class Project:
@@ -131,6 +134,7 @@ def test_outputs_come_back_and_the_users_files_stay(project):
     (project.run / "report/index.html").unlink()
     mine = write(project.tables / "notes.md", "mine")
     write(project.tables / "t.tex", "edited")
+    (project.tables / "t.md").unlink()
     assert "t.tex; those are kept in" in project.call()
     assert figure.exists() and (project.run / "report/index.html").exists()
     assert [file.read_text() for file in project.run.glob("replaced/*/own/t.tex")] == ["edited"]
@@ -173,9 +177,7 @@ def test_a_damaged_journal_keeps_the_entries_before_the_damage(tmp_path):
 
 
 def claim(*files, papers=()):
-    run = Run("smoke", papers, files, "r")
-    sources = run_state.sources_of(run.experiments)
-    run_state.claim_names(RunFiles("r"), run.experiments, sources, Path.cwd())
+    run_state.claim_names(RunFiles("r"), Run("smoke", papers, files).experiments)
 
 
 @pytest.mark.parametrize(
@@ -205,11 +207,32 @@ def test_names_that_the_file_system_confuses_are_refused(tmp_path, monkeypatch):
 
 
 def test_measuring_depends_on_all_the_code_that_it_can_import():
-    script = "import sys, abebench.steps; print(*sys.modules)"
-    modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not [m for m in modules if m.startswith(tuple(f"abebench.{p}" for p in PRESENTING))]
-    assert {"estimator.py", "tokens.py", "quiet.py"} <= {f.name for f in code_files("measure")}
-    assert "report.css" in {f.name for f in set(code_files("present")) - set(code_files("measure"))}
+    script = """if True:
+        import sys, abebench.workflow.steps
+        ours = [module for name, module in sys.modules.items() if name.startswith("abebench")]
+        print(*(module.__file__ for module in ours), sep="\\n")
+    """
+    imported = subprocess.check_output([sys.executable, "-c", script], text=True).splitlines()
+    measuring = set(code_files("measure"))
+    assert len(imported) > 50 and {Path(file).resolve() for file in imported} <= measuring
+    assert {"report.css", "search.py"} <= {f.name for f in set(code_files("present")) - measuring}
+
+
+def test_only_a_class_depends_on_the_python_api(tmp_path, monkeypatch):
+    config = "tables: [{name: t, sweep: {scheme: bsw, impl: [abebench, python-api]}}]"
+    (module := tmp_path / "crypto/audit/search.py").parent.mkdir(parents=True)
+    monkeypatch.setattr("abebench.workflow.software.PACKAGE", tmp_path)
+
+    def identities(comment):
+        write(module, comment)
+        run = Run("smoke", [], [write(tmp_path / "own.yaml", config)])
+        note_reads(run, RunFiles("r"))
+        (group,) = run.groups()
+        harness = digest(code_files("measure"))
+        return [identify(point, group, Driver(), {}, harness) for point in group.points]
+
+    pairs = zip(identities("# One."), identities("# Another."), strict=True)
+    assert [before == after for before, after in pairs] == [True, False]
 
 
 def test_too_many_files_to_watch_are_never_taken_as_unchanged(project, monkeypatch):
@@ -227,7 +250,7 @@ def test_any_sequence_of_calls_keeps_every_record_and_shows_what_they_say(projec
     rng, finished = random.Random(seed), set()
 
     def delete():
-        made = ["paper-tables", "results/r/made", "results/r/measured", ".snakemake"]
+        made = ["paper-tables", "results/r/checksums", "results/r/measured", ".snakemake"]
         shutil.rmtree(project.folder / rng.choice(made), ignore_errors=True)
 
     changes = [

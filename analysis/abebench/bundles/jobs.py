@@ -8,9 +8,8 @@ from collections.abc import Iterator
 from abebench.formats.job import Job
 from abebench.formats.names import OWN_IMPL
 from abebench.formats.plan import Group, Point
-from abebench.measuring.checks.verify import model_trials
 from abebench.measuring.measurement import measure_job
-from abebench.planning.points import expected_launches
+from abebench.planning.points import expected_launches, model_trials
 
 Jobs = list[tuple[Point, Job]]
 

@@ -8,7 +8,23 @@ from typing import Annotated
 import typer
 
 from abebench import __version__
-from abebench.cli import audit, bundles, machine, points, runs
+from abebench.cli import (
+    audit,
+    build,
+    bundle,
+    check_driver,
+    compare,
+    doctor,
+    gpu_check,
+    import_,
+    list_,
+    measure,
+    params,
+    report,
+    run,
+    security,
+    vectors,
+)
 from abebench.util.errors import InputError, JobError
 from abebench.util.host import require_linux
 
@@ -16,21 +32,21 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=N
 app.pretty_exceptions_enable = False
 
 _COMMANDS: dict[str, Callable[..., None]] = {
-    "run": runs.run,
-    "report": runs.report,
-    "compare": runs.compare,
-    "measure": points.measure,
+    "run": run.run,
+    "report": report.report,
+    "compare": compare.compare,
+    "measure": measure.measure,
     "audit": audit.audit,
-    "vectors": points.vectors,
-    "params": points.params,
-    "security": points.security,
-    "check-driver": points.check_driver,
-    "list": machine.list_all,
-    "doctor": machine.doctor,
-    "build": machine.build,
-    "bundle": bundles.bundle,
-    "import": bundles.import_bundle,
-    "gpu-check": bundles.gpu_check,
+    "vectors": vectors.vectors,
+    "params": params.params,
+    "security": security.security,
+    "check-driver": check_driver.check_driver,
+    "list": list_.list_all,
+    "doctor": doctor.doctor,
+    "build": build.build,
+    "bundle": bundle.bundle,
+    "import": import_.import_bundle,
+    "gpu-check": gpu_check.gpu_check,
 }
 for name, command in _COMMANDS.items():
     app.command(name)(command)

@@ -6,6 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+import typer
+
+from abebench.cli.terminal import print_rows
 from abebench.formats.job import DESCRIBE
 from abebench.formats.names import OWN_IMPL
 from abebench.formats.plan import Point, Quantity
@@ -131,3 +134,11 @@ def diagnose() -> list[Finding]:
         _program("slurm", shutil.which("sbatch"), "no cells need it, but --executor slurm does."),
         _noise(),
     ]
+
+
+def doctor() -> None:
+    """Say what this machine has, what each missing piece costs, and how noisy it is."""
+    findings = diagnose()
+    print_rows((finding.piece, finding.text) for finding in findings)
+    if not findings[0].present:
+        raise typer.Exit(1)

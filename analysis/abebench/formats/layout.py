@@ -1,8 +1,11 @@
 """Where a run keeps its files."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
+from abebench.formats.plan import ExperimentPlan
+from abebench.util.errors import InputError
 from abebench.util.paths import in_order
 
 
@@ -18,24 +21,21 @@ class RunFiles:
         return f"{self.results}/{self.name}"
 
     @property
-    def container(self) -> str:
-        return f"{self.folder}/container.json"
-
-    @property
     def configs(self) -> str:
         """Names the config of each experiment."""
         return f"{self.folder}/configs.json"
 
-    def code(self, step: str) -> str:
-        """Holds the digest of the step's code."""
-        return f"{self.folder}/code/{step}.txt"
+    def software(self, stage: str) -> str:
+        """Holds the digests of the code and the image that `measure` or `present` runs with."""
+        return f"{self.folder}/software/{stage}.json"
 
     def replaced(self, name: str) -> str:
         """Where what a later call has replaced is kept."""
         return f"{self.folder}/replaced/{name}"
 
-    def made(self, kind: str, experiment: str) -> str:
-        return f"{self.folder}/made/{kind}/{experiment}"
+    def checksums(self, kind: str, experiment: str) -> str:
+        """Holds those of the tables or figures as they were written, to tell a user's edit."""
+        return f"{self.folder}/checksums/{kind}/{experiment}.json"
 
     def experiments(self) -> list[str]:
         """Those that have a plan."""
@@ -96,7 +96,28 @@ class RunFiles:
         return f"{self.folder}/figures/{experiment}"
 
     def tables(self, experiment: str) -> str:
-        return f"paper-tables/{self.name}/{experiment}"
+        return str(Path(self.results).parent / "paper-tables" / self.name / experiment)
+
+    def generated(self, plan: ExperimentPlan) -> dict[str, list[str]]:
+        """Lists the files of an experiment's `tables`, and those of its `figures`."""
+        tables = [f"{t.name}.{suffix}" for t in plan.tables for suffix in ("csv", "md", "tex")]
+        tables += ["all-tables.tex", "README.md", *(["claims.csv"] if plan.claims else [])]
+        drawn = [table.name for table in plan.tables if table.has_figure]
+        figures = [f"{name}.{suffix}" for name in drawn for suffix in ("svg", "pdf", "tex")]
+        return {
+            "tables": [f"{self.tables(plan.id)}/{name}" for name in tables],
+            "figures": [f"{self.figures(plan.id)}/{name}" for name in figures],
+        }
 
     def log(self, step: str) -> str:
         return f"{self.folder}/logs/{step}.log"
+
+
+def run_files(name: str) -> RunFiles:
+    """Checks a run's name, which a user has chosen."""
+    if not re.fullmatch(r"\w[\w .+=@-]{0,63}", name) or name == "published" or name[-1] == " ":
+        raise InputError(
+            f"'{name}' cannot name a run: use letters, digits, spaces and . _ + = @ -, "
+            "and not 'published'"
+        )
+    return RunFiles(name)

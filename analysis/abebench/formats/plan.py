@@ -176,6 +176,12 @@ class TablePlan(BaseModel):
     def keys(self) -> list[str]:
         return list(dict.fromkeys(key for row in self.rows for key in row.keys))
 
+    @property
+    def has_figure(self) -> bool:
+        """Tells whether it is drawn. That is known before any cell is measured."""
+        cells = (cell for row in self.rows if row.keys for cell in row.cells)
+        return self.figure and any(cell.quantity for cell in cells)
+
 
 class Step(BaseModel):
     """One of the rows along which a quantity is claimed to grow."""

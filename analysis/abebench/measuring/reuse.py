@@ -24,7 +24,7 @@ def identify(
     """A digest of all that a record follows from. `harness` stands for its code and its image."""
     outcome = {name: check["passed"] for name, check in verdict.get("checks", {}).items()}
     parts: list[object] = [point.model_dump(), group.settings.model_dump()]
-    parts += [group.commands.get(point.impl)]
+    parts += [group.commands.get(point.impl), group.reads.get(point.impl)]
     parts += [group.reads.get(point.scheme)] if point.file else []
     parts += [driver.model_dump(exclude={"command"}), outcome, verdict.get("error")]
     return hashlib.sha256(json.dumps([harness, parts]).encode()).hexdigest()[:16]

@@ -1,49 +1,23 @@
 """What a batch's job asks of Slurm."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from pydantic import BaseModel
 
-from abebench.formats.plan import Group, Point
-from abebench.planning.points import expected_launches, launch_seconds, megabytes
+from abebench.formats.plan import Group
+from abebench.planning.estimate import point_cost, total
+from abebench.planning.run import Run
 from abebench.planning.slurm import Limits
-from abebench.planning.slurm import default_gres as default_gres
-from abebench.planning.slurm import executor_options as executor_options
-from abebench.schemes import get_scheme
 from abebench.util.errors import InputError
 
-RETRIES = 2
-# Generous figures, for a slow node: the harness's own memory, and the cost of one coefficient.
-_BASE_MB, _MODEL_BYTES, _MODEL_S, _LAUNCH_S = 1024, 200, 4e-5, 2e-6
+# Margins on the estimate: for a slow node, and for starting Snakemake and an image.
+_SLOWNESS, _MEMORY_FACTOR, _START_S, _START_MB = 3, 2, 300, 512
 
 
-def memory_mb(group: Group, has_gpu: bool = True) -> int:
-    def need(point: Point) -> int:
-        size = get_scheme(point.scheme).needs.coefficients(point.params)
-        modelled = size if size <= group.settings.model_coefficients else 0
-        return 2 * megabytes(point) + modelled * _MODEL_BYTES // 2**20
+class Cluster(BaseModel, extra="forbid"):
+    """A site's choices. Where one is empty, Snakemake's default resources hold."""
 
-    running = [point for point in group.points if has_gpu or not point.on_gpu]
-    return _BASE_MB + max(map(need, running), default=0)
-
-
-def minutes(group: Group) -> int:
-    """With all the time that the job may spend on noise."""
-    seconds, settings = 0.0, group.settings
-    for point in group.points:
-        scheme = get_scheme(point.scheme)
-        size = scheme.needs.coefficients(point.params)
-        launch_s = 1 + 2 * settings.budget_s + 2 * launch_seconds(point)
-        seconds += expected_launches(point, settings) * (launch_s + min(size, 10**7) * _LAUNCH_S)
-        seconds += min(size, settings.model_coefficients) * _MODEL_S
-    if settings.budget_s > 0:
-        seconds += settings.spread_s + min(settings.spread_s + seconds, settings.patience_s)
-    return math.ceil((300 + seconds) / 60)
-
-
-class Cluster(BaseModel):
     partition: str = ""
     account: str = ""
     gres: str = "none"
@@ -60,40 +34,47 @@ class Cluster(BaseModel):
     def _limits(self, groups: Sequence[Group]) -> Limits:
         return self.gpu_limits if self._wants_gpu(groups) else self.limits
 
-    def _memory_mb(self, groups: Sequence[Group]) -> int:
-        return max(memory_mb(group, self.gres != "none") for group in groups)
+    def needs(self, groups: Sequence[Group]) -> tuple[int, int]:
+        """Gives a job's minutes and megabytes, with all the time that it may spend on noise."""
+        gpu = self.gres != "none"
+        cost = total(point_cost(p, g.settings, 1, gpu) for g in groups for p in g.points)
+        work_s = _SLOWNESS * cost.seconds
+        timed = [group.settings for group in groups if group.settings.budget_s > 0]
+        noise_s = [s.spread_s + min(s.spread_s + work_s, s.patience_s) for s in timed]
+        seconds = _START_S + work_s + max(noise_s, default=0)
+        return math.ceil(seconds / 60), _START_MB + _MEMORY_FACTOR * cost.memory_mb
 
-    def _options(self, groups: Sequence[Group]) -> str:
-        if not any(group.settings.budget_s > 0 for group in groups):
-            return ""
-        whole = not self._wants_gpu(groups) if self.exclusive is None else self.exclusive
-        return "--exclusive " * whole + "--hint=nomultithread"
-
-    def resources(self, group: Group | Sequence[Group], attempt: int) -> dict[str, int | str]:
-        """For one table's points, or a batch's. Each retry gets more, as far as there is more."""
-        groups = [group] if isinstance(group, Group) else group
+    def resources(self, groups: Sequence[Group], attempt: int) -> dict[str, int | str]:
+        """Gives Snakemake's resources for a batch. Each retry gets more, while there is more."""
         gpu, limits = self._wants_gpu(groups), self._limits(groups)
-        memory, time = self._memory_mb(groups) * attempt, sum(map(minutes, groups)) * attempt
-        # The executor would pass an empty one on.
-        optional = {"qos": self.qos, "constraint": self.constraint}
+        minutes, memory = (attempt * needed for needed in self.needs(groups))
+        options = []
+        if any(group.settings.budget_s > 0 for group in groups):
+            whole_node = not gpu if self.exclusive is None else self.exclusive
+            if whole_node:
+                options.append("--exclusive")
+            options.append("--hint=nomultithread")
         return {
             "mem_mb": min(memory, limits.memory_mb or memory),
-            "runtime": min(time, limits.minutes or time),
+            "runtime": min(minutes, limits.minutes or minutes),
+            "cpus_per_task": max((p.threads for g in groups for p in g.points), default=1),
+            "slurm_extra": " ".join(options),
             "slurm_partition": (self.gpu_partition if gpu else "") or self.partition,
             "slurm_account": self.account,
-            "slurm_extra": self._options(groups),
             "gres": self.gres if gpu else "",
-            **{name: value for name, value in optional.items() if value},
+            "qos": self.qos,
+            "constraint": self.constraint,
         }
 
-    def require_fit(self, jobs: Mapping[str, Sequence[Group]]) -> None:
-        """Slurm would leave a job that is too long in its queue for ever."""
+    def require_fit(self, run: Run) -> None:
+        """Refuses a job that Slurm would leave in its queue for ever."""
         problems = []
-        for name, groups in jobs.items():
-            limits = self._limits(groups)
+        for name in run.batches:
+            groups = run.groups([name])
+            limits, (minutes, memory) = self._limits(groups), self.needs(groups)
             for needed, most, unit in (
-                (sum(map(minutes, groups)), limits.minutes, "minutes"),
-                (self._memory_mb(groups), limits.memory_mb, "MB"),
+                (minutes, limits.minutes, "minutes"),
+                (memory, limits.memory_mb, "MB"),
             ):
                 if most and needed > most:
                     problems.append(f"{name} may need {needed} {unit}, and the limit is {most}")
@@ -101,15 +82,3 @@ class Cluster(BaseModel):
             advice = "Choose another partition, or leave out the largest points with --longest."
             lines = ["nothing was submitted, because not every job fits:", *problems, advice]
             raise InputError("\n  ".join(lines))
-
-    def rule_resources(
-        self, group_of: Callable[[Any], Group | Sequence[Group]]
-    ) -> dict[str, Callable[..., Any]]:
-        """In Snakemake's form: a function for each."""
-
-        def one(name: str) -> Callable[..., Any]:
-            return lambda wildcards, attempt: self.resources(group_of(wildcards), attempt)[name]
-
-        names = ["mem_mb", "runtime", "slurm_partition", "slurm_account", "slurm_extra", "gres"]
-        names += [name for name in ("qos", "constraint") if getattr(self, name)]
-        return {name: one(name) for name in names}

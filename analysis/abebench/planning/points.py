@@ -135,6 +135,11 @@ def uncounted_seconds(point: Point) -> float:
     return impl.launch_s if impl.kind == "python" else 0
 
 
+def model_trials(point: Point, settings: Settings) -> int:
+    size = get_scheme(point.scheme).needs.coefficients(point.params)
+    return 0 if size > settings.model_coefficients else 2 if size < 100_000 else 1
+
+
 def expected_launches(point: Point, settings: Settings) -> int:
     """How many a slow point gets, by its scheme's estimate in place of the clock."""
     return launches_for(launch_seconds(point), settings)

@@ -54,6 +54,8 @@ def select(
 
 def with_earlier_tables(plan: ExperimentPlan, stored: Path) -> ExperimentPlan:
     """The tables that this call leaves out stay in the run as an earlier call made them."""
+    if not plan.tables_left_out:
+        return plan
     try:
         earlier = ExperimentPlan.model_validate_json(stored.read_bytes())
     except (OSError, ValidationError):

@@ -1,18 +1,11 @@
-"""What this site's Slurm offers, and how its commands are reached."""
+"""What this site's Slurm offers."""
 
-import hashlib
-import os
 import re
-import shlex
 import shutil
 import subprocess
 from dataclasses import dataclass
-from pathlib import Path
 
 from abebench.util.errors import InputError
-from abebench.util.files import write_if_changed
-
-_COMMANDS = ("sbatch", "srun", "squeue", "sinfo", "scancel", "scontrol", "sacct", "sacctmgr")
 
 
 def _ask(*command: str) -> str:
@@ -24,10 +17,10 @@ def _ask(*command: str) -> str:
     return result.stdout
 
 
-def executor_options() -> list[str]:
-    """Without a database of jobs, the executor would wait for ever."""
-    kept = re.search(r"AccountingStorageType\s*=.*slurmdbd", _ask("scontrol", "show", "config"))
-    return [] if kept else ["--slurm-status-command=squeue", "--slurm-no-account"]
+def has_job_database() -> bool:
+    return bool(
+        re.search(r"AccountingStorageType\s*=.*slurmdbd", _ask("scontrol", "show", "config"))
+    )
 
 
 def _offered(partition: str, field: str) -> list[str]:
@@ -69,19 +62,3 @@ def limits_of(partition: str, minutes: int | None = None) -> Limits:
     times = filter(None, map(_minutes, _offered(partition, "%l")))
     memory = [int(size) for size in _offered(partition, "%m") if size.isdigit()]
     return Limits(minutes or min(times, default=None), max(memory, default=None))
-
-
-def keep_configuration(folder: Path) -> None:
-    """The executor drops SLURM_CONF, so commands of the same names come first and put it back."""
-    if chosen := os.environ.get("SLURM_CONF"):
-        path = os.environ["PATH"]
-        # The PATH that is passed on stays ours, because a job needs it for its srun.
-        script = os.fsencode(
-            f"#!/bin/sh\nexport SLURM_CONF={shlex.quote(str(Path(chosen).absolute()))}\n"
-            f'exec "$(PATH={shlex.quote(path)}; command -v "${{0##*/}}")" "$@"\n'
-        )
-        home = folder / ".snakemake/slurm" / hashlib.sha256(script).hexdigest()[:16]
-        for command in filter(shutil.which, _COMMANDS):
-            write_if_changed(home / command, script)
-            (home / command).chmod(0o755)
-        os.environ["PATH"] = f"{home}:{path}"

@@ -1,6 +1,7 @@
 """Reading files however they were saved, and writing them whole or not at all."""
 
 import hashlib
+import json
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -28,6 +29,15 @@ def read_text(path: Path) -> str:
     if "\0" in text:
         raise InputError(f"{path}: this is not a text file; save it as UTF-8")
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ").rstrip("\x1a")
+
+
+def read_object(path: Path | str) -> dict[str, Any] | None:
+    """Reads a JSON object of our own, or gives None if the file is missing or damaged."""
+    try:
+        value = json.loads(Path(path).read_bytes())
+    except (OSError, ValueError):
+        return None
+    return value if isinstance(value, dict) else None
 
 
 def _encoded(text: str | bytes) -> bytes:

@@ -11,17 +11,6 @@ ROOT = PACKAGE / "share" if INSTALLED else PACKAGE.parents[1]
 CONFIGS = ROOT / "configs"
 IMPL = ROOT / "impl"
 PUBLISHED = ROOT / "paper-tables" / "published"
-PRESENTING = ("reporting", "cli")  # The packages that checking and measuring never import.
-
-
-def code_files(step: str) -> list[Path]:
-    """The files of the package that a step's output may depend on."""
-    apart = ("share", *(() if step == "present" else PRESENTING))
-    tops = [path for path in PACKAGE.iterdir() if path.name not in apart]
-    files = (file for path in tops for file in [path, *path.rglob("*")])
-    return [
-        file for file in files if file.suffix in (".py", ".html", ".css", ".js") and file.is_file()
-    ]
 
 
 def listed_words(path: Path, group: str = "") -> list[str]:

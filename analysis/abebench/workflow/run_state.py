@@ -1,17 +1,16 @@
-"""Brings a run's folder in line with a call, so that Snakemake redoes what is out of date."""
+"""What a run's folder holds, beside what a call asks for."""
 
-import atexit
 import json
 import os
-import shutil
-import stat
-import tempfile
+import sys
+import time
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import IO
 
 from abebench.formats.layout import RunFiles
+from abebench.formats.plan import ExperimentPlan
 from abebench.formats.record import Record
 from abebench.formats.record_files import each_record, read_records
 from abebench.formats.table_id import TableId
@@ -19,32 +18,23 @@ from abebench.impls import build
 from abebench.impls.registry import RECIPES
 from abebench.measuring.reuse import stored_records
 from abebench.planning.batches import Batch
-from abebench.planning.config.experiment import Experiment
+from abebench.planning.config.experiment import Experiment, table_groups
+from abebench.planning.run import Run
 from abebench.util.errors import InputError
-from abebench.util.files import write_if_changed
+from abebench.util.files import read_object, write_if_changed
+from abebench.util.locks import lock
 
 _PAPER = "the paper's config"
 
 
-def _read_object(path: str) -> dict[str, Any] | None:
-    """None if the file is missing or damaged."""
+def lock_run(files: RunFiles) -> IO[str]:
+    """Takes a lock that dies with its process. Snakemake's own would stay behind."""
+    if Path(files.folder).exists() and not os.access(files.folder, os.W_OK):
+        raise InputError(f"cannot write to {files.folder}; copy the run to a folder of your own")
     try:
-        value = json.loads(Path(path).read_bytes())
-    except (OSError, ValueError):
-        return None
-    return value if isinstance(value, dict) else None
-
-
-def enter_a_copy(files: RunFiles) -> None:
-    """For a call that only looks: it may then prepare the run as any other call does."""
-    scratch = Path(tempfile.mkdtemp(prefix="abebench-"))
-    atexit.register(shutil.rmtree, scratch, ignore_errors=True)
-    for part in (files.folder, files.tables(""), ".snakemake/metadata", ".snakemake/incomplete"):
-        if Path(part).is_dir():
-            shutil.copytree(part, scratch / part, ignore_dangling_symlinks=True)
-    for path in scratch.rglob("*"):  # The run may be read-only.
-        path.chmod(path.stat().st_mode | stat.S_IWUSR)
-    os.chdir(scratch)
+        return lock(Path(files.folder, ".lock"), wait=False)
+    except BlockingIOError:
+        raise InputError(f"the run '{files.name}' is already in progress") from None
 
 
 def _ignores_case(files: RunFiles) -> bool:
@@ -58,19 +48,14 @@ def _require_distinct(names: Iterable[str]) -> None:
             raise InputError(f"this file system cannot tell '{name}' from '{other}'; rename one")
 
 
-def sources_of(experiments: Mapping[str, Experiment]) -> dict[str, str]:
-    """Relative to the working folder, so that it can move."""
-    return {name: os.path.relpath(e.path) if e.path else _PAPER for name, e in experiments.items()}
-
-
-def claim_names(
-    files: RunFiles, experiments: Mapping[str, Experiment], sources: Mapping[str, str], home: Path
-) -> None:
+def claim_names(files: RunFiles, experiments: Mapping[str, Experiment]) -> None:
     """Refuses a config whose name, by accident, is that of another one in the run."""
-    owners = _read_object(files.configs) or {}
+    owners = read_object(files.configs) or {}
+    # The paths are relative, so that the working folder can move.
+    sources = {n: os.path.relpath(e.path) if e.path else _PAPER for n, e in experiments.items()}
     for name, experiment in experiments.items():
         owner = owners.get(name, sources[name])
-        is_there = owner == _PAPER or (home / owner).exists()
+        is_there = owner == _PAPER or Path(owner).exists()
         if owner != sources[name] and is_there and not experiment.has_own_id:
             raise InputError(
                 f"the run '{files.name}' has an experiment '{name}' from {owner}, not from "
@@ -79,41 +64,53 @@ def claim_names(
     if _ignores_case(files):
         tables = (f"{name}/{t.name}" for name, e in experiments.items() for t in e.plan.tables)
         _require_distinct([*owners, *experiments, *tables])
-    write_if_changed(files.configs, json.dumps(owners | dict(sources)))
+    write_if_changed(files.configs, json.dumps(owners | sources))
 
 
-def retry_builds(files: RunFiles, impls: Iterable[str]) -> set[str]:
-    """Those that failed though their tool is there, have gained CUDA, or have a damaged stamp."""
-    retried = set()
-    for impl in impls:
-        stamp = _read_object(files.driver(impl))
-        failed = stamp is None or (stamp.get("missing") and RECIPES[impl].find_tool())
-        if stamp and stamp.get("cuda_failure"):
-            failed = (driver := build.built(impl)) and not driver.cuda_failure
-        if failed and Path(files.driver(impl)).exists():
-            Path(files.driver(impl)).unlink()
-            retried.add(impl)
-    return retried
+def undo_future_dates(files: RunFiles) -> None:
+    """Dates such files now, as after unzipping. Snakemake refuses an input from the future."""
+    now = time.time()
+    for path in (p for top in (files.folder, files.tables("")) for p in Path(top).rglob("*")):
+        if path.lstat().st_mtime > now:
+            os.utime(path, (now, now), follow_symlinks=False)
 
 
-def _tables(files: RunFiles, batch: Batch) -> dict[str, dict[str, Record]]:
-    return {table: read_records(Path(files.records(*table.split("/")))) for table in batch.owners}
+def is_built(files: RunFiles, impl: str) -> bool:
+    """Tells whether the run's driver is the one in the build folder, or still lacks its tool."""
+    stored = read_object(files.driver(impl)) or {}
+    if driver := build.built(impl):
+        return stored == driver.model_dump()
+    return bool(stored.get("missing")) and not RECIPES[impl].find_tool()
 
 
-def is_measured(files: RunFiles, batch: Batch) -> bool:
-    """Whether each of its tables has just the records of its points."""
-    return all(
-        found.keys() == batch.owners[TableId(t)].keys()
-        for t, found in _tables(files, batch).items()
+def _tables(files: RunFiles, batch: Batch) -> dict[TableId, dict[str, Record]]:
+    return {table: read_records(Path(files.records(*table.parts))) for table in batch.owners}
+
+
+def is_measured(files: RunFiles, name: TableId, batch: Batch, marker: Path) -> bool:
+    """Tells whether the marker covers the batch, and each table has just its points' records."""
+    covered = marker.exists() and name.encode() in marker.read_bytes().splitlines()
+    tables = _tables(files, batch)
+    return covered and all(
+        tables[table].keys() == keys.keys() for table, keys in batch.owners.items()
     )
 
 
-def has_failed(files: RunFiles, name: str, batch: Batch) -> bool:
-    """Whether a launch did not come to an end, or the outcome of the checks is damaged."""
-    verified = files.verified(*name.split("/"))
+def has_failed(files: RunFiles, name: TableId, batch: Batch) -> bool:
+    """Tells whether a launch did not come to an end, or the outcome of the checks is damaged."""
+    verified = files.verified(*name.parts)
     records = (record for found in _tables(files, batch).values() for record in found.values())
-    damaged = Path(verified).exists() and _read_object(verified) is None
+    damaged = Path(verified).exists() and read_object(verified) is None
     return damaged or any(record["status"] == "error" for record in records)
+
+
+def older_than_records(files: RunFiles, plan: ExperimentPlan) -> Iterator[str]:
+    """Finds the tables and figures whose records have changed since, as Snakemake would."""
+    records = [file for table in plan.measured_tables for file in files.all_records(plan.id, table)]
+    latest = max((file.stat().st_mtime_ns for file in records), default=0)
+    for path in (path for paths in files.generated(plan).values() for path in paths):
+        if Path(path).exists() and Path(path).stat().st_mtime_ns < latest:
+            yield path
 
 
 def _stamp(record: Record) -> tuple[object, ...]:
@@ -127,10 +124,10 @@ class Reuse:
         self._files = files
         self._earlier = set(map(_stamp, stored_records(files).values()))
 
-    def lines(self, tables: Iterable[str]) -> list[str]:
+    def tell(self, run: Run) -> None:
         lines = []
-        for table in tables:
-            records = each_record(Path(self._files.records(*table.split("/"))), warn=False)
+        for table in table_groups(run.experiments):
+            records = each_record(Path(self._files.records(*table.parts)), warn=False)
             ran = [record for record in records if record["status"] != "skipped"]
             times = Counter(r["provenance"]["time"][:16] for r in ran if _stamp(r) in self._earlier)
             if times:
@@ -138,4 +135,7 @@ class Reuse:
                 lines.append(
                     f"reused: {table}: {times.total()} of {len(ran)} points, from {when} UTC"
                 )
-        return lines + ["Add --again to measure them anew."] * bool(lines)
+        if lines:
+            print(
+                *lines, "Add --again to measure them anew.", sep="\n", file=sys.stderr, flush=True
+            )

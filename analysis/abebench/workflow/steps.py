@@ -1,4 +1,7 @@
-"""The commands behind the Snakefile's rules: `python -m abebench.steps RUN STEP LOG ARGS...`."""
+"""The commands behind the Snakefile's rules.
+
+python -m abebench.workflow.steps results/RUN STEP LOG PATH...
+"""
 
 import ctypes
 import json
@@ -6,16 +9,16 @@ import logging
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 
 from abebench.formats.layout import RunFiles
 from abebench.formats.plan import Group
+from abebench.formats.table_id import TableId
 from abebench.impls.build import Driver, get_driver
 from abebench.measuring import reuse
 from abebench.measuring.checks.verify import verify_group
 from abebench.measuring.journal import Journal
-from abebench.measuring.launch.container import AGAIN, Container
 from abebench.measuring.launch.provenance import node
 from abebench.measuring.measurement import Measurement
 from abebench.measuring.rounds import measure_points
@@ -23,85 +26,74 @@ from abebench.measuring.superseded import mark_superseded
 from abebench.planning.batches import Batch
 from abebench.schemes import describe_point
 from abebench.util.errors import InputError, JobError
-from abebench.util.files import digest, scripts_of, write_atomically
-from abebench.util.host import is_inside
+from abebench.util.files import digest, write_atomically
 from abebench.util.locks import lock
-from abebench.util.paths import code_files
-from abebench.workflow.events import is_watched, job_progress, report_share, tell
-from abebench.workflow.publishing import Outputs
+from abebench.util.progress import Forecast, show_progress
+from abebench.workflow import edits
+from abebench.workflow.software import AGAIN, Software, code_files
 
 log = logging.getLogger("abebench")
 
 
-def build(files: RunFiles, impl: str) -> None:
-    driver = get_driver(impl)
+def build(files: RunFiles, output: str) -> None:
+    driver = get_driver(Path(output).stem)
     if lack := driver.missing or driver.cuda_failure:
         log.warning("warning: %s; its cells will say so", lack)
-    write_atomically(files.driver(impl), driver.model_dump_json())
+    write_atomically(output, driver.model_dump_json())
 
 
-def _load_batch(files: RunFiles, name: str) -> Batch:
-    return Batch.model_validate_json(Path(files.jobs(*name.split("/"))).read_bytes())
+def _batch_name(path: str) -> TableId:
+    return TableId.of(Path(path).parent.name, Path(path).stem)
+
+
+def _load_batch(jobs: str) -> Batch:
+    return Batch.model_validate_json(Path(jobs).read_bytes())
 
 
 def _driver(files: RunFiles, group: Group, impl: str) -> Driver:
     if command := group.commands.get(impl):
         return Driver(command=command, sources=group.reads.get(impl, ""))
-    if not is_inside():
-        planned = Driver.model_validate_json(Path(files.driver(impl)).read_bytes())
-        if planned.missing:
-            return planned
-    return get_driver(impl)  # The build folder may be gone.
+    planned = Driver.model_validate_json(Path(files.driver(impl)).read_bytes())
+    return planned if planned.missing else get_driver(impl)  # The build folder may be gone.
 
 
 def _drivers(files: RunFiles, group: Group) -> dict[str, Driver]:
     return {impl: _driver(files, group, impl) for impl in group.impls}
 
 
-def _enter_container(files: RunFiles, batches: Iterable[Batch]) -> None:
-    """Returns only if the step is to run where it is."""
-    chosen = json.loads(Path(files.container).read_bytes())
-    if chosen and not is_inside():
-        commands = [c for b in batches for g in b.groups.values() for c in g.own_programs.values()]
-        Container(**chosen).enter(sys.argv[1:], [file for c in commands for file in scripts_of(c)])
+def verify(files: RunFiles, output: str, jobs: str) -> None:
+    outcomes = {}
+    for name, group in _load_batch(jobs).groups.items():
+        with show_progress(name) as progress:
+            outcomes[name] = verify_group(group, _drivers(files, group), progress)
+    log.info("%s", json.dumps(outcomes, indent=1))
+    write_atomically(output, json.dumps(outcomes))
 
 
-def verify(files: RunFiles, experiment: str, table: str) -> None:
-    """Of the batch that is named after this table."""
-    batch = _load_batch(files, f"{experiment}/{table}")
-    _enter_container(files, [batch])
-    verdicts = {}
-    for name, group in batch.groups.items():
-        with job_progress(f"verify {experiment} {table}", name) as progress:
-            verdicts[name] = verify_group(group, _drivers(files, group), progress)
-    log.info("%s", json.dumps(verdicts, indent=1))
-    write_atomically(files.verified(experiment, table), json.dumps(verdicts))
-
-
-def _measurements(files: RunFiles, name: str, batch: Batch) -> dict[reuse.Place, Measurement]:
-    verdicts = json.loads(Path(files.verified(*name.split("/"))).read_bytes())
-    harness = digest([*code_files("measure"), Path(files.container)])
+def _measurements(files: RunFiles, name: TableId, batch: Batch) -> dict[reuse.Place, Measurement]:
+    outcomes = json.loads(Path(files.verified(*name.parts)).read_bytes())
+    harness = digest([*code_files("measure"), Path(files.software("measure"))])
     found = {}
     for table, group in batch.groups.items():
         drivers = _drivers(files, group)
         for point in group.points:
-            driver, verdict = drivers[point.impl], verdicts[table].get(point.key, {})
-            identity = reuse.identify(point, group, driver, verdict, harness)
-            found[table, point.key] = Measurement(point, group.settings, driver, verdict, identity)
+            driver, outcome = drivers[point.impl], outcomes[table].get(point.key, {})
+            identity = reuse.identify(point, group, driver, outcome, harness)
+            found[table, point.key] = Measurement(point, group.settings, driver, outcome, identity)
     return found
 
 
-def measure(files: RunFiles, experiment: str, table: str, *names: str) -> None:
-    """Takes the named batches through their rounds together, but for what the run has already."""
-    batches = {name: _load_batch(files, name) for name in names or [f"{experiment}/{table}"]}
-    _enter_container(files, batches.values())
+def measure(files: RunFiles, marker: str, *jobs: str) -> None:
+    """Takes the batches through their rounds together, but for what the run has already."""
+    batches = {_batch_name(path): _load_batch(path) for path in jobs}
     planned = {name: _measurements(files, name, batch) for name, batch in batches.items()}
     records = {} if os.environ.get(AGAIN) else reuse.stored_records(files)
     needed = [m for each in planned.values() for m in reuse.still_needed([*each.values()], records)]
     # A job that is retried on another node starts over, so that its launches can be compared.
-    journal = Journal(Path(files.journal(experiment, table)), node())
-    with job_progress(f"measure {experiment} {table}", f"{len(needed)} points") as progress:
-        fresh = measure_points(needed, progress, journal)
+    journal = Journal(Path(files.journal(*_batch_name(marker).parts)), node())
+    forecast = Forecast.inherited()
+    with show_progress(f"{len(needed)} points") as progress:
+        fresh = measure_points(needed, forecast.measuring() if forecast else progress, journal)
     for each, record in zip(needed, fresh, strict=True):
         log.info("%s: %s %s", describe_point(each.point), record["status"], record["reason"])
         records[each.identity] = record | {"identity": each.identity, "node": node()}
@@ -110,59 +102,65 @@ def measure(files: RunFiles, experiment: str, table: str, *names: str) -> None:
             places = {place: records[each.identity] for place, each in planned[name].items()}
             reuse.write_records(files, batch, places)
         mark_superseded(files)
-    write_atomically(files.measured(experiment, table), "".join(f"{n}\n" for n in batches))
+    write_atomically(marker, "".join(f"{name}\n" for name in batches))
     journal.clear()
 
 
 # These import on demand, because matplotlib alone would double the cost of every other step.
-def tables(files: RunFiles, experiment: str) -> None:
+def tables(files: RunFiles, plan: str, *outputs: str) -> None:
     from abebench.reporting.results.experiment import load_results
     from abebench.reporting.tables.writing import write_tables
 
+    experiment = Path(plan).stem
     results = load_results(files, experiment)
-    Outputs(files, "tables", experiment).publish(lambda folder: write_tables(results, folder))
+    write_tables(results, Path(files.tables(experiment)))
+    edits.settle(files, "tables", experiment, outputs)
+    if not files.generated(results.plan)["figures"]:  # Then no job removes the earlier ones.
+        edits.settle(files, "figures", experiment, ())
 
 
-def figures(files: RunFiles, experiment: str) -> None:
+def figures(files: RunFiles, plan: str, *outputs: str) -> None:
     from abebench.reporting.figures.drawing import write_figures
     from abebench.reporting.results.experiment import load_results
 
-    results = load_results(files, experiment)
-    Outputs(files, "figures", experiment).publish(lambda folder: write_figures(results, folder))
+    experiment = Path(plan).stem
+    write_figures(load_results(files, experiment), Path(files.figures(experiment)))
+    edits.settle(files, "figures", experiment, outputs)
 
 
-def report(files: RunFiles, *experiments: str) -> None:
+def report(files: RunFiles, *plans: str) -> None:
     from abebench.reporting.html.report import write_report
     from abebench.reporting.results.experiment import load_results
 
-    results = [load_results(files, experiment) for experiment in experiments]
-    write_report(files, results)
+    write_report(files, [load_results(files, Path(plan).stem) for plan in plans])
 
 
-def verdict(files: RunFiles, *experiments: str) -> None:
-    """The last step, so that a failed point costs the run its exit status and nothing else."""
+def verdict(files: RunFiles, *plans: str) -> None:
+    """Fails if a point has. It comes last, so that this costs the run only its exit status."""
     from abebench.reporting.results.experiment import load_results
     from abebench.reporting.results.noise import assess_noise
 
     Path(files.verdict).unlink(missing_ok=True)
-    results = [load_results(files, experiment) for experiment in experiments]
+    results = [load_results(files, Path(plan).stem) for plan in plans]
     summary = "\n".join([*(r.summary() for r in results), *assess_noise(results).lines()])
-    log.log(logging.INFO if is_watched() else logging.WARNING, "%s", summary)
+    if not Forecast.inherited():  # Or `abebench run` says it.
+        log.warning("%s", summary)
     if problems := [problem for result in results for problem in result.problems()]:
         raise JobError("\n  ".join([f"{len(problems)} of the points failed:", *problems]))
     write_atomically(files.verdict, summary + "\n")
 
 
 def present(files: RunFiles) -> None:
-    """Every step after the measuring, from the run's stored plans and records alone."""
-    from abebench.reporting.results.experiment import readable_experiments
+    """Takes every step after the measuring, from the run's stored plans and records alone."""
+    from abebench.reporting.results.experiment import readable_plans
 
-    experiments = readable_experiments(files)
-    for experiment in experiments:
-        tables(files, experiment)
-        figures(files, experiment)
-    report(files, *experiments)
-    verdict(files, *experiments)
+    plans = {files.plan(plan.id): plan for plan in readable_plans(files)}
+    for path, plan in plans.items():
+        edits.set_aside(files, plan)
+        for kind, outputs in files.generated(plan).items():
+            STEPS[kind](files, path, *outputs)
+    report(files, *plans)
+    verdict(files, *plans)
 
 
 STEPS: dict[str, Callable[..., None]] = {
@@ -170,44 +168,41 @@ STEPS: dict[str, Callable[..., None]] = {
 }
 
 
-_DOING = {
-    "build": "Building",
-    "verify": "Checking",
-    "measure": "Measuring",
-    "tables": "Writing the tables of",
-    "figures": "Drawing the figures of",
-}
-
-
-class _Teller(logging.Handler):
-    def emit(self, record: logging.LogRecord) -> None:
-        tell(self.format(record))
-
-
 def _die_with_parent() -> None:
-    """A step that outlived a killed Snakemake would run beside the run that resumes it."""
+    """Keeps a step from outliving a killed Snakemake, and running beside the next call."""
     pr_set_pdeathsig = 1
     ctypes.CDLL(None).prctl(pr_set_pdeathsig, signal.SIGKILL)
 
 
-def main(run: str, step: str, log_file: str, *arguments: str) -> int:
+def main(folder: str, step: str, log_file: str, *paths: str) -> int:
     _die_with_parent()
-    log.addHandler(_Teller(logging.WARNING))
-    log.addHandler(logging.FileHandler(log_file, mode="w", encoding="utf-8"))
+    files = RunFiles(Path(folder).name, str(Path(folder).parent))
+    logging.raiseExceptions = False  # On a full disk, the log fails too.
     log.setLevel(logging.INFO)
-    subject = arguments[:2] if step in _DOING else ()
-    job = " ".join([step, *subject])
-    shown = "" if step == "measure" else "/".join(subject)
-    report_share(job, 0, f"{_DOING.get(step, 'Writing the report')} {shown}")
     try:
-        STEPS[step](RunFiles(run), *arguments)
-        report_share(job, 1)
-    except (InputError, JobError) as error:
-        log.error("error: %s", error)
-        return 1
+        log.addHandler(file := logging.FileHandler(log_file, mode="w", encoding="utf-8"))
+        if Forecast.inherited():  # `abebench run` shows what matters from the log.
+            sys.stderr = file.stream
+        else:
+            log.addHandler(terminal := logging.StreamHandler())
+            terminal.setLevel(logging.WARNING)
+        stage = "measure" if step in ("build", "verify", "measure") else "present"
+        software = Software.model_validate_json(Path(files.software(stage)).read_bytes())
+        software.require_one_version()
+        if software.image:  # From within, its file may be out of sight.
+            os.environ["ABEBENCH_CONTAINER_DIGEST"] = software.image
+        STEPS[step](files, *paths)
+        return 0
     except KeyboardInterrupt:
         return 130
+    except (InputError, JobError, OSError) as error:
+        log.error("error: %s", error)
     except Exception:
-        log.exception("the step %s failed", step)
-        return 1
-    return 0
+        log.exception("error: the step %s failed; see %s", step, log_file)
+    finally:
+        sys.stderr = sys.__stderr__
+    return 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))

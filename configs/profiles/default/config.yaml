@@ -5,3 +5,4 @@ rerun-incomplete: true
 nolock: true  # Each run has a lock of its own, which a killed process does not leave behind.
 scheduler: greedy
 quiet: [reason, host]
+force-use-threads: true  # Or each plan would be written by a Snakemake of its own.

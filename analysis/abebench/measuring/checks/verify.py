@@ -9,6 +9,7 @@ from abebench.formats.record import Check, CheckResults
 from abebench.impls.build import Driver
 from abebench.impls.registry import get_impl
 from abebench.measuring.launch.process import json_lines, launch
+from abebench.planning.points import model_trials
 from abebench.schemes import describe_point, get_scheme
 from abebench.schemes.models.ring import ModelError
 from abebench.util.errors import JobError
@@ -53,11 +54,6 @@ def vector_lines(
             yield line
     if lines != count + 1:
         raise JobError(f"the driver gave {lines} lines of vectors, not {count + 1}")
-
-
-def model_trials(point: Point, settings: Settings) -> int:
-    size = get_scheme(point.scheme).needs.coefficients(point.params)
-    return 0 if size > settings.model_coefficients else 2 if size < 100_000 else 1
 
 
 def _of_point(lines: Iterator[JsonObject], point: Point) -> Iterator[JsonObject]:

@@ -1,23 +1,19 @@
-"""Runs a step inside an Apptainer image."""
+"""What Apptainer needs to run a step in one of our images."""
 
 import csv
 import hashlib
 import io
 import os
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from pathlib import Path
-from typing import NoReturn
 
-from pydantic import BaseModel
-
-from abebench.util.errors import InputError, JobError
 from abebench.util.host import has_gpu
+from abebench.util.progress import FORECAST
 
 _HOME = Path("opt/abebench")  # Within an image.
-AGAIN = "ABEBENCH_AGAIN"  # Tells the measuring jobs to reuse no record.
-EVENTS = "ABEBENCH_EVENTS"  # The file through which the steps report their progress.
-_PASSED_ON = ("SLURM_", "CUDA_VISIBLE_DEVICES", "NVIDIA_VISIBLE_DEVICES", "TMPDIR", AGAIN, EVENTS)
+PYTHON = Path("/", _HOME, "venv/bin/python")
+_PASSED_ON = ("SLURM_", "CUDA_VISIBLE_DEVICES", "NVIDIA_VISIBLE_DEVICES", "TMPDIR", FORECAST)
 
 
 def find_apptainer() -> str | None:
@@ -25,7 +21,7 @@ def find_apptainer() -> str | None:
 
 
 def image_digest(image: Path) -> str | None:
-    """Of an image's file. A folder has only the digest of its contents, from when it was built."""
+    """Hashes an image's file. A folder has only the digest from when it was built."""
     try:
         if image.is_dir():
             return "contents:" + (image / _HOME / "digest").read_text().strip()
@@ -35,54 +31,26 @@ def image_digest(image: Path) -> str | None:
         return None
 
 
-def _mount(folder: Path) -> str:
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(["type=bind", f"src={folder}", f"dst={folder}"])
-    return f"--mount={line.getvalue()}"
-
-
-class Container(BaseModel):
-    image: str
-    digest: str
-    arguments: list[str]
-
-    @classmethod
-    def of(cls, image: Path, arguments: Sequence[str]) -> "Container":
-        """Needs no Apptainer, which a login node may lack."""
-        digest = image_digest(image)
-        if digest is None:
-            raise InputError(f"{image} is no image that can be read; `make image` builds one")
-        return cls(image=str(image.absolute()), digest=digest, arguments=list(arguments))
-
-    def _options(self, folders: Iterable[Path]) -> list[str]:
-        options = ["--cleanenv", f"--pwd={Path.cwd()}", *map(_mount, sorted(folders))]
-        if has_gpu():
-            options.append("--nv")
-        if os.geteuid() == 0:  # Root within another container cannot mount without it.
-            options.append("--userns")
-        return options + self.arguments
-
-    def _variables(self, program: str) -> dict[str, str]:
-        """Two options go as variables, which a SingularityCE that lacks them ignores."""
-        prefix = "APPTAINER" if Path(program).resolve().name == "apptainer" else "SINGULARITY"
-        passed = {key: value for key, value in os.environ.items() if key.startswith(_PASSED_ON)}
-        passed |= {"ABEBENCH_CONTAINER": self.image, "ABEBENCH_CONTAINER_DIGEST": self.digest}
-        variables = {f"{prefix}ENV_{key}": value for key, value in passed.items()}
-        if Path(self.image).is_file() and not os.access("/dev/fuse", os.W_OK):
-            variables[f"{prefix}_UNSQUASH"] = "1"
-        return variables | {f"{prefix}_NO_EVAL": "1"}
-
-    def enter(self, arguments: Sequence[str], scripts: Iterable[Path]) -> NoReturn:
-        """Becomes the image's own `abebench.steps`. It also sees the folders of the scripts."""
-        apptainer = find_apptainer()
-        if apptainer is None:
-            raise JobError(f"Apptainer is not on the PATH of {os.uname().nodename}")
-        folders = {
-            Path.cwd(),
-            *(file.parent for file in scripts if file.parts[1] not in ("usr", "bin")),
-        }
-        folders.update(map(Path, filter(None, [os.environ.get("TMPDIR")])))
-        python = Path("/", _HOME, "venv/bin/python")
-        command = [apptainer, "exec", *self._options(folders), self.image, str(python)]
-        environment = os.environ | self._variables(apptainer)
-        os.execve(apptainer, [*command, "-I", "-m", "abebench.steps", *arguments], environment)
+def variables(image: Path, scripts: Iterable[Path]) -> dict[str, str]:
+    """Gives this node's options for Apptainer, as variables. The image also sees the scripts."""
+    prefix = "APPTAINER" if shutil.which("apptainer") else "SINGULARITY"
+    folders = {file.parent for file in scripts if file.parts[1] not in ("usr", "bin")}
+    folders.update(map(Path, filter(None, [os.environ.get("TMPDIR")])))
+    mounts = io.StringIO()
+    for folder in sorted(folders - {Path.cwd()}):
+        csv.writer(mounts, lineterminator="\n").writerow(
+            ["type=bind", f"src={folder}", f"dst={folder}"]
+        )
+    wanted = {
+        "NO_EVAL": True,
+        "NV": has_gpu(),
+        "USERNS": os.geteuid() == 0,  # Root within another container cannot mount without it.
+        "UNSQUASH": image.is_file() and not os.access("/dev/fuse", os.W_OK),
+    }
+    found = {f"{prefix}_{option}": "1" for option, is_wanted in wanted.items() if is_wanted}
+    if mounts.getvalue():
+        found[f"{prefix}_MOUNT"] = mounts.getvalue()
+    passed = {key: value for key, value in os.environ.items() if key.startswith(_PASSED_ON)}
+    # Snakemake makes the working folder the image's HOME, which caches should not litter.
+    passed |= dict.fromkeys(("XDG_CACHE_HOME", "MPLCONFIGDIR"), f"{Path.cwd()}/.snakemake/cache")
+    return found | {f"{prefix}ENV_{key}": value for key, value in passed.items()}

@@ -125,7 +125,12 @@ def launch(
         _require_disk(disk_bytes)
     request = json.dumps(job).encode() + b"\n"
     timeout_s = settings.timeout_s + job.get("budget_s", 0)
-    with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
+    with (
+        tempfile.TemporaryFile() as output,
+        tempfile.TemporaryFile() as errors,
+        # A driver that is killed cannot remove its own scratch files.
+        tempfile.TemporaryDirectory(prefix="abebench-", ignore_cleanup_errors=True) as scratch,
+    ):
 
         def check_output() -> None:
             if max(os.fstat(file.fileno()).st_size for file in (output, errors)) > output_limit:
@@ -139,7 +144,7 @@ def launch(
                     stdout=output,
                     stderr=errors,
                     process_group=group,
-                    env=_environment(job.get("threads", 1)),
+                    env=_environment(job.get("threads", 1)) | {"TMPDIR": scratch},
                 )
             except OSError as error:
                 raise JobError(f"cannot start {command[0]}: {error.strerror}") from None

@@ -226,13 +226,20 @@ def make_figure(table: Table) -> Figure | None:
     return figure
 
 
+def _empty_figure() -> Figure:
+    figure = Figure(figsize=(_COLUMN_IN, 0.5))
+    figure.text(0.5, 0.5, "No cell of this table has a value.", ha="center", va="center")
+    return figure
+
+
 def write_figures(results: Results, folder: Path) -> None:
     """Each as SVG and PDF, with the float that includes the PDF in a paper."""
     folder.mkdir(parents=True, exist_ok=True)
     with mpl.rc_context(RC_PARAMS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="Glyph .* missing")
         for table in results.tables:
-            if figure := make_figure(table):
+            if table.plan.has_figure:
+                figure = make_figure(table) or _empty_figure()
                 name, label = table.plan.name, label_of(results, table, "fig")
                 svg = io.BytesIO()
                 figure.savefig(svg, format="svg", metadata=_NO_METADATA)

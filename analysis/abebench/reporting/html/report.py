@@ -143,7 +143,8 @@ class Picture:
 def render_report(files: RunFiles, experiments: Sequence[Results]) -> str:
     def picture(results: Results, table: Table) -> Picture | None:
         path = Path(files.figures(results.plan.id), f"{table.plan.name}.svg")
-        if not path.exists():
+        drawn = any(cell.estimate and cell.plan.quantity for cell in table.shown_cells())
+        if not (drawn and table.plan.has_figure and path.exists()):
             return None
         svg = path.read_bytes()
         width = re.search(rb'width="([\d.]+)pt"', svg)
@@ -183,10 +184,9 @@ def render_report(files: RunFiles, experiments: Sequence[Results]) -> str:
 
 
 def _write_downloads(files: RunFiles, results: Results, folder: Path) -> None:
-    """From the copies that the run made, since users may have changed those that it published."""
-    for kind, suffixes in (("tables", (".csv", ".tex")), ("figures", (".pdf", ".tex"))):
-        for path in Path(files.made(kind, results.plan.id)).glob("*"):
-            if path.suffix in suffixes:
+    for kind, paths in files.generated(results.plan).items():
+        for path in map(Path, paths):
+            if path.suffix in (".csv", ".tex", ".pdf") and path.exists():
                 write_atomically(folder / kind / path.name, path.read_bytes())
     page = _template("samples.html").render(results=results, sources=samples.sources(results))
     write_atomically(folder / "samples.html", page)

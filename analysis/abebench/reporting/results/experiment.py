@@ -154,9 +154,9 @@ def _read_plan(files: RunFiles, experiment: str) -> ExperimentPlan | None:
     return plan if plan.id == experiment else None
 
 
-def readable_experiments(files: RunFiles) -> list[str]:
+def readable_plans(files: RunFiles) -> list[ExperimentPlan]:
     """Raises InputError if the run has none."""
-    if found := [name for name in files.experiments() if _read_plan(files, name)]:
+    if found := [plan for name in files.experiments() if (plan := _read_plan(files, name))]:
         return found
     raise InputError(f"{files.folder} has no plan that can be read")
 
@@ -183,5 +183,5 @@ def load_run(run: str | Path, folder: Path) -> list[Results]:
     for path in (folder / "results" / run, Path(run), *shipped):
         if (path / "plans").is_dir():
             files = RunFiles(path.resolve().name, results=str(path.resolve().parent))
-            return [load_results(files, experiment) for experiment in readable_experiments(files)]
+            return [load_results(files, plan.id) for plan in readable_plans(files)]
     raise InputError(f"there is no run '{run}' in {folder / 'results'}, nor at that path")

@@ -1,30 +1,15 @@
-"""The commands about this installation."""
+"""`abebench build`: builds our driver and the peers."""
 
 import platform
 from typing import Annotated
 
 import typer
 
-from abebench.cli import terminal
-from abebench.cli.doctor import diagnose
 from abebench.formats.names import OWN_IMPL
 from abebench.impls.build import get_driver
 from abebench.impls.peers import PEERS
 from abebench.impls.registry import RECIPES
 from abebench.util.errors import InputError, JobError, unknown
-
-
-def list_all() -> None:
-    """List the schemes, papers and presets."""
-    terminal.print_catalogue()
-
-
-def doctor() -> None:
-    """Say what this machine has, what each missing piece costs, and how noisy it is."""
-    findings = diagnose()
-    terminal.print_rows((finding.piece, finding.text) for finding in findings)
-    if not findings[0].present:
-        raise typer.Exit(1)
 
 
 def build(

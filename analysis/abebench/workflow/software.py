@@ -1,0 +1,69 @@
+"""Identifies the code that a record or a table follows from."""
+
+from pathlib import Path
+from typing import Self
+
+from pydantic import BaseModel
+
+from abebench.formats.layout import RunFiles
+from abebench.impls.registry import get_impl
+from abebench.measuring.launch.container import image_digest
+from abebench.measuring.launch.own_files import digest_of_reads
+from abebench.planning.run import Run
+from abebench.util.errors import InputError, JobError
+from abebench.util.files import digest
+from abebench.util.paths import PACKAGE, ROOT, build_dir
+
+AGAIN = "ABEBENCH_AGAIN"  # Tells the measuring jobs to reuse no record.
+# No record depends on these. A config's meaning is in its jobs, and note_reads() adds crypto/.
+_NOT_MEASURING = ("reporting", "cli", "bundles", "crypto")
+
+
+def code_files(stage: str) -> list[Path]:
+    """Lists the files of the package that the stage `measure` or `present` depends on."""
+    apart = ("share", *(_NOT_MEASURING if stage == "measure" else ()))
+    tops = [path for path in PACKAGE.iterdir() if path.name not in apart]
+    files = (file for path in tops for file in [path, *path.rglob("*")])
+    return [f for f in files if f.suffix in (".py", ".html", ".css", ".js") and f.is_file()]
+
+
+class Software(BaseModel):
+    """The digests of what a stage is to run with."""
+
+    code: str
+    image: str | None = None
+    package: str | None = None  # All of the host's code, which an image must have too.
+
+    @classmethod
+    def of_stages(cls, image: Path | None = None) -> dict[str, Self]:
+        code = {stage: digest(code_files(stage)) for stage in ("measure", "present")}
+        contents = image_digest(image) if image else None
+        if image and not contents:
+            raise InputError(f"{image} is no image that can be read; `make image` builds one")
+        package = code["present"] if image else None
+        return {stage: cls(code=c, image=contents, package=package) for stage, c in code.items()}
+
+    def require_one_version(self) -> None:
+        if self.package and self.package != digest(code_files("present")):
+            raise JobError(
+                "the image holds another version of abebench than the one that planned this run; "
+                "build it again with `make image`, or use `apptainer run IMAGE` alone"
+            )
+
+
+def note_reads(run: Run, files: RunFiles) -> None:
+    """Gives each group the digests of what its classes and a user's drivers may read."""
+    configs = [e.path for e in run.experiments.values() if e.path]
+    ours = [Path(files.results), Path(files.tables("")).parent, build_dir()]
+    ignored = {path.resolve() for path in ours + configs}
+    crypto = digest((PACKAGE / "crypto").rglob("*.py"))
+    known: dict[tuple[object, ...], str] = {}
+    for table, group in (item for batch in run.batches.values() for item in batch.groups.items()):
+        home = (run.experiments[table.parts[0]].path or ROOT).parent
+        for name, command in group.own_programs.items():
+            if (key := (home, *command)) not in known:
+                known[key] = digest_of_reads(command, home, ignored)
+            group.reads[name] = known[key]
+        for impl in sorted(group.impls):
+            if get_impl(impl).kind in ("python", "user"):
+                group.reads[impl] = group.reads.get(impl, "") + crypto
