@@ -10,7 +10,7 @@ __version__ = "0.1.0"
 
 
 def load(run: str | Path, folder: str | Path = ".") -> "pandas.DataFrame":
-    """A row for each cell of a run, which is named as under folder/results, or by its path."""
+    """Returns a row for each cell of a run, named as under folder/results or by its path."""
     from abebench.reporting.results.frame import load_frame  # Slow to import.
 
     return load_frame(run, folder)

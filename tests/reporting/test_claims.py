@@ -11,7 +11,7 @@ from abebench.planning.config.experiment import load_experiment, papers
 from abebench.reporting.html.links import Cells, sources_of
 from abebench.reporting.results.claims import decide
 from abebench.reporting.results.experiment import load_run, outcome
-from abebench.reporting.results.summary import missing_hardware, opening
+from abebench.reporting.results.summary import missing_hardware, summary_of
 from abebench.reporting.tables.layout import lay_out
 from abebench.reporting.tables.writing import claims_csv, to_csv
 from abebench.util.paths import ROOT
@@ -33,8 +33,8 @@ def reference():
     return {results.plan.id: results for results in load_run("reference", ROOT)}
 
 
-def test_the_opening_follows_from_the_verdicts(tmp_path):
-    holds, fails = (" ".join(opening(results_of(tmp_path, CONFIG % (k, k)))) for k in (17, 18))
+def test_the_summary_follows_from_the_verdicts(tmp_path):
+    holds, fails = (" ".join(summary_of(results_of(tmp_path, CONFIG % (k, k)))) for k in (17, 18))
     assert "Of the 2 claims that could be judged, 1 holds, on parameters." in holds
     assert "no main claim" in holds and "not test 1 claim" in holds and "1 ratio of times" in holds
     assert "none holds" in fails and "that concerns \u201cIt has 18 bits\u201d" in fails

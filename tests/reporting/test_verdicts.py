@@ -16,7 +16,7 @@ from abebench.reporting.html.setup import as_text
 from abebench.reporting.results.claims import judge
 from abebench.reporting.results.experiment import load_results
 from abebench.reporting.results.noise import assess_noise
-from abebench.reporting.results.summary import opening
+from abebench.reporting.results.summary import summary_of
 from abebench.reporting.tables.layout import lay_out
 from abebench.reporting.tables.writing import to_csv
 from abebench.stats.intervals import Estimate
@@ -132,7 +132,7 @@ def test_a_published_size_is_judged(tmp_path, scheme):
     write(tmp_path / "own.py", "")
     (right, _), (wrong, results) = (published_cell(tmp_path, v, scheme=scheme) for v in (320, 999))
     assert (right.status, wrong.status) == ("match", "differs")
-    assert "we get 0" in opening(results)[0]
+    assert "we get 0" in summary_of(results)[0]
 
 
 @pytest.mark.parametrize(

@@ -46,7 +46,7 @@ def _stored_jobs(path: Path, points: list[Point]) -> list[tuple[Point, JsonObjec
 def _inferred_jobs(
     records: list[JsonObject], points: list[Point]
 ) -> list[tuple[Point, JsonObject]]:
-    """For a file that left out some points, and came back without its jobs. Their order holds."""
+    """Matches records to points by their order, for a file that came back without its jobs."""
 
     def fits(record: JsonObject, point: Point) -> bool:
         if "scheme" not in record:  # The driver crashed.

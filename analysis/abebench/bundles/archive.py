@@ -34,7 +34,7 @@ def _unpack(archive: Path, folder: Path) -> None:
 
 @contextlib.contextmanager
 def as_folder(source: Path) -> Iterator[Path]:
-    """A folder stands for itself. An InputError about an unpacked file names the archive."""
+    """Unpacks an archive, or yields a folder as it is. Errors in its files name the archive."""
     if not source.is_file():
         yield source
         return

@@ -32,7 +32,7 @@ _LAST_STEP = "profile"
 
 
 class Bundle:
-    """Every method raises InputError for files that are not what the script wrote."""
+    """Reads a bundle. Its methods raise InputError for files that the script did not write."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -46,7 +46,7 @@ class Bundle:
             raise InputError(f"{folder} has no records; run its run.sh, and copy records/ back")
 
     def steps(self) -> list[str]:
-        """A line for each step of a GPU check, and none for other bundles."""
+        """Returns a line for each step of a GPU check, and none for other bundles."""
         summary = self.folder / _CHECKS / "summary.txt"
         return read_text(summary).splitlines() if summary.exists() else []
 
@@ -59,7 +59,7 @@ class Bundle:
         return faults
 
     def _checks(self, reply: Reply, group: Group) -> dict[str, Check]:
-        """The model checks this machine's vectors, and the other machine's must be the same."""
+        """Checks this machine's vectors by the model, and the other machine's against them."""
         settings = group.settings.model_copy(update={"seed": self.manifest.seed})
         here, driver = reply.point.model_copy(update={"backend": None}), get_driver(OWN_IMPL)
 
@@ -77,7 +77,7 @@ class Bundle:
         return {**verdict["checks"], "same_vectors": {"passed": bool(count), "detail": detail}}
 
     def _launches(self, experiment: str, table: str) -> dict[str, list[Launch]]:
-        """By the key of their point."""
+        """Reads a table's launches, by the key of their point."""
         manifest, group = self.manifest, self.manifest.groups[experiment][table]
         launches: dict[str, list[Launch]] = defaultdict(list)
         for index in range(group.settings.rounds):
@@ -93,7 +93,7 @@ class Bundle:
 
     @functools.cached_property
     def _floors(self) -> Floors | None:
-        """From the whole bundle, as a run learns them from all its launches."""
+        """The probe's floors, learnt from the whole bundle as a run learns them."""
         tables = (
             self._launches(e, t) for e, groups in self.manifest.groups.items() for t in groups
         )
@@ -101,7 +101,7 @@ class Bundle:
         return learn_floors((OWN_IMPL, launch) for launch in launches).get(OWN_IMPL)
 
     def records(self, experiment: str, table: str, progress: Progress) -> list[Record]:
-        """Of the points that this table measures."""
+        """Makes the records of the points that this table measures."""
         manifest, group = self.manifest, self.manifest.groups[experiment][table]
         launches = self._launches(experiment, table)
         floors = self._floors if group.settings.budget_s > 0 else None
@@ -131,14 +131,14 @@ class Bundle:
         return records
 
     def add_to(self, files: RunFiles, progress: Progress) -> None:
-        """Beside the run's own records, which stay. Nothing is written unless all can be read."""
+        """Adds the records beside the run's own. Nothing is written unless all can be read."""
         measured = {
             TableId.of(name, table): {r["point"]: r for r in self.records(name, table, progress)}
             for name, groups in self.manifest.groups.items()
             for table in groups
         }
-        for table, own in measured.items():
-            owners = self.manifest.owners.get(table) or dict.fromkeys(own, table)
+        for table, records in measured.items():
+            owners = self.manifest.owners.get(table) or dict.fromkeys(records, table)
             replace_records(
                 Path(files.imported(self.manifest.id, *table.parts)),
                 (measured[owner][key] for key, owner in owners.items()),

@@ -23,7 +23,7 @@ Attributes = Iterable[str]
 
 
 def listed(attributes: Attributes) -> list[str]:
-    """A string would otherwise pass for the list of its letters."""
+    """Lists attributes. It refuses a string, which would pass for the list of its letters."""
     names = None if isinstance(attributes, str | bytes) else list(attributes)
     if names is None or not all(isinstance(name, str) for name in names):
         raise TypeError('attributes are a list of strings, such as ["a", "level = 3"]')
@@ -85,7 +85,7 @@ class Authority(Scheme[AuthorityScheme]):
         )
 
     def decrypt(self, pk: Item, sk: Item, ciphertext: Item) -> bytes:
-        """Raises DecryptionError unless the key opens the ciphertext."""
+        """Returns the message. Raises DecryptionError unless the key opens the ciphertext."""
         native = self._native(self._form_for(secret_key=sk, public_key=pk, ciphertext=ciphertext))
         _require_one_authority(DecryptionError, pk, sk, ciphertext)
         label = Label(sk.policy, pk.names)
@@ -95,7 +95,7 @@ class Authority(Scheme[AuthorityScheme]):
         return unseal(self.name, secret, ciphertext.body, _bound(ciphertext))
 
     def _keygen(self, pk: Item, msk: Item, label: Label, text: str = "") -> Item:
-        """The key keeps `text`, if its native form lacks its label."""
+        """Issues a key. It keeps `text`, if its native form lacks its label."""
         form = self._form_for(master_key=msk, public_key=pk)
         _require_one_authority(ValueError, pk, msk)
         if self._as_published and form.published:
@@ -166,7 +166,7 @@ class Conjunctive(_FixedUniverse):
         return self._keygen(pk, msk, _held(attributes, self._universe(pk)))
 
     def encrypt(self, pk: Item, message: Buffer, policy: str) -> Item:
-        """The policy is an AND of attributes, each of which may be negated."""
+        """Encrypts under an AND of attributes, each of which may be negated."""
         universe = self._universe(pk)
         parsed = _parsed(policy, universe)
         signs: dict[str, int] = {}

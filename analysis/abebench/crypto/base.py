@@ -62,15 +62,15 @@ class Scheme(Generic[_Native]):
         return item
 
     def _remark_on(self, form: Form) -> str:
-        own = self._form
+        current = self._form
         if self._as_published:
             return ""
         if form.published:
             notion = form.notion.upper()
             return f"is of the scheme as published ({notion}), and stays so; make new keys"
-        if form.notion != own.notion:
+        if form.notion != current.notion:
             return f"has the notion {form.notion.upper()}, and stays so"
-        if form.call == own.call and form.params != own.params:
+        if form.call == current.call and form.params != current.params:
             return f"has other parameters than this call now gives, and keeps them: {form.params}"
         return ""
 

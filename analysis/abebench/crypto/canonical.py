@@ -8,7 +8,7 @@ _PLAIN = frozenset((str, int, bytes))
 
 
 def canonical(value: Any, key: Callable[[Any], bytes]) -> Any:
-    """`value` in built-in types, with whole numbers as ints, and dicts in the order of `key`."""
+    """Converts to built-in types, with whole numbers as ints and dicts sorted by `key`."""
     if type(value) in _PLAIN or (type(value) is tuple and _PLAIN.issuperset(map(type, value))):
         return value
     if isinstance(value, tuple):

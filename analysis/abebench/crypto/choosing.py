@@ -41,7 +41,7 @@ class Choice:
 
 
 def _notions(name: str) -> tuple[str, str]:
-    """The published notion and the safe one."""
+    """Returns the published notion and the safe one."""
     security = SCHEMES[name].security
     assert security
     return security.notion, security.safe_notion

@@ -20,7 +20,7 @@ MOST_DEPTH = 100
 
 
 def describe(error: BaseException) -> str:
-    """An exception from a user's code in one line, with the last place in that code."""
+    """Describes an exception from a user's code in one line, with the last place in that code."""
     text = f"{type(error).__name__}: {str(error).partition(chr(10))[0]}".removesuffix(": ")
     if isinstance(error, SyntaxError):
         return f"{Path(error.filename or '').name}:{error.lineno}: {error.msg}"
@@ -35,7 +35,7 @@ def describe(error: BaseException) -> str:
 
 
 class _Source(SourceFileLoader):
-    """It keeps no bytecode, which would hide an edit made within the same second."""
+    """A loader that keeps no bytecode, which would hide an edit made within the same second."""
 
     def get_code(self, fullname: str) -> Any:
         from abebench.util.files import read_text
@@ -44,7 +44,7 @@ class _Source(SourceFileLoader):
 
 
 def find_class(name: str, file: Path | None = None) -> Any:
-    """`name` is FILE.py:CLASS, or one of our baselines. Raises InputError."""
+    """Imports FILE.py:CLASS, or one of our baselines. Raises InputError."""
     if name in BASELINES:
         module_name, class_name = BASELINES[name].split(".")
         return getattr(import_module(f"abebench.crypto.baselines.{module_name}"), class_name)
@@ -78,7 +78,7 @@ def is_key_policy(scheme_class: Any) -> bool:
 
 
 def is_message(output: object, m: GT) -> bool:
-    """Whether decrypt gave `m`. An object of another type may say that it equals anything."""
+    """Tells whether decrypt gave `m`. An object of another type may claim to equal anything."""
     return isinstance(output, GT) and output == m
 
 
@@ -115,7 +115,7 @@ class System:
 
 
 def elements(value: object, name: str = "", depth: int = 0) -> Iterator[tuple[str, Element]]:
-    """Each element within an object, with the expression that reaches it."""
+    """Yields each element within an object, with the expression that reaches it."""
     if isinstance(value, Element):
         yield name, value
     elif depth > MOST_DEPTH:

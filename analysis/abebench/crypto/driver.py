@@ -18,7 +18,7 @@ from abebench.util.errors import InputError
 
 
 def _measure(line: str, bench: _native.Bench) -> str | None:
-    """Why it could not finish, if so."""
+    """Runs a job, and returns the reason if it could not finish."""
     job = json.loads(line)
     if job["scheme"] == "pairing":
         measure_primitives(bench)

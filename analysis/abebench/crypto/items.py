@@ -58,10 +58,12 @@ class Item:
 
     def head(self) -> bytes:
         """Packs all but the native object and the body."""
-        own = {key: getattr(self, key) for key in ("role", "names", "policy", "uses", "authority")}
+        fields = {
+            key: getattr(self, key) for key in ("role", "names", "policy", "uses", "authority")
+        }
         form = self.form and vars(self.form)
         packed: bytes = msgpack.packb(
-            {"version": VERSION, **own, "form": form, "size": len(self.native)}
+            {"version": VERSION, **fields, "form": form, "size": len(self.native)}
         )
         return packed
 

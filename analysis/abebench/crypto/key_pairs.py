@@ -26,7 +26,7 @@ class Proxy(_KeyPairs[ProxyScheme]):
     roles: tuple[str, ...] = ("public_key", "secret_key", "reencryption_key", "ciphertext")
 
     def rekeygen(self, sk: Item, delegatee: Item) -> Item:
-        """From the owner of `sk` to the owner of the public key `delegatee`."""
+        """Makes a key that re-encrypts from the owner of `sk` to the owner of `delegatee`."""
         form = self._form_for(secret_key=sk)
         made = self._native(form).rekeygen(sk.native, self._delegatee(sk, delegatee))
         return self._item("reencryption_key", made, form)
@@ -48,7 +48,7 @@ class Proxy(_KeyPairs[ProxyScheme]):
         return replace(ciphertext, native=capsule, uses=ciphertext.uses + 1)
 
     def decrypt(self, sk: Item, ciphertext: Item) -> bytes:
-        """Raises DecryptionError unless the key opens the ciphertext."""
+        """Returns the message. Raises DecryptionError unless the key opens the ciphertext."""
         native = self._native(self._form_for(secret_key=sk, ciphertext=ciphertext))
         try:
             secret = native.decapsulate(sk.native, ciphertext.native)
@@ -64,12 +64,12 @@ class Proxy(_KeyPairs[ProxyScheme]):
 
 
 class ProxyBySecret(Proxy):
-    """Here rekeygen() needs the delegatee's preprocess(), or its secret key, and no public key."""
+    """A proxy scheme whose rekeygen() needs the delegatee's preprocess() or secret key."""
 
     roles = (*Proxy.roles, "delegation")
 
     def preprocess(self, sk: Item) -> Item:
-        """What the delegatee sends the delegator, in secret. It serves for one rekeygen()."""
+        """Makes what the delegatee sends the delegator in secret, for one rekeygen()."""
         form = self._form_for(secret_key=sk)
         return self._item("delegation", self._native(form).preprocess(sk.native) or b"", form)
 

@@ -15,7 +15,7 @@ _OPERATIONS = 5
 
 
 def _spelled(names: set[str]) -> list[str]:
-    """The names for a class, with quotes around any that it would read as something else."""
+    """Lists names for a class, with quotes around any that it would read as something else."""
     return [name if expand_attributes([name]) == [name] else f'"{name}"' for name in sorted(names)]
 
 

@@ -31,7 +31,7 @@ _TAGS = {kind: f"abebench {kind.__name__}".encode() for kind in (ZR, G1, G2)}
 
 
 class PairingGroup:
-    """G1, G2 and GT of a curve, and their exponents ZR. A seed makes the randomness repeat."""
+    """The groups G1, G2 and GT of a curve, and ZR. A seed makes the randomness repeat."""
 
     def __init__(self, curve: str | Engine = "bls12-381", *, seed: int | str | None = None) -> None:
         if isinstance(curve, str):
@@ -68,7 +68,7 @@ class PairingGroup:
         return pair(self._engine.p, self._engine.q)
 
     def generator(self, type: builtins.type[_M]) -> _M:
-        """The curve's standard one. That of GT is the pairing of the other two."""
+        """Returns the standard generator. That of GT is the pairing of the other two."""
         if type not in (G1, G2, GT):
             raise TypeError("the type must be G1, G2 or GT")
         found: Any = self._gt if type is GT else self._engine.p if type is G1 else self._engine.q
@@ -81,14 +81,14 @@ class PairingGroup:
     @overload
     def random(self, type: builtins.type[_E], count: int) -> Any: ...
     def random(self, type: Any = ZR, count: int = 1) -> Any:
-        """Never zero or the identity. With a count other than 1, a tuple."""
+        """Draws an element, never zero or the identity. A count other than 1 gives a tuple."""
         if count != 1:
             return tuple(self.random(type) for _ in range(count))
         exponent = self._engine.random()
         return exponent if type is ZR else self.generator(type) ** exponent
 
     def init(self, type: builtins.type[_E], value: SupportsIndex | None = None) -> _E:
-        """An integer in ZR, by default 0, or a group's identity."""
+        """Makes an integer in ZR, by default 0, or a group's identity."""
         if type is ZR:
             return self._engine.scalar(operator.index(value or 0))
         if value not in (None, 0, 1):
@@ -102,7 +102,7 @@ class PairingGroup:
         self, value: object, type: builtins.type[_E], *, dst: str | bytes | None = None
     ) -> _E: ...
     def hash(self, value: object, type: Any = ZR, *, dst: str | bytes | None = None) -> Any:
-        """By RFC 9380, to ZR, G1 or G2. Text is hashed as UTF-8, and `dst` is the domain tag.
+        """Hashes to ZR, G1 or G2 by RFC 9380. Text is hashed as UTF-8, and `dst` is the tag.
 
         Anything that serialize() takes can be hashed. Equal data hashes alike, and different
         tuples hash apart.
@@ -123,26 +123,26 @@ class PairingGroup:
         return self._engine.hash(type, tag, message)
 
     def pair_prod(self, left: Iterable[Any], right: Iterable[Any]) -> GT:
-        """The product of the pairings of left[i] and right[i], with one final exponentiation."""
+        """Multiplies the pairings of left[i] and right[i], with one final exponentiation."""
         first, second = list(left), list(right)
         if first and isinstance(first[0], G2):
             first, second = second, first
         return _native.pair_prod(first, second)
 
     def ismember(self, value: object) -> bool:
-        """An element is validated when it is read, so this only asks whose it is."""
+        """Tells whether this is an element of this curve. It was validated when it was read."""
         return isinstance(value, Element) and value.curve == self.curve
 
     def decode(self, type: builtins.type[_E], encoded: bytes) -> _E:
-        """The inverse of bytes(). Raises ValueError unless the element is in the group."""
+        """Reads what bytes() gave. Raises ValueError unless the element is in the group."""
         return self._engine.decode(type, bytes(encoded))
 
     def serialize(self, value: object) -> bytes:
-        """An element, or any nesting of dicts, lists, tuples and sets of them and of plain data."""
+        """Stores an element, or dicts, lists, tuples and sets of elements and plain data."""
         return _native.wrap(_STORED, self.curve, self._pack(value))
 
     def deserialize(self, stored: bytes) -> Any:
-        """Raises FormatError for damaged bytes, and for an element that is not in its group."""
+        """Reads what serialize() gave. Raises FormatError for damage or a foreign element."""
         payload = _native.unwrap(_STORED, self.curve, bytes(stored))
         try:
             return msgpack.unpackb(
@@ -158,7 +158,7 @@ class PairingGroup:
         return bytes(msgpack.packb(value, default=self._plainer, strict_types=True))
 
     def _plainer(self, value: object) -> object:
-        """Of a value that MessagePack has no type for."""
+        """Converts a value that MessagePack has no type for."""
         if isinstance(value, Element):
             if value.curve != self.curve:
                 raise ValueError(f"an element of {value.curve} is not in {self.curve}")
@@ -216,7 +216,7 @@ def _unpickle(curve: str, type: builtins.type[_E], encoded: bytes) -> _E:
 
 
 def expand_attributes(attributes: Iterable[str]) -> list[str]:
-    """The names that a key holds for these attributes, as a policy's rows have them.
+    """Lists the names that a key holds for these attributes, as a policy's rows have them.
 
     Quotes come off, and `level = 3` becomes its intervals. Text that the language cannot read,
     such as an interval or a name without its quotes, stands for itself.
@@ -270,7 +270,7 @@ class Policy:
 
     @functools.cached_property
     def uses(self) -> Sequence[int]:
-        """For each row: 1 if it is the first with its attribute, 2 if the second, and so on."""
+        """The number of each row among those with its attribute, from 1."""
         return self._structure.uses
 
     @property
@@ -279,15 +279,15 @@ class Policy:
 
     @functools.cached_property
     def matrix(self) -> Sequence[dict[int, ZR]]:
-        """For each row, its entries that are not zero, by column. Column 0 is the secret's."""
+        """The nonzero entries of each row, by column. Column 0 is the secret's."""
         return self._structure.rows(self._group._engine)
 
     def share(self, secret: ZR | int) -> list[ZR]:
-        """A share for each row, with fresh randomness."""
+        """Makes a share for each row, with fresh randomness."""
         return self._structure.share(self._group._engine, self._group.init(ZR) + secret)
 
     def open(self, attributes: Iterable[str]) -> dict[int, ZR] | None:
-        """The fewest rows whose shares, with these weights, sum to the secret. None if none do."""
+        """Finds the fewest rows, with weights that sum their shares to the secret, or None."""
         given = set(listed(attributes))
         held = given.intersection(self.attributes)  # A row's name stands for itself.
         if len(held) < len(given):

@@ -25,7 +25,7 @@ class Manifest(BaseModel):
 
     @property
     def run_name(self) -> str:
-        """Each check of a GPU is a run of its own, so that `compare` can set two side by side."""
+        """The run to import into. Each GPU check has its own, so that two can be compared."""
         return f"{GPU_CHECK}-{self.id}" if self.target == GPU_CHECK else self.target
 
 

@@ -43,7 +43,7 @@ class Point(BaseModel):
         return self.backend == GPU_BACKEND
 
     def integers(self) -> dict[str, int]:
-        """The parameters that a published formula such as `2k` may name."""
+        """Returns the parameters that a published formula such as `2k` may name."""
         return {key: value for key, value in self.params.items() if isinstance(value, int)}
 
     def job(self, task: Task, seed: int | str, **options: Unpack[JobOptions]) -> Job:
@@ -61,7 +61,7 @@ class Point(BaseModel):
 
 
 class Settings(BaseModel):
-    """docs/configuration.md explains each."""
+    """How a table's points are measured. docs/configuration.md explains each field."""
 
     rounds: int
     budget_s: float
@@ -92,13 +92,13 @@ class Group(BaseModel):
 
     @property
     def impls(self) -> set[str]:
-        """With our own, where another's vectors are compared with it."""
+        """The implementations that it needs, with ours where vectors are compared with it."""
         compared = {OWN_IMPL for point in self.points if point.compared}
         return {point.impl for point in self.points} | compared
 
 
 class Yardstick(BaseModel):
-    """Another machine's time, as a multiple of what `metric` took at `point` there."""
+    """A time on another machine, as a multiple of what `metric` took at `point` there."""
 
     metric: str
     point: Point
@@ -106,7 +106,7 @@ class Yardstick(BaseModel):
 
 
 def summands(metric: str) -> list[str]:
-    """A divisor may be a sum, such as `time.encrypt + time.decrypt`."""
+    """Splits a divisor that is a sum, such as `time.encrypt + time.decrypt`."""
     return [part.strip() for part in metric.split("+")]
 
 
@@ -150,7 +150,7 @@ class RowPlan(BaseModel):
 
 
 class FigurePlan(BaseModel):
-    """What is not given is chosen to suit the data."""
+    """The options of a figure. What is not given is chosen to suit the data."""
 
     width: float | None = None  # In inches.
     xscale: Scale | None = None

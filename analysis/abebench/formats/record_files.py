@@ -54,7 +54,7 @@ def each_record(path: Path, warn: bool = True) -> Iterator[Record]:
 
 
 def read_records(path: Path) -> dict[str, Record]:
-    """A table's records, by the key of their point."""
+    """Reads a table's records, by the key of their point."""
     return {record["point"]: record for record in each_record(path)}
 
 
@@ -69,7 +69,7 @@ def shown_tables(files: RunFiles) -> set[TableId]:
 
 
 def replace_records(path: Path, records: Iterable[Record], kept: Path) -> None:
-    """The lines that it replaces, also damaged ones, are first added to `kept`."""
+    """Writes a file of records, and first adds the lines that it replaces to `kept`."""
 
     def text(lines: Iterable[bytes]) -> bytes:
         return b"".join(line + b"\n" for line in dict.fromkeys(lines))

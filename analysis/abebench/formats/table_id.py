@@ -6,7 +6,7 @@ from pydantic_core import CoreSchema, core_schema
 
 
 class TableId(str):
-    """EXPERIMENT/TABLE, which is how users write it and how files store it."""
+    """A table's id, EXPERIMENT/TABLE, as users write it and as files store it."""
 
     @classmethod
     def of(cls, experiment: str, table: str) -> Self:

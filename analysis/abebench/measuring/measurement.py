@@ -36,7 +36,7 @@ def require_memory(point: Point) -> None:
 
 
 def _lacks_samples(launch: Launch) -> bool:
-    """An emulated launch has none, and neither has one that counts its failures."""
+    """Tells whether a launch owes samples. One that is emulated or counts failures does not."""
     excused = launch.get("emulated") or "failures" in launch
     return is_sound(launch) and not launch["ops"] and not excused
 
@@ -63,7 +63,7 @@ class Measurement:
 
     @property
     def driver_name(self) -> str:
-        """Two configs may give one name to different commands."""
+        """The driver's name and command, since two configs may give one name to two commands."""
         return " ".join([self.point.impl, *self.driver.command])
 
     @property
@@ -71,7 +71,7 @@ class Measurement:
         return [launch for launch in self.launches if "repeats" not in launch]
 
     def needs_round(self, index: int) -> bool:
-        """A point stops once its checks have had their time: after three launches, or one."""
+        """Tells whether this round is due. A slow point stops after three launches, or one."""
         settings = self.settings
         allowed = settings.budget_s + uncounted_seconds(self.point)
         spent = [launch.get("launch_s", 0) - allowed for launch in self.launches]
@@ -83,7 +83,7 @@ class Measurement:
         return is_next and not enough and all(map(is_sound, self.launches))
 
     def seconds_left(self) -> float:
-        """A forecast of the rounds to come, by the last launch. A slow point will have few."""
+        """Forecasts the rounds to come by the last launch. A slow point will have few."""
         done, last_s = len(self.launches), self.seconds(-1)
         if not self.needs_round(done):
             return 0
@@ -92,7 +92,7 @@ class Measurement:
         return last_s * (min(self.settings.rounds, most) - done)
 
     def next_repeat(self, floors: Floors) -> tuple[float, int] | None:
-        """A disturbed round to launch again, after what that would cost for what it would gain."""
+        """Picks a disturbed round to launch again, and gives its cost for its gain first."""
         if not self.timed or not all(map(is_sound, self.launches)):
             return None
         quiet = quiet_rounds(self.launches, floors)
@@ -110,13 +110,13 @@ class Measurement:
         return self.seconds(index) / gain, index
 
     def seconds(self, index: int) -> float:
-        """That this round's first launch took, without its waiting."""
+        """Returns how long this round's first launch took, without its waiting."""
         return float(self.launches[index]["launch_s"])
 
     def launch(
         self, index: int, watch: Watch | None = None, **allowance: Unpack[JobOptions]
     ) -> Launch:
-        """A round that is launched again has the same seed, and so does the same work."""
+        """Launches a round. A repeat has the same seed, and so does the same work."""
         checks = self.checked.get("checks", {})
         # A point that the model has refused is launched only for the driver's own account of it.
         trusted = "error" not in self.checked and all(c["passed"] for c in checks.values())

@@ -26,7 +26,7 @@ _OF_A_LAUNCH = (*_ADDED, "waited_s")  # They are no part of a record.
 
 @with_config(ConfigDict(extra="allow", allow_inf_nan=False))
 class _OpenLaunch(Launch):
-    """It keeps the fields that a driver adds, at any depth."""
+    """A launch that keeps the fields which a driver adds, at any depth."""
 
 
 _LAUNCH = TypeAdapter(_OpenLaunch)
@@ -56,7 +56,7 @@ def _validated(answer: JsonObject) -> Launch:
 
 
 def read_answer(answer: JsonObject, point: Point) -> Launch:
-    """Raises JobError unless the answer keeps to the protocol, and to what the job asked for."""
+    """Checks an answer against the protocol and against its job. Raises JobError."""
     # JSON can spell half of a surrogate pair, which no file can hold.
     answer = json.loads(json.dumps(answer, ensure_ascii=False).encode(errors="replace"))
     try:
@@ -92,7 +92,7 @@ def _conditions(ops: dict[str, Timing], launches: Sequence[Launch], floors: Floo
     marks = "".join(mark for times in ops.values() for mark in times.get("quiet", []))
     if not marks:
         return {}
-    named = {"driver": floors.own, HARNESS: floors.harness}
+    named = {"driver": floors.driver, HARNESS: floors.harness}
     return {
         "launches": len(launches),
         "quiet_share": round(marks.count("1") / len(marks), 3),

@@ -47,7 +47,7 @@ class Patience:
 
 
 class Scheduler:
-    """Each round launches every point once, so that a point's launches lie all over the run."""
+    """Runs rounds that each launch every point once, to spread a point's launches over the run."""
 
     def __init__(
         self, points: Sequence[Measurement], progress: Progress, journal: Journal | None
@@ -85,12 +85,12 @@ class Scheduler:
         self._unsaved, self._saved_at = [], time.monotonic()
 
     def _allowance(self, point: Measurement, share: float) -> JobOptions:
-        """For a driver to wait by. The floors are learnt anew as the launches grow by half."""
+        """Tells a driver how to wait. The floors are learnt anew as the launches grow by half."""
         if not point.timed or point.driver_name not in self._waiting:
             return {}
         if (count := sum(len(each.launches) for each in self.points)) > 1.5 * self._known_from:
             self._known, self._known_from = self._floors(), count
-        if not (floor := self._known.get(point.driver_name, Floors()).own):
+        if not (floor := self._known.get(point.driver_name, Floors()).driver):
             return {}
         seconds = min(self.patience.left_s(share), point.settings.timeout_s / 10)
         limit = SIBLING_LIMIT * floor.contention
@@ -120,7 +120,7 @@ class Scheduler:
         return float(launch.get("launch_s", 0))
 
     def _emulate(self) -> None:
-        """Emulated points have no times, and so may share the machine."""
+        """Launches the emulated points. They have no times, and so may share the machine."""
         points = [p for p in self.points if get_impl(p.point.impl).is_emulated and p.needs_round(0)]
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
             for point, launch in zip(points, pool.map(lambda p: p.launch(0), points), strict=True):
@@ -128,7 +128,7 @@ class Scheduler:
                 self._add(point, launch)
 
     def _rounds(self) -> None:
-        """Rounds that are over quickly are spaced out, or one busy phase could cover them all."""
+        """Runs the rounds. Quick ones are spaced out, or one busy phase could cover them all."""
         count, start = max(each.settings.rounds for each in self.points), time.monotonic()
         waiting = [each for each in self.points if each.needs_round(len(each.launches))]
         left_s = {id(each): each.seconds_left() for each in waiting if each.launches}
@@ -153,7 +153,7 @@ class Scheduler:
         return learn_floors((p.driver_name, launch) for p in self.points for launch in p.launches)
 
     def _offers(self) -> list[tuple[float, int, Measurement]]:
-        """The disturbed rounds that there is time for, the cheapest for their gain first."""
+        """Lists the disturbed rounds that there is time for, the cheapest for their gain first."""
         floors, left_s = self._floors(), self.patience.left_s()
         found = [(each.next_repeat(floors[each.driver_name]), each) for each in self.points]
         offers = [(*offer, each) for offer, each in found if offer]
@@ -187,7 +187,7 @@ class Scheduler:
 def measure_points(
     points: Sequence[Measurement], progress: Progress, journal: Journal | None = None
 ) -> list[Record]:
-    """A record for each. Nothing else should run meanwhile."""
+    """Measures each point, and returns its record. Nothing else should run meanwhile."""
     return Scheduler(points, progress, journal).records() if points else []
 
 
@@ -198,7 +198,7 @@ def measure_group(
     progress: Progress,
     journal: Journal | None = None,
 ) -> list[Record]:
-    """For one table's points, outside a run."""
+    """Measures one table's points, outside a run."""
     points = [
         Measurement(p, group.settings, drivers[p.impl], checked.get(p.key, {}), p.key)
         for p in group.points

@@ -10,7 +10,7 @@ from abebench.formats.table_id import TableId
 
 
 class Batch(BaseModel):
-    """Tables that share points, and so must be timed on one machine."""
+    """The tables that share points, and so must be timed on one machine."""
 
     groups: dict[TableId, Group]  # By table, the points that are measured under its settings.
     owners: dict[
@@ -19,7 +19,7 @@ class Batch(BaseModel):
 
 
 def _sameness(point: Point, group: Group) -> tuple[object, ...]:
-    """A config that names a seed, trials or a driver of its own must get just that."""
+    """Identifies a measurement. A config that names a seed, trials or a driver must get that."""
     command = tuple(group.commands.get(point.impl, ()))
     return point.key, point.file, command, group.settings.seed, group.settings.trials
 
@@ -29,7 +29,7 @@ def _thoroughness(group: Group) -> tuple[float, int]:
 
 
 def _owners(groups: Mapping[TableId, Group]) -> dict[TableId, dict[str, TableId]]:
-    """The most thorough table measures a point. One with no times may still want more rounds."""
+    """Gives each point to its most thorough table. One with no times may want more rounds."""
     users = defaultdict(list)
     for name, group in groups.items():
         for point in group.points:
@@ -48,19 +48,19 @@ def _owners(groups: Mapping[TableId, Group]) -> dict[TableId, dict[str, TableId]
 
 
 def share_points(groups: Mapping[TableId, Group]) -> Batch:
-    """All the tables of a run as one batch, from each one's full list of points."""
+    """Makes one batch of all the tables of a run, from each one's full list of points."""
     owners = _owners(groups)
-    own = {
+    measured = {
         name: group.model_copy(
             update={"points": [p for p in group.points if owners[name][p.key] == name]}
         )
         for name, group in groups.items()
     }
-    return Batch(groups=own, owners=owners)
+    return Batch(groups=measured, owners=owners)
 
 
 def split(whole: Batch) -> dict[TableId, Batch]:
-    """The smallest batches that share no point, each under the name of its first table."""
+    """Finds the smallest batches that share no point, each under the name of its first table."""
     tied = {name: {name} for name in whole.groups}
     for name, owners in whole.owners.items():
         joined = tied[name].union(*(tied[owner] for owner in set(owners.values())))

@@ -68,7 +68,7 @@ def _class_file(name: str, folder: Path) -> str | None:
 def make_point(
     given: Mapping[str, str], drivers: Collection[str] = (), folder: Path = Path()
 ) -> Point:
-    """`given` has the scheme's parameters and any of POINT_KEYS. Raises InputError.
+    """Makes a point of a scheme's parameters and any of POINT_KEYS. Raises InputError.
 
     A class's file is looked for in `folder`.
     """
@@ -113,7 +113,7 @@ def make_point(
 
 
 def megabytes(point: Point) -> int:
-    """An estimate of one launch's memory."""
+    """Estimates one launch's memory."""
     scheme = get_scheme(point.scheme)
     if point.on_gpu and scheme.needs.device_memory_bytes:
         return scheme.needs.device_memory_bytes(point.params) // 2**20
@@ -123,14 +123,14 @@ def megabytes(point: Point) -> int:
 
 
 def launch_seconds(point: Point) -> float:
-    """An estimate, for a point that is known to be slow, and otherwise 0."""
+    """Estimates a launch of a point that is known to be slow, and otherwise returns 0."""
     scheme = get_scheme(point.scheme)
     estimate = scheme.needs.device_seconds if point.on_gpu else None
     return (estimate or scheme.needs.seconds)(point.params)
 
 
 def uncounted_seconds(point: Point) -> float:
-    """Of a launch, against `point_s`. Python's start would leave a class too few launches."""
+    """Returns what `point_s` excuses of a launch: Python's start would leave a class too few."""
     impl = get_impl(point.impl)
     return impl.launch_s if impl.kind == "python" else 0
 
@@ -141,12 +141,12 @@ def model_trials(point: Point, settings: Settings) -> int:
 
 
 def expected_launches(point: Point, settings: Settings) -> int:
-    """How many a slow point gets, by its scheme's estimate in place of the clock."""
+    """Counts a slow point's launches, by its scheme's estimate in place of the clock."""
     return launches_for(launch_seconds(point), settings)
 
 
 def launches_for(seconds: float, settings: Settings) -> int:
-    """As Measurement.needs_round() will decide, if each counts this long against `point_s`."""
+    """Counts launches as Measurement.needs_round() will, if each counts this long."""
     if seconds > max(settings.slow_s, settings.point_s):
         return 1
     return min(settings.rounds, max(3, int(settings.point_s / max(seconds, 1e-9)) + 1))

@@ -17,7 +17,7 @@ def _attribute(name: str, bits: int, low: int, high: int) -> str:
 
 
 def intervals(name: str, bits: int, low: int, high: int) -> Iterator[str]:
-    """From `low` to `high`, each time by the longest interval that fits."""
+    """Covers `low` to `high`, each time by the longest interval that fits."""
     to_the_end = high == (1 << bits) - 1
     while low <= high:
         limit = min(high, 255) if to_the_end and low == 0 else high
@@ -27,7 +27,7 @@ def intervals(name: str, bits: int, low: int, high: int) -> Iterator[str]:
 
 
 def parse_attributes(text: str) -> set[str]:
-    """A list with commas between. Raises InputError, with the column of the fault."""
+    """Parses a list with commas between. Raises InputError, with the column of the fault."""
     tokens, found = Tokens(text), set[str]()
     values: dict[str, tuple[int, int]] = {}
     while not found or tokens.skip(","):

@@ -24,7 +24,7 @@ class Formula:
     k: int = 0
 
     def truth(self, columns: Sequence[int]) -> int:
-        """Bit by bit, so that one call can take a whole truth table."""
+        """Evaluates the formula bit by bit, so that one call can take a whole truth table."""
         if self.kind == "attribute":
             return columns[self.attribute]
         values = [operand.truth(columns) for operand in self.operands]
@@ -36,7 +36,7 @@ class Formula:
         return ~values[0] if self.kind == "not" else functools.reduce(_JOINS[self.kind], values)
 
     def kinds(self) -> Iterator[str]:
-        """Of every node."""
+        """Yields the kind of every node."""
         yield self.kind
         for operand in self.operands:
             yield from operand.kinds()
@@ -65,7 +65,7 @@ def _gate(kind: str, operands: Sequence[Formula], k: int = 0) -> Formula:
 
 
 def _at_negation(tokens: Tokens) -> bool:
-    """`Not` is a name wherever one fits."""
+    """Tells whether a negation starts here. `Not` is a name wherever one fits."""
     if tokens.keyword() != "not" or not tokens.at_name():
         return tokens.keyword() == "not"
     following = tokens.ahead()
@@ -75,7 +75,7 @@ def _at_negation(tokens: Tokens) -> bool:
 
 
 def _expected(tokens: Tokens, what: str) -> InputError:
-    """With our spelling for that of another tool."""
+    """Makes the error for a missing token, with our spelling for that of another tool."""
     advice, rest = "", tokens
     if tokens.current.lower() == "in":
         advice = "; a range is written x >= 2 and x <= 5"
@@ -169,7 +169,7 @@ class _Parser:
 
 @functools.lru_cache(maxsize=64)
 def parse(text: str) -> Policy:
-    """Raises InputError, with the column of the fault."""
+    """Parses a policy. Raises InputError, with the column of the fault."""
     parser = _Parser(text)
     formula = parser.expression(0, 0)
     if parser.tokens.current:

@@ -73,7 +73,7 @@ def _faults(bare: str) -> list[tuple[int, str]]:
 
 
 def as_meant(typed: str) -> str:
-    """Outside double quotes, a no-break space is a space, and a misleading character an error."""
+    """Replaces no-break spaces and refuses misleading characters, outside double quotes."""
     text = re.sub(f"{_QUOTED}|[{_NO_BREAK}]", lambda match: match[1] or " ", typed)
     if faults := _faults(re.sub(_QUOTED, lambda match: " " * len(match[0]), text)):
         place, fault = min(faults, key=lambda found: found[0])

@@ -38,13 +38,13 @@ class Tokens:
         return self._read(self.start + len(self.current))[0]
 
     def ahead(self) -> "Tokens":
-        """A copy at the next token."""
+        """Returns a copy at the next token."""
         other = copy.copy(self)
         other.advance()
         return other
 
     def keyword(self) -> str | None:
-        """In any letter case."""
+        """Returns the keyword that stands here, in any letter case."""
         return KEYWORDS.get(self.current.lower()) if self.current.isascii() else None
 
     def advance(self) -> None:
@@ -65,7 +65,7 @@ class Tokens:
         return bool(re.fullmatch("[0-9]{4}-[0-9]{2}-[0-9]{2}", self.current))
 
     def at_name(self) -> bool:
-        """A keyword in mixed case is also a name."""
+        """Tells whether a name stands here. A keyword in mixed case is also a name."""
         return self.current not in KEYWORDS and bool(
             re.fullmatch(rf'{_NAME}|"[^"]+"', self.current)
         )
@@ -79,7 +79,7 @@ class Tokens:
         return day
 
     def number(self) -> tuple[int, int]:
-        """The value and its width."""
+        """Reads a number or a date, and returns its value and its width."""
         if self.at_date():
             return self._day(), 64
         match = _NUMBER.fullmatch(self.current)

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from pylatexenc.latexencode import UnicodeToLatexEncoder
 
 # Where the library's choice will not do for a document with no packages.
-_OWN_LATEX = {
+_LATEX_OVERRIDES = {
     "|": r"\textbar{}",
     '"': r"\texttt{\char34}",
     "[": "{[}",  # At the start of a row, these two would be read as options of \\.
@@ -33,7 +33,7 @@ _ENCODER = UnicodeToLatexEncoder(unknown_char_policy="unihex", unknown_char_warn
 
 
 def axis_number(value: float) -> str:
-    """A very large or small one has a raised power of ten."""
+    """Writes a tick's number. A very large or small one has a raised power of ten."""
     factor, _, exponent = f"{value:g}".partition("e")
     if not exponent:
         return factor
@@ -41,7 +41,7 @@ def axis_number(value: float) -> str:
 
 
 def fit_labels(labels: Sequence[str], width: int) -> list[str]:
-    """In three lines at most. A longer label loses its middle, and is numbered if that hides it."""
+    """Wraps labels into three lines. A longer one loses its middle, and is numbered if need be."""
 
     def fit(label: str) -> str:
         lines = textwrap.wrap(label, width)
@@ -58,8 +58,8 @@ def _one_line(text: str) -> str:
 
 @functools.cache
 def _latex_character(character: str) -> str:
-    if character in _OWN_LATEX:
-        return _OWN_LATEX[character]
+    if character in _LATEX_OVERRIDES:
+        return _LATEX_OVERRIDES[character]
     if _NEEDS_NO_PACKAGE.match(character):
         return str(_ENCODER.unicode_to_latex(character))
     # XeTeX and LuaTeX take any character. pdfTeX would stop, so it gets the code point.
@@ -77,6 +77,6 @@ def markdown(text: str) -> str:
 
 
 def spreadsheet(text: str) -> str:
-    """A spreadsheet would run text that starts like a formula. An apostrophe stops that."""
+    """Escapes text that starts like a formula, which a spreadsheet would run."""
     risky = text.startswith(("=", "+", "-", "@", "\t", "\r"))
     return "'" + text if risky and not re.fullmatch(r"[+-]?[\d.]+(e[+-]?\d+)?", text) else text

@@ -38,18 +38,18 @@ BASELINES = {scheme.name: scheme.python_class for scheme in _FOUND if scheme.pyt
 
 
 def get_scheme(name: str) -> Scheme:
-    """Any other name is a user's class, or else a scheme that only a user's driver knows."""
+    """Finds a scheme. Any other name is a user's class, or a scheme of a user's driver."""
     return SCHEMES.get(name) or (class_scheme if split_name(name) else foreign_scheme)(name)
 
 
 def marked(assignment: str) -> str:
-    """KEY=VALUE, with a warning if it makes a scheme insecure."""
+    """Adds a warning to KEY=VALUE, if it makes a scheme insecure."""
     insecure = any(assignment in scheme.wording.insecure for scheme in SCHEMES.values())
     return f"{assignment} (insecure)" if insecure else assignment
 
 
 def spoken(assignment: str) -> str:
-    """KEY=VALUE for the reader of a table. It may be empty."""
+    """Words KEY=VALUE for the reader of a table. The result may be empty."""
     found = (
         s.wording.spoken[assignment] for s in SCHEMES.values() if assignment in s.wording.spoken
     )

@@ -11,7 +11,7 @@ from abebench.util.parsers import Parser
 
 @dataclass
 class Resolved:
-    """Every parameter with its value. A warning is for the user; a note only explains."""
+    """A value for every parameter. A warning is for the user; a note only explains."""
 
     params: Params
     warnings: list[str] = field(default_factory=list)
@@ -59,7 +59,7 @@ class Metric:
         return _DEFAULT_UNITS.get(self.unit, self.unit)
 
     def scale(self, unit: str) -> float:
-        """What to divide by, to have a value in `unit`."""
+        """Returns what to divide by, to have a value in `unit`."""
         family = next((f for f in _FAMILIES if self.unit in f), {self.unit: 1})
         if unit not in family:
             raise InputError(unknown("unit", unit, family), "unit")
@@ -68,7 +68,7 @@ class Metric:
 
 @dataclass(frozen=True)
 class CrossCheck:
-    """A peer is given these fields of our trials, and must compute the others as we did."""
+    """The fields of our trials that a peer is given, and those that it must get as we did."""
 
     given: tuple[str, ...]
     compared: tuple[str, ...]
@@ -108,7 +108,7 @@ class Security:
     safe_notion: str = ""
 
     def notion_of(self, params: Params) -> str:
-        """Parameters name their notion only if it is not the published one."""
+        """Returns the parameters' notion. They name it only if it is not the published one."""
         return str(params.get("notion", self.notion))
 
 

@@ -2,7 +2,7 @@
 
 
 def entry(kind: str, key: str, *, title: str, **fields: object) -> str:
-    """The values are markup. A title keeps its capitals."""
+    """Writes an entry for BibTeX. The values are markup, and a title keeps its capitals."""
     lines = [
         f"  {name} = {{{value}}}," for name, value in {"title": f"{{{title}}}", **fields}.items()
     ]

@@ -13,14 +13,14 @@ RATED = tuple(name for name, scheme in SCHEMES.items() if scheme.security)  # Of
 
 
 def rate(scheme: str, params: Params, secret: str = "gaussian") -> Rating:
-    """In: a scheme that has a rating, with all its parameters."""
+    """Rates all the parameters of a scheme that has a rating."""
     security = get_scheme(scheme).security
     assert security
     return security.rate(params, secret)
 
 
 def _cost(scheme: Scheme, params: Params) -> tuple[float, int]:
-    """The time, where the scheme can estimate it, and otherwise the bytes that it works on."""
+    """Estimates the time where the scheme can, and otherwise the bytes that it works on."""
     width = moduli.coefficient_bytes(params) if "k" in params else 0
     return scheme.needs.seconds(params), scheme.needs.coefficients(params) * width
 
@@ -28,7 +28,7 @@ def _cost(scheme: Scheme, params: Params) -> tuple[float, int]:
 def solve_for_level(
     scheme: Scheme, solve: Callable[[Params], Resolved], given: Params, level: int
 ) -> Resolved:
-    """The cheapest that has no warning, and so decrypts. Raises NoSolutionError."""
+    """Finds the cheapest parameters at that level with no warning. Raises NoSolutionError."""
     assert scheme.security
     key, choices = scheme.security.key, scheme.security.choices
     solve(given)  # An error in what is given is no lack of security.

@@ -34,9 +34,9 @@ def abe_traits(
     }
 
 
-def lattice_abe_traits(name: str, **own: str) -> dict[str, str]:
+def lattice_abe_traits(name: str, **traits: str) -> dict[str, str]:
     quantum = f"{NO_QUANTUM_ATTACK}; the next table has the estimate"
-    return abe_traits(name, quantum=quantum, level=ESTIMATED, **own)
+    return abe_traits(name, quantum=quantum, level=ESTIMATED, **traits)
 
 
 def pre_traits(

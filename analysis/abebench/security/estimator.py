@@ -25,7 +25,8 @@ class CostModel:
     per_guessed_bit: float = 1  # Grover's search halves it.
 
     def bits(self, beta: int, dimension: int) -> float:
-        return self.per_dimension * beta + self.with_overhead * (16.4 + math.log2(8 * dimension))
+        overhead = 16.4 + math.log2(8 * dimension) if self.with_overhead else 0
+        return self.per_dimension * beta + overhead
 
 
 COST_MODELS = {
@@ -47,14 +48,14 @@ class Attack:
         return math.pow(2, _log_delta(self.beta))
 
     def bits(self, model: str) -> float:
-        """The cost of the reduction, or that of guessing if it is lower."""
+        """Returns the cost of the reduction, or that of guessing if it is lower."""
         costs = COST_MODELS[model]
         reduction = costs.bits(self.beta, self.dimension) if self.beta else 0
         return min(reduction, costs.per_guessed_bit * self.entropy)
 
 
 def _log_delta(beta: int) -> float:
-    """The root Hermite factor of BKZ, by Chen (2013)."""
+    """Returns the logarithm of BKZ's root Hermite factor, by Chen (2013)."""
     return math.log2((math.pi * beta) ** (1 / beta) * beta / (2 * math.pi * math.e)) / (
         2 * beta - 2
     )
@@ -87,7 +88,7 @@ def _least_block(
 
 
 def _gaussian_entropy(sigma: float) -> float:
-    """Of a discrete Gaussian, in bits. A narrow one is nearly always 0."""
+    """Returns the entropy of a discrete Gaussian, in bits. A narrow one is nearly always 0."""
     if sigma >= 1:
         return math.log2(sigma) + math.log2(2 * math.pi * math.e) / 2
     weights = [math.exp(-(x**2) / (2 * sigma**2)) for x in range(-8, 9)]
@@ -105,22 +106,22 @@ class Lwe:
 
     @property
     def _usable(self) -> float:
-        """It takes n samples to exchange a uniform secret for one as short as the error."""
-        return max(self.samples - self.n * (self.secret == "uniform"), 0)
+        """The samples left after n have exchanged a uniform secret for a short one."""
+        return max(self.samples - (self.n if self.secret == "uniform" else 0), 0)
 
     @property
     def _log_modulus(self) -> float:
-        """Of q, over the factor that scales a smaller secret up to the error's width."""
+        """The logarithm of q over the factor that scales a secret up to the error's width."""
         scale = self.sigma / _SMALL_DEVIATIONS.get(self.secret, self.sigma)
         return math.log2(self.q) - math.log2(max(scale, 1))
 
     def _or_guess(self, attack: Attack | None) -> Attack | None:
-        """Guessing a small secret breaks the instance, and so does guessing n of the errors."""
+        """Caps an attack's cost by that of guessing a small secret, or n of the errors."""
         each = min(_gaussian_entropy(self.sigma), _SMALL_ENTROPIES.get(self.secret, math.inf))
         return attack and replace(attack, entropy=self.n * each)
 
     def primal(self) -> Attack | None:
-        """Unique SVP in Kannan's embedding, by the condition of Alkim et al. (2016)."""
+        """Attacks by unique SVP in Kannan's embedding, as in Alkim et al. (2016)."""
         log_q, log_sigma = math.log2(self.q), math.log2(self.sigma)
         lost = self.n * self._log_modulus + log_q - log_sigma  # From a volume of q^d.
 
@@ -131,7 +132,7 @@ class Lwe:
         return self._or_guess(_least_block(lost, self.n + 2, self.n + self._usable + 1, succeeds))
 
     def dual(self) -> Attack | None:
-        """Distinguishing, with all the short vectors of one sieve (Alkim et al., 2016)."""
+        """Distinguishes, with all the short vectors of one sieve (Alkim et al., 2016)."""
         log_volume = self.n * self._log_modulus
 
         def succeeds(beta: int, d: int) -> bool:
@@ -144,7 +145,7 @@ class Lwe:
 
 
 def sis(n: int, q: int, bound: float, columns: float = math.inf) -> Attack | None:
-    """To find a solution of Euclidean length at most `bound`. From q on, that needs no work."""
+    """Estimates finding a solution of Euclidean length up to `bound`. From q on, that is free."""
     if bound >= q:
         return Attack(0, 1)
     log_volume = n * math.log2(q)
@@ -157,10 +158,10 @@ def sis(n: int, q: int, bound: float, columns: float = math.inf) -> Attack | Non
 
 @functools.cache
 def ring_lwe(n: int, q: int, sigma: float, secret: str = "gaussian") -> Attack | None:
-    """The primal attack. Our schemes' secrets are as wide as the error, or uniform: the same."""
+    """Estimates the primal attack. It is the same for Gaussian secrets and for uniform ones."""
     return Lwe(n, q, sigma, secret).primal()
 
 
 def is_overstretched(n: int, q: int) -> bool:
-    """Past the fatigue point of NTRU with ternary keys (Ducas and van Woerden, 2021)."""
+    """Tells whether ternary NTRU is past its fatigue point (Ducas and van Woerden, 2021)."""
     return q > 0.004 * math.pow(n, 2.484)

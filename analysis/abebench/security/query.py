@@ -46,7 +46,7 @@ def _figures(attack: Attack | None) -> dict[str, Any]:
 
 
 def estimate(given: Mapping[str, str]) -> dict[str, Any]:
-    """The first attack's figures also stand at the top level. Raises InputError."""
+    """Estimates each attack, with the first also at the top level. Raises InputError."""
     values = parse_values(_PARAMETERS, given)
     if "n" not in values or ("q" in values) == ("k" in values):
         raise InputError("give n=, and one of q= and k=")

@@ -18,7 +18,7 @@ _BORROWED_DEGREES = 4  # What the runs' typical scatter weighs against a time's 
 
 @dataclass(frozen=True)
 class Launches:
-    """Of one operation in one run."""
+    """The launches of one operation in one run."""
 
     times_ns: Sequence[float]
     probes_ns: Sequence[float]  # What the probe read in each.
@@ -55,15 +55,15 @@ class _Pair:
         self.squares = _squares(sides)
         plain = _squares([_logs(before, per_probe=False), _logs(after, per_probe=False)])
         self.shift_error = _MEDIAN_ERROR * math.sqrt(plain / self.degrees * self.weight)
-        own_shift = fmean(sides[1]) - fmean(sides[0])
+        scaled_shift = fmean(sides[1]) - fmean(sides[0])
         self.machine = median(after.probes_ns) / median(before.probes_ns) if comparable else 1
         # A time that had no quiet launch may have been slowed by more than the probe shows.
         self.doubt = math.log(after.disturbance)
-        self.low = own_shift - self.doubt
-        self.high = own_shift + math.log(before.disturbance)
+        self.low = scaled_shift - self.doubt
+        self.high = scaled_shift + math.log(before.disturbance)
 
     def error(self, typical: float) -> float:
-        """With few launches, a time's own scatter can be small by luck, so it borrows."""
+        """Returns the standard error. It borrows, as few launches may scatter little by luck."""
         spread = (self.squares + _BORROWED_DEGREES * typical) / (self.degrees + _BORROWED_DEGREES)
         return math.sqrt(spread * self.weight)
 
@@ -75,7 +75,7 @@ def _student(degrees: Sequence[int], share: float) -> list[float]:
 
 
 def _margins(pairs: Sequence[_Pair], errors: Sequence[float]) -> list[float]:
-    """Benjamini and Yekutieli's intervals (2005), which widen with the number of comparisons.
+    """Finds Benjamini and Yekutieli's intervals (2005), which widen with the comparisons.
 
     They leave out 1 for the times that the procedure of Benjamini and Hochberg (1995) selects.
     """
@@ -91,7 +91,7 @@ def _margins(pairs: Sequence[_Pair], errors: Sequence[float]) -> list[float]:
 
 
 def find_changes(sides: Sequence[tuple[Launches, Launches]], same_machine: bool) -> list[Change]:
-    """For each distinct time, before and after. Each side needs two launches."""
+    """Compares each distinct time, before and after. Each side needs two launches."""
     if not sides:
         return []
     pairs = [_Pair(before, after, same_machine) for before, after in sides]

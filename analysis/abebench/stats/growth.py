@@ -23,7 +23,7 @@ class Fault:
 
 
 class Growth:
-    """Values at rising x. Errors count as shares of the values, or the largest would decide."""
+    """A series of values at rising x. Errors are relative, or the largest value would decide."""
 
     def __init__(self, xs: Sequence[float], values: Sequence[Estimate]) -> None:
         self._xs, self._values = xs, values
@@ -43,7 +43,7 @@ class Growth:
         return [(x / self._xs[-1]) ** exponent for x in self._xs]
 
     def _fit(self, ys: Sequence[float], exponent: float) -> tuple[float, list[float]]:
-        """The slope b of the best a + b x^p, and what that curve leaves of each value."""
+        """Returns the slope b of the best a + b x^p, and what that leaves of each value."""
         powers, ys = self._centred(self._powers(exponent)), self._centred(ys)
         slope = self._dot(powers, ys) / self._dot(powers, powers)
         return slope, [y - slope * power for y, power in zip(ys, powers, strict=True)]
@@ -57,7 +57,7 @@ class Growth:
         return min((round(rough + i / 200, 3) for i in range(-19, 21)), key=error)
 
     def exponent(self) -> Estimate:
-        """Of the best fit. The values' intervals shift it, and those shifts add as squares."""
+        """Fits the exponent. The values' intervals shift it, and those shifts add as squares."""
         if min(self._ys) == max(self._ys):
             return Estimate(0.0)
         best = self._best_exponent()
@@ -78,7 +78,7 @@ class Growth:
         return Estimate(best, max(best - down, 0), min(best + up, _MOST_EXPONENT))
 
     def fault(self, share: float) -> Fault | None:
-        """Why the values are on no rising line. Each may miss it by that share of itself."""
+        """Says why the values are on no rising line. Each may miss it by that share of itself."""
         first, last = _ends(self._values[0]), _ends(self._values[-1])
         if last[0] <= first[1]:
             return Fault("the last value is not above the first", last[1] <= first[0])

@@ -23,12 +23,12 @@ class Estimate:
 
 
 def median_coverage(count: int, trimmed: int = 0) -> float:
-    """How often the true median lies within `count` draws, less `trimmed` at each end."""
+    """Returns how often the true median lies within `count` draws, less `trimmed` at each end."""
     return 1 - math.ldexp(sum(math.comb(count, i) for i in range(trimmed + 1)), 1 - count)
 
 
 def estimate_median(values: Sequence[float]) -> Estimate:
-    """The narrowest interval of order statistics that reaches CONFIDENCE, or else the range."""
+    """Estimates a median by the narrowest order statistics that reach CONFIDENCE, or the range."""
     ordered = sorted(values)
     if len(ordered) == 1:
         return Estimate(ordered[0])
@@ -49,7 +49,7 @@ def estimate_sum(parts: Sequence[Estimate]) -> Estimate:
 
 
 def estimate_ratio(top: Estimate, bottom: Estimate) -> Estimate:
-    """Of two independent estimates. It has an interval if both have one.
+    """Divides two independent estimates. The ratio has an interval if both have one.
 
     Their relative errors on each side add as squares, which keeps about the confidence that
     the two intervals have.
@@ -63,12 +63,12 @@ def estimate_ratio(top: Estimate, bottom: Estimate) -> Estimate:
 
 
 def quantile(values: Sequence[float], share: float) -> float:
-    """The value that has that share of the others below it."""
+    """Returns the value that has that share of the others below it."""
     return sorted(values)[int(share * (len(values) - 1))]
 
 
 def failure_bound(failures: int, trials: int) -> float:
-    """Clopper and Pearson's one-sided upper bound on the failure rate, at CONFIDENCE."""
+    """Bounds the failure rate from above at CONFIDENCE, by Clopper and Pearson's method."""
     if failures == 0:
         return -math.expm1(math.log(1 - CONFIDENCE) / trials)
     if failures == trials:

@@ -10,7 +10,7 @@ _GUARD = "echo; read -r line; kill -KILL 0"
 
 @contextlib.contextmanager
 def guarded_group() -> Iterator[int]:
-    """A group for Popen's `process_group`. All that is in it is killed at the end."""
+    """Yields a group for Popen's `process_group`. All that is in it is killed at the end."""
     pipe = subprocess.PIPE
     with subprocess.Popen(
         ["/bin/sh", "-c", _GUARD], stdin=pipe, stdout=pipe, process_group=0

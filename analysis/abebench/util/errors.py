@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 
 class InputError(Exception):
-    """Bad input. `key` is the parameter at fault, so that a config can point at its line."""
+    """Reports bad input. `key` is the parameter at fault, so that a config can name its line."""
 
     def __init__(self, message: str, key: str | None = None) -> None:
         super().__init__(message)
@@ -13,7 +13,7 @@ class InputError(Exception):
 
 
 class NoSolutionError(InputError):
-    """Valid parameters that no ring satisfies: a dash in a formula table."""
+    """Reports valid parameters that no ring satisfies: a dash in a formula table."""
 
 
 class JobError(Exception):
@@ -21,7 +21,7 @@ class JobError(Exception):
 
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> str:
-    """The message for a name that is not one of `known`, with the nearest one if any is near."""
+    """Words the error for a name that is not one of `known`, with the nearest if any is near."""
     choices = sorted(known)
     near = difflib.get_close_matches(name.lower(), choices, n=1)
     hint = f"did you mean '{near[0]}'?" if near else f"choose from {', '.join(choices)}"

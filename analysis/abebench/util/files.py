@@ -15,7 +15,7 @@ JsonObject = dict[str, Any]  # One whose form is not known, or not yet checked.
 
 
 def read_text(path: Path) -> str:
-    """A user's text file, in UTF-8, UTF-16 or Windows-1252, with plain newlines and spaces."""
+    """Reads a user's file in UTF-8, UTF-16 or Windows-1252, with plain newlines and spaces."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_INPUT_BYTES + 1)
@@ -72,5 +72,5 @@ def digest(files: Iterable[Path]) -> str:
 
 
 def scripts_of(command: Iterable[str]) -> list[Path]:
-    """The files that a user's command names."""
+    """Lists the files that a user's command names."""
     return [Path(word) for word in command if word.startswith("/") and Path(word).is_file()]

@@ -16,7 +16,7 @@ def require_linux() -> None:
 
 
 def has_gpu() -> bool:
-    """The second device is WSL's."""
+    """Tells whether the machine has an NVIDIA device. The second path is WSL's."""
     return any(Path(device).exists() for device in ("/dev/nvidiactl", "/dev/dxg"))
 
 

@@ -11,7 +11,7 @@ _UNSUPPORTED = (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP)
 
 
 def lock(path: Path, wait: bool = True) -> IO[str]:
-    """Held until the file is closed. Without `wait`, raises BlockingIOError if another has it.
+    """Locks a file until it is closed. Without `wait`, raises BlockingIOError if it is taken.
 
     A file system without locks gives none. A colleague's lock file is only read.
     """

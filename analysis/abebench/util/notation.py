@@ -18,11 +18,11 @@ _ARITHMETIC = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.
 
 
 class Quoted(str):
-    """Text that a config gave in quotes. It is read as a number only where one is expected."""
+    """A text that a config gave in quotes. It is read as a number only where one is expected."""
 
 
 def is_plain_text(text: str) -> bool:
-    """For a value that may be either. Nobody writes 2024-10 or 3-1 for the difference."""
+    """Tells text from a number. Nobody writes 2024-10 or 3-1 for the difference."""
     return isinstance(text, Quoted) or bool(re.fullmatch(r"\d+(-\d+)+", text))
 
 
@@ -86,7 +86,7 @@ def parse_integer(text: str, bits: int = _MAX_BITS) -> int:
 
 
 def parse_size(text: str) -> int:
-    """Bytes, or with a unit as in 10MB or 1.5 GiB. Either spelling is a power of 1024."""
+    """Parses bytes, or a unit as in 10MB or 1.5 GiB. Either spelling is a power of 1024."""
     match = re.fullmatch(r"(.*[\d)])\s*(?:([KMG])i?B?|B)", text.strip(), re.IGNORECASE)
     if not match or "x" in text.lower():
         return parse_integer(text)
@@ -107,7 +107,7 @@ def to_json_integer(value: int) -> int | str:
 
 
 def printed_decimals(text: str) -> int:
-    """The decimal places to which a number was printed. A formula has none."""
+    """Counts the decimal places to which a number was printed. A formula has none."""
     try:
         return max(-int(Decimal(re.sub(r"[, \u202f']", "", text)).as_tuple().exponent), 0)
     except (InvalidOperation, ValueError):
@@ -115,7 +115,7 @@ def printed_decimals(text: str) -> int:
 
 
 def parse_printed(text: str, names: Mapping[str, int] | None = None) -> tuple[Fraction, Fraction]:
-    """The least and the most that round to a printed number, or into a range such as 15-17."""
+    """Bounds the values that round to a printed number, or into a range such as 15-17."""
     ends = found.groups() if (found := _RANGE.fullmatch(text)) else (text, text)
     low, high = (parse_number(end, names) for end in ends)
     if low > high:
@@ -126,20 +126,15 @@ def parse_printed(text: str, names: Mapping[str, int] | None = None) -> tuple[Fr
 
 @functools.lru_cache(maxsize=2**16)
 def comparable(text: str) -> Fraction | str:
-    """Equal for two spellings of one number, and for one text in either case."""
+    """Gives one value to two spellings of a number, and to a text in either case."""
     try:
         return text if is_plain_text(str(text)) else parse_number(text)
     except InputError:
         return text.lower()
 
 
-def same_value(a: str | None, b: str | None) -> bool:
-    """As numbers where both are, and otherwise as text in any case."""
-    return comparable(a or "") == comparable(b or "")
-
-
 def distinct_numbers(texts: Sequence[str]) -> list[float] | None:
-    """None unless each text is a number of its own, as those on an axis must be."""
+    """Parses the texts if each is a number of its own, as those on an axis must be."""
     try:
         numbers = [float(parse_number(text)) for text in texts]
     except InputError:

@@ -1,41 +1,36 @@
 """Parsers for the values of parameters, as users type them."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, TypeVar
 
 from abebench.util.errors import InputError, unknown
 from abebench.util.notation import parse_integer, parse_real, parse_size
 
 Parser = Callable[[str], Any]
+_N = TypeVar("_N", int, float)
+
+
+def _within(
+    parse: Callable[[str], _N], low: float, high: float, limits: str
+) -> Callable[[str], _N]:
+    def checked(text: str) -> _N:
+        if not low <= (value := parse(text)) <= high:
+            raise InputError(f"{text} is outside the limits, {limits}")
+        return value
+
+    return checked
 
 
 def integer(low: int, high: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        value = parse_integer(text)
-        if not low <= value <= high:
-            raise InputError(f"{text} is outside the limits, {low} to {high}")
-        return value
-
-    return parse
+    return _within(parse_integer, low, high, f"{low} to {high}")
 
 
 def real(low: float, high: float) -> Callable[[str], float]:
-    def parse(text: str) -> float:
-        value = parse_real(text)
-        if not low <= value <= high:
-            raise InputError(f"{text} is outside the limits, {low:g} to {high:g}")
-        return value
-
-    return parse
+    return _within(parse_real, low, high, f"{low:g} to {high:g}")
 
 
 def size_from(least: int) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        if not least <= (value := parse_size(text)) <= 2**40:
-            raise InputError(f"{text} is outside the limits, {least} B to 1024 GB")
-        return value
-
-    return parse
+    return _within(parse_size, least, 2**40, f"{least} B to 1024 GB")
 
 
 def choice(*names: str) -> Callable[[str], str]:

@@ -51,7 +51,7 @@ def _try(scheme_class: Any, curve: str, case: Case) -> Finding:
 
 
 def examine(name: str, curve: str = "bls12-381") -> Iterator[Finding]:
-    """A finding for each case that can be decided. `name` is FILE.py:CLASS or a baseline.
+    """Audits FILE.py:CLASS or a baseline, and yields a finding for each case that is decided.
 
     Raises InputError if the class fails. An undecided case raises it too, but only at the end,
     because a later case may still show an attack.

@@ -29,7 +29,7 @@ class Case:
         return f"ct under {_shown(self.target)}; {keys or 'no key'}"
 
     def control(self) -> "Case":
-        """The same policy with one key that opens the ciphertext, which is no attack."""
+        """Returns the same policy with one key that opens the ciphertext, which is no attack."""
         if isinstance(self.target, str):
             return Case(self.target, (language.parse(self.target).names,))
         return Case(language.parse(str(self.keys[0])).names, self.keys[:1])
@@ -56,12 +56,12 @@ _KEY_POLICY = (
 
 
 def collusion(scheme_class: Any) -> Case:
-    """The smallest case with two keys."""
+    """Returns the smallest case with two keys."""
     return (_KEY_POLICY if is_key_policy(scheme_class) else _CIPHERTEXT_POLICY)[0]
 
 
 def _colliding_names(scheme_class: Any, curve: str) -> list[str]:
-    """Attributes that would be hashed like one of the scheme's other inputs."""
+    """Finds attributes that would be hashed like one of the scheme's other inputs."""
     policy, held = f"{_MARKER} and b", (_MARKER, "b")
     target, key = (held, policy) if is_key_policy(scheme_class) else (policy, held)
     inputs = observe(scheme_class, curve, target, (key,)).group.inputs

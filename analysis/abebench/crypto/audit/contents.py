@@ -18,7 +18,7 @@ class Inconclusive(Exception):  # noqa: N818
 
 
 def _has_only_attributes(value: object) -> bool:
-    """Whether its attributes are all of its state, which is not so for a native type."""
+    """Tells whether its attributes are all of its state, which is not so for a native type."""
     try:
         object.__new__(type(value))
     except TypeError:
@@ -27,16 +27,16 @@ def _has_only_attributes(value: object) -> bool:
 
 
 def _attributes(value: object) -> dict[str, Any]:
-    """Those in its __dict__ and its slots, whatever its own __getstate__ would leave out."""
+    """Reads an object's __dict__ and slots, whatever its own __getstate__ would leave out."""
     state: Any = object.__getstate__(value)
-    own, slots = state if isinstance(state, tuple) else (state, None)
-    return (own or {}) | (slots or {})
+    in_dict, slots = state if isinstance(state, tuple) else (state, None)
+    return (in_dict or {}) | (slots or {})
 
 
 def contents(
     value: Any, name: str, group: PairingGroup, within: tuple[object, ...] = ()
 ) -> Iterator[tuple[str, object]]:
-    """Each element and plain value in an object, with the expression that reaches it.
+    """Yields each element and plain value in an object, with the expression that reaches it.
 
     The members of a set and the keys of a dict have no such expression, and come as one frozenset.
     Raises Inconclusive for an object that cannot be seen into.

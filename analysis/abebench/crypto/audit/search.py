@@ -40,7 +40,7 @@ class Attack:
     powers: dict[Product, Fraction]  # Empty if the class's own decrypt gives the message.
 
     def lines(self) -> Iterator[str]:
-        """The factors, as Python."""
+        """Yields the factors, as Python."""
         if not self.powers:
             yield "scheme.decrypt(pk, sk, ct)"
         for (bases, exponent), power in self.powers.items():
@@ -48,8 +48,7 @@ class Attack:
             number = str(power.numerator)
             if power.denominator > 1:
                 number = f"group.init(ZR, {number}) / {power.denominator}"
-            factors = [number] * (power != 1) + [exponent] * (exponent is not None)
-            text = " * ".join(map(str, factors))
+            text = " * ".join(filter(None, [number if power != 1 else None, exponent]))
             yield f"{base} ** ({text})" if " " in text else f"{base} ** {text}" if text else base
 
     def recovers(self, view: View) -> bool:
@@ -63,7 +62,7 @@ class Attack:
 
 
 def _small_fraction(value: int, order: int) -> Fraction:
-    """A short fraction that is congruent to `value`, where there is one."""
+    """Finds a short fraction that is congruent to `value`, where there is one."""
     (r0, r1), (t0, t1) = (order, value), (0, 1)
     while r1 > 2**32:
         quotient = r0 // r1
@@ -72,7 +71,7 @@ def _small_fraction(value: int, order: int) -> Fraction:
 
 
 def _products(first: View, second: View) -> list[Product]:
-    """Those nearest to the ciphertext come first, so that an attack is written with them."""
+    """Lists what the attacker can form, with the products nearest to the ciphertext first."""
     names: dict[type, list[str]] = {kind: [] for kind in (ZR, G1, G2, GT)}
     known = set()
     for name, element in first.seen.items():
@@ -150,7 +149,7 @@ def _by_own_decrypt(scheme_class: Any, curve: str, case: Case) -> Attack | None:
 
 
 def find_attack(scheme_class: Any, curve: str, case: Case) -> Attack | None:
-    """An attack with the fewest of the case's keys, which has worked on the real curve.
+    """Finds an attack with the fewest of the case's keys, which has worked on the real curve.
 
     None means that the search found nothing, though it does find the message in the case's
     control. Raises Inconclusive, Refusal, or what the class raises.
@@ -164,10 +163,10 @@ def find_attack(scheme_class: Any, curve: str, case: Case) -> Attack | None:
         return _confirmed(scheme_class, curve, next(filter(None, attacks), pooled))
     if observe(scheme_class, curve, case.target, case.keys).shows_master_key():
         raise Inconclusive("the attacker holds the whole master key, but the search cannot use it")
-    if not (opening := _solve(scheme_class, curve, case.control())):
+    if not (control := _solve(scheme_class, curve, case.control())):
         raise Inconclusive(
             "the search does not find the message even with a key that satisfies the policy; "
             "decryption needs more than products of pairings, such as a hash of one"
         )
-    _confirmed(scheme_class, curve, opening)
+    _confirmed(scheme_class, curve, control)
     return None

@@ -14,7 +14,7 @@ Label = str | tuple[str, ...]  # A policy, or attributes.
 
 
 class WatchedGroup(PairingGroup):
-    """It notes its hashes, which an attacker can compute too.
+    """A group that notes its hashes, which an attacker can compute too.
 
     With `logs`, an element is its own logarithm. A hash to G1 or G2 is then a new random function
     in each such group, and a hash to ZR is the real one.
@@ -49,7 +49,7 @@ class View:
 
     @functools.cached_property
     def held(self) -> dict[str, object]:
-        """All that is in the objects, by the expression that gives it. Raises Inconclusive."""
+        """The objects' contents, by the expression that gives each. Raises Inconclusive."""
         named = self.objects.items()
         return dict(found for name, value in named for found in contents(value, name, self.group))
 
@@ -67,7 +67,7 @@ class View:
         return seen | group.hashes
 
     def shows_master_key(self) -> bool:
-        """Whether the attacker has all that could be secret in the master key."""
+        """Tells whether the attacker has all that could be secret in the master key."""
         try:
             parts = [part for _, part in contents(self.system.msk, "msk", self.group)]
         except Inconclusive:

@@ -9,7 +9,7 @@ Fields = dict[str, Any]
 
 
 class Baseline:
-    """It keeps tables for the generators, as the C++ does."""
+    """A scheme that keeps tables for the generators, as the C++ does."""
 
     def __init__(self, group: PairingGroup) -> None:
         self.group = group

@@ -25,7 +25,7 @@ class _Fame(Baseline):
         return ((x, copy + 1) for x in expand_attributes(attributes) for copy in range(self.uses))
 
     def rows(self, policy: Policy, columns: Iterable[int]) -> Iterator[Array]:
-        """X of each row's attribute, plus the row's combination of the Y of `columns`."""
+        """Yields X of each row's attribute, plus its combination of the Y of `columns`."""
         if max(policy.uses) > self.uses:
             raise ValueError(f"the policy has an attribute more often than uses={self.uses}")
         Y = {j: self.Y(j) for j in columns}
@@ -42,7 +42,7 @@ class _Fame(Baseline):
         return pk, {"a": a, "b": b, "D": [self.P**x for x in d]}
 
     def key_scalars(self, msk: Fields) -> tuple[list[G2], list[list[ZR]]]:
-        """R, and for each t the exponents beta_l / a_t and then 1 / a_t."""
+        """Draws R, and for each t the exponents beta_l / a_t and then 1 / a_t."""
         r1, r2 = self.group.random(ZR, 2)
         beta = [msk["b"][0] * r1, msk["b"][1] * r2, r1 + r2]
         return [self.Q**x for x in beta], [[x / a for x in (*beta, 1)] for a in msk["a"]]

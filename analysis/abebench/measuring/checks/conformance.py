@@ -63,7 +63,7 @@ class Examination:
     def steps(
         self, scheme: str | None, given: Mapping[str, str]
     ) -> Iterator[tuple[str, Callable[[], None]]]:
-        """Each step raises JobError with the fault. Take it before asking for the next."""
+        """Yields steps that raise JobError with a fault. Take each before asking for the next."""
         yield "describes itself", self.describes
         for name in [scheme] if scheme else self.description.get("schemes", []):
             point = make_point({**given, "scheme": name, "impl": _IMPL}, [_IMPL])
@@ -83,7 +83,7 @@ class Examination:
 def examine(
     command: Sequence[str], scheme: str | None, given: Mapping[str, str], settings: Settings
 ) -> Iterator[tuple[str, str | None]]:
-    """What was tried, and its fault if it had one."""
+    """Examines a driver, and yields what was tried, with its fault if it had one."""
     for title, step in Examination(command, settings).steps(scheme, given):
         try:
             step()

@@ -24,7 +24,7 @@ def choose_seed(settings: Settings) -> int | str:
 
 
 def limits(point: Point, settings: Settings) -> tuple[Settings, int]:
-    """The settings with time for a point that is known to be slow, and the size of its files.
+    """Returns the settings with more time for a slow point, and the size of its files.
 
     A GPU gets as long as a CPU, since some are no faster.
     """
@@ -84,7 +84,7 @@ def verify_model(
 
 
 def _compare(point: Point, drivers: Drivers, settings: Settings) -> CheckResults:
-    """An emulated driver starts from the same seed, and a peer from our own inputs."""
+    """Compares vectors with ours: an emulated driver's from one seed, a peer's from our inputs."""
     seed, rule = choose_seed(settings), get_impl(point.impl).cross_checks.get(point.scheme)
     settings, count = settings.model_copy(update={"seed": seed}), 16 if rule else 2
     portable = point.model_copy(update={"impl": OWN_IMPL, "backend": "portable"})

@@ -17,7 +17,7 @@ _LOGS = (".log", ".out", ".err")
 
 
 def _files_under(folders: Iterable[Path], ignored: Collection[Path]) -> Iterator[Path]:
-    """Without hidden files, caches and logs. Links are followed, so there may be no end."""
+    """Yields all but hidden files, caches and logs. It follows links, so there may be no end."""
 
     def counts(path: Path) -> bool:
         skipped = path.name.startswith((".", "__pycache__")) or path.suffix in _LOGS
@@ -38,7 +38,7 @@ def _state(file: Path) -> bytes:
 
 
 def digest_of_reads(command: Sequence[str], home: Path, ignored: Collection[Path]) -> str:
-    """Of the program, and of all under `home`, the folders of its scripts, and PYTHONPATH.
+    """Digests the program, and all under `home`, the folders of its scripts, and PYTHONPATH.
 
     Where those are too many, it differs at every call.
     """

@@ -79,7 +79,7 @@ def _await_end(
     watch: Watch | None,
     check: Callable[[], None],
 ) -> None:
-    """By a thread, since Popen's own timeout polls, which is slow to notice the end."""
+    """Waits for the driver in a thread, since Popen's timeout polls and is slow to see the end."""
     waiter = threading.Thread(target=_serve, args=[process, request], daemon=True)
     waiter.start()
     end = time.monotonic() + timeout_s
@@ -175,7 +175,7 @@ def json_lines(output: IO[bytes]) -> Iterator[JsonObject]:
 
 
 def _answer_in(line: bytes) -> JsonObject | None:
-    """A banner that lacks its newline may stand before it."""
+    """Reads the JSON object in a line. A banner that lacks its newline may stand before it."""
     with contextlib.suppress(ValueError, RecursionError):
         value: JsonObject = json.loads(line[line.index(b"{") :])
         return value
@@ -183,7 +183,7 @@ def _answer_in(line: bytes) -> JsonObject | None:
 
 
 def _only_answer(output: IO[bytes]) -> JsonObject:
-    """Any other line is the driver's log, which may be in JSON too."""
+    """Finds the answer in a driver's output. Any other line is its log, which may be JSON too."""
     lines = [(line, _answer_in(line)) for line in filter(bytes.strip, output)]
     objects = [value for _, value in lines if value is not None]
     answers = [value for value in objects if value.keys() & {"status", "schemes"}] or objects
@@ -203,6 +203,6 @@ def ask(
     disk_bytes: int = 0,
     watch: Watch | None = None,
 ) -> JsonObject:
-    """The one record that answers a job."""
+    """Runs a job, and returns the driver's one answer."""
     with launch(command, job, settings, disk_bytes, watch) as output:
         return _only_answer(output)

@@ -26,7 +26,7 @@ def _output(*command: str) -> str | None:
 
 
 def _container() -> Provenance:
-    """From within, the image's file may be out of sight, and only its contents are known."""
+    """Names the image and its digest. From within, only its contents may be known."""
     names = (f"{program}_CONTAINER" for program in ("ABEBENCH", "APPTAINER", "SINGULARITY"))
     image = next(filter(None, map(os.environ.get, names)), None)
     if not image:

@@ -11,7 +11,7 @@ from abebench.formats.record import Conditions
 
 
 def read_setting(name: str) -> str | None:
-    """One of Linux's files about processors. A virtual machine or a container may lack any."""
+    """Reads one of Linux's files about processors, which a virtual machine may lack."""
     try:
         return Path("/sys/devices/system/cpu", name).read_text().strip()
     except OSError:
@@ -19,7 +19,7 @@ def read_setting(name: str) -> str | None:
 
 
 def describe_cores(cores: Collection[int]) -> Conditions:
-    """`smt` is what this system sees: a virtual machine's host may have siblings that it hides."""
+    """Describes the cores as this system sees them. A virtual machine's host may hide siblings."""
     governors = {read_setting(f"cpu{core}/cpufreq/scaling_governor") for core in cores}
     return {
         "smt": {"1": True, "0": False}.get(read_setting("smt/active") or ""),
@@ -39,7 +39,7 @@ class LoadMeter:
         self._loads.append(psutil.getloadavg()[0])
 
     def read(self) -> Conditions:
-        """`steal` is the share of the cores' working time that a hypervisor gave to others."""
+        """Returns the load, and the share of working time that a hypervisor gave to others."""
         now, start = psutil.cpu_times(), self._start
         stolen = now.steal - start.steal
         worked = now.user + now.nice + now.system - start.user - start.nice - start.system

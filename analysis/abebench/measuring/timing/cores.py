@@ -20,7 +20,7 @@ _WANTED_AWAY = 0.5  # Another program that is offered the core takes far longer 
 
 
 def _physical_first(cores: set[int]) -> list[int]:
-    """One thread of each physical core comes before any sibling, so that a job gets whole cores."""
+    """Sorts one thread of each physical core before any sibling, so that a job gets whole cores."""
     taken: dict[str, int] = {}
 
     def rank(core: int) -> int:
@@ -43,7 +43,7 @@ def read_core(core: int) -> Reading:
 
 
 class Cores:
-    """Within its `with`, the calling thread stays on the cores last chosen, and so do its children.
+    """Chooses cores. Within its `with`, the calling thread and its children stay on them.
 
     Staying keeps the core from going idle between launches.
     """
@@ -85,7 +85,7 @@ class Cores:
     def choose(
         self, count: int, wait_s: float, free_will_do: bool = False
     ) -> tuple[list[int], Reading]:
-        """Quiet cores, or the calmest that were seen within the time; and their worst reading.
+        """Moves to quiet cores, or the calmest seen in time. Also returns their worst reading.
 
         With `free_will_do`, it is enough that no other program wants them.
         """
@@ -115,22 +115,22 @@ class Watch:
     """The harness's readings around one launch."""
 
     def __init__(self, cores: Sequence[int], before: Reading, within: bool) -> None:
-        """`within` asks for looks while the driver runs, as for one that does not probe itself."""
+        """Starts watching. `within` adds looks during the launch, for a driver with no probe."""
         self.within, self._cores, self._looks = within, cores, [before]
-        self._start, self._own_s, self._queued_s = time.monotonic(), time.process_time(), 0.0
+        self._start, self._harness_s, self._queued_s = time.monotonic(), time.process_time(), 0.0
 
     def running(self) -> None:
         os.sched_setaffinity(0, {self._cores[len(self._looks) % len(self._cores)]})
         self._looks.append(look())
 
     def ended(self, process: int) -> None:
-        """Call it before the process is reaped."""
+        """Notes how long the driver waited for a core. Call it before the process is reaped."""
         with contextlib.suppress(OSError):  # Not every kernel keeps the figure.
             self._queued_s = int(Path(f"/proc/{process}/schedstat").read_text().split()[1]) / 1e9
 
     def finish(self) -> Reading:
-        """The driver's wait for a core counts, but for the part that the harness itself caused."""
-        waited_s = self._queued_s - (time.process_time() - self._own_s)
+        """Sums up the readings. The driver's wait for a core counts, unless we caused it."""
+        waited_s = self._queued_s - (time.process_time() - self._harness_s)
         away = waited_s / (time.monotonic() - self._start)
         mean = average([*self._looks, read_core(self._cores[-1])])
         return Reading(round(mean.probe_ns), round(mean.chain_ns), round(max(away, 0), 3))

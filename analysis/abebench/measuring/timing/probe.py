@@ -22,12 +22,12 @@ class Reading(NamedTuple):
 
     @property
     def contention(self) -> float:
-        """The same at every clock rate, so that only a sibling raises it."""
+        """The probe's time over the chain's, which only a sibling raises, at any clock rate."""
         return self.probe_ns / self.chain_ns
 
 
 def _fastest(loop: Callable[[], object]) -> int:
-    """Of three, since an interrupt or a cold cache says nothing about the core."""
+    """Times the fastest of three runs, since an interrupt or a cold cache says nothing."""
 
     def once() -> int:
         start = perf_counter_ns()
@@ -38,7 +38,7 @@ def _fastest(loop: Callable[[], object]) -> int:
 
 
 def look() -> Reading:
-    """At the calling thread's core. SHA-512 fills its issue slots; a CRC waits for each byte."""
+    """Probes this thread's core. SHA-512 fills its issue slots; a CRC waits for each byte."""
     return Reading(
         _fastest(lambda: hashlib.sha512(_BLOCK)), _fastest(lambda: binascii.crc_hqx(_HALF_BLOCK, 0))
     )

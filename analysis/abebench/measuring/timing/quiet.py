@@ -26,7 +26,7 @@ _LEAST_LAUNCHES = 3
 
 
 def floor_of(readings: Sequence[Reading]) -> Reading:
-    """What the probe usually reads on an undisturbed core.
+    """Estimates what the probe usually reads on an undisturbed core.
 
     The fastest readings show what contention such a core has. They are not the floor themselves,
     since they come from the highest clock rate, which a processor holds only now and then.
@@ -48,12 +48,12 @@ def is_quiet(reading: Reading, floor: Reading) -> bool:
 
 
 def slowdown(reading: Reading, floor: Reading) -> float:
-    """How many times longer the probe's work would take under these conditions."""
+    """Returns how many times longer the probe's work would take under these conditions."""
     return reading.probe_ns / floor.probe_ns / max(1 - reading.away, 0.01)
 
 
-def _own_readings(times: Samples) -> list[Reading]:
-    """A driver that gives no chain is taken to run at one clock rate."""
+def _driver_readings(times: Samples) -> list[Reading]:
+    """Lists the driver's readings. One that gives no chain is taken to run at one clock rate."""
     probes = times.get("probes_ns", [])
     chains, away = times.get("chains_ns", [1] * len(probes)), times.get("away", [0] * len(probes))
     return list(map(Reading, probes, chains, away))
@@ -61,21 +61,26 @@ def _own_readings(times: Samples) -> list[Reading]:
 
 @dataclass(frozen=True)
 class Floors:
-    """Of a driver's own probe and of the harness's. Either is None if it was never read."""
+    """The floors of a driver's probe and of the harness's. Each is None if it was never read."""
 
-    own: Reading | None = None
+    driver: Reading | None = None
     harness: Reading | None = None
 
 
 def learn_floors(launches: Iterable[tuple[str, Launch]]) -> dict[str, Floors]:
-    """For each driver, from all the launches of a run, each given with the name of its driver."""
-    own: dict[str, list[Reading]] = defaultdict(list)
+    """Learns each driver's floors from all the launches of a run, given with its name."""
+    by_driver: dict[str, list[Reading]] = defaultdict(list)
     around = []
     for driver, launch in launches:
-        own[driver] += (r for times in launch["ops"].values() for r in _own_readings(times))
-        around += [Reading(*launch["around"])] if "around" in launch else []
+        by_driver[driver] += (
+            r for times in launch["ops"].values() for r in _driver_readings(times)
+        )
+        if "around" in launch:
+            around.append(Reading(*launch["around"]))
     harness = floor_of(around) if around else None
-    return {name: Floors(floor_of(seen) if seen else None, harness) for name, seen in own.items()}
+    return {
+        name: Floors(floor_of(seen) if seen else None, harness) for name, seen in by_driver.items()
+    }
 
 
 @dataclass(frozen=True)
@@ -90,20 +95,20 @@ class Judged:
 
     @property
     def counts(self) -> bool:
-        """A lone quiet reading in a busy launch may only have fallen into a gap."""
+        """Whether enough samples were quiet. A lone one may only have fallen into a gap."""
         return sum(self.quiet) >= min(_ENOUGH_SAMPLES, math.ceil(len(self.quiet) / 2))
 
     @property
     def is_clean(self) -> bool:
-        """A neighbour that comes and goes within a launch also falls between a sample's probes."""
+        """Whether most samples were quiet. A neighbour may also come between two probes."""
         return fmean(self.quiet) >= _CLEAN_SHARE
 
     def kept(self) -> list[int]:
-        """The places of the quiet samples, or of all if the launch does not count."""
+        """Lists the places of the quiet samples, or of all if the launch does not count."""
         return [i for i, quiet in enumerate(self.quiet) if quiet or not self.counts]
 
     def value(self) -> float:
-        """The mean keeps an operation's own tail. Among disturbed samples it would keep theirs."""
+        """Averages the quiet samples, to keep the operation's tail, or else takes the median."""
         return (fmean if self.counts else median)([self.samples[i] for i in self.kept()])
 
     def probe_ns(self) -> float:
@@ -115,10 +120,10 @@ def _probes_itself(op: str, launches: Sequence[Launch]) -> bool:
 
 
 def judge(op: str, launches: Sequence[Launch], floors: Floors) -> list[Judged]:
-    """For each launch. It is empty if no probe was read, as in a bundle of the first release."""
+    """Marks each launch's quiet samples. It is empty with no probe, as in 0.1's bundles."""
     samples = [launch["ops"][op]["samples_ns"] for launch in launches]
-    if floors.own and _probes_itself(op, launches):
-        floor, seen = floors.own, [_own_readings(launch["ops"][op]) for launch in launches]
+    if floors.driver and _probes_itself(op, launches):
+        floor, seen = floors.driver, [_driver_readings(launch["ops"][op]) for launch in launches]
     elif floors.harness and all("around" in launch for launch in launches):
         around = [Reading(*launch["around"]) for launch in launches]
         floor, seen = floors.harness, [[r] * len(s) for r, s in zip(around, samples, strict=True)]
@@ -142,13 +147,13 @@ def shared_operations(launches: Sequence[Launch]) -> list[str]:
 
 
 def quiet_rounds(launches: Sequence[Launch], floors: Floors) -> list[set[int]]:
-    """For each operation, the rounds that have a clean launch."""
+    """Lists, for each operation, the rounds that have a clean launch."""
     judged = (judge(op, launches, floors) for op in shared_operations(launches))
     return [{each.round for each in found if each.is_clean} for found in judged if found]
 
 
 def _tidy(ns: float) -> float:
-    """To at least four digits, and without those that would only make a record longer."""
+    """Rounds to at least four digits, without those that would only make a record longer."""
     return round(ns) if ns >= 1000 else float(f"{ns:.4g}")
 
 
@@ -165,7 +170,7 @@ def _time(values: list[float], samples: Iterable[Sequence[float]]) -> Timing:
 
 
 def _choose(judged: Sequence[Judged]) -> list[Judged]:
-    """Each round's quietest launch: the clean ones, and if those are few, others that count."""
+    """Picks each round's quietest launch: the clean ones, and if those are few, others too."""
     best = {each.round: each for each in sorted(judged, key=lambda each: fmean(each.quiet))}
     ranked = sorted((j for j in best.values() if j.counts), key=lambda j: -fmean(j.quiet))
     wanted = max(sum(each.is_clean for each in ranked), _LEAST_LAUNCHES)
@@ -173,7 +178,7 @@ def _choose(judged: Sequence[Judged]) -> list[Judged]:
 
 
 def summarise(op: str, launches: Sequence[Launch], floors: Floors) -> Timing:
-    """An operation's entry in a record. A launch that repeats a round names it in `repeats`."""
+    """Makes an operation's entry in a record from its launches, with their repeats."""
     samples = [launch["ops"][op]["samples_ns"] for launch in launches]
     judged = judge(op, launches, floors)
     if not judged:

@@ -31,7 +31,7 @@ class Entry:
 
 
 def entries(group: str | None) -> list[Entry]:
-    """In their order. Without a group there are none."""
+    """Lists a group's entries in their order. Without a group there are none."""
     if group is None:
         return []
     found = [Entry(each, {"scheme": s.name}) for s in SCHEMES.values() for each in s.compared]
@@ -46,9 +46,9 @@ def entries(group: str | None) -> list[Entry]:
 
 
 def with_entries(config: TableConfig, chosen: list[Entry]) -> TableConfig:
-    """The table hides the keys that the labels stand for. Traits of its own take precedence."""
+    """Adds the entries' traits unless the table has some, and hides what the labels stand for."""
     shown = {*config.fixed, *(key for block in config.sweep for key in block)}
     hidden = [*config.hidden, *(key for entry in chosen for key in entry.keys if key not in shown)]
     traits = [dict(entry.compared.traits) for entry in chosen if entry.compared.traits]
-    own_traits = "traits" in config.model_fields_set
-    return config.model_copy(update={"hidden": hidden} | ({} if own_traits else {"traits": traits}))
+    has_traits = "traits" in config.model_fields_set
+    return config.model_copy(update={"hidden": hidden} | ({} if has_traits else {"traits": traits}))

@@ -42,7 +42,7 @@ def _experiment(points: Sequence[Point]) -> Iterator[Need]:
 
 
 def _settings(config: SettingsConfig, points: Sequence[Point]) -> Iterator[Need]:
-    """The other settings are limits, which hold for whatever is measured."""
+    """Yields what settings need. The others are limits, which hold for whatever is measured."""
     limited = config.point_s or not config.rounds
     yield ["slow_s"], limited, "'rounds' without 'point_s' gives every point all its launches"
     estimated = config.longest_s and any(map(launch_seconds, points))
@@ -61,7 +61,7 @@ def _figure(table: TablePlan) -> Iterator[Need]:
 
 
 def _given_keys(planner: TablePlanner, claims: Sequence[ClaimConfig]) -> Iterator[Need]:
-    """A column's `at` overrides `across`, which overrides `sweep`, which overrides `fixed`."""
+    """Yields what given keys need. `at` overrides `across`, then `sweep`, then `fixed`."""
     config = planner.config
     readings: list[ColumnConfig | ClaimConfig] = [*(c for c in config.columns if c.metric), *claims]
     ats = [set(column.at) for column in config.columns if column.metric]
@@ -132,7 +132,7 @@ def _erratum(config: ErratumConfig) -> Iterator[Need]:
 
 
 def _places(value: object, path: str) -> Iterator[Location]:
-    """Where a dotted path is in a part of the config. In a list, it may be an item or in one."""
+    """Finds a dotted path in a part of the config. In a list, it may be an item or in one."""
     key, _, rest = path.partition(".")
     if isinstance(value, list):
         for i, item in enumerate(value):
@@ -163,8 +163,8 @@ def require_effects(
     tables = [planner.table for planner in planners.values()]
     for i, (given, table) in enumerate(zip(config.tables, tables, strict=True)):
         planner, count = planners[table.name], len(given.columns)
-        own_claims = [c for c in config.claims if c.table == table.name and c.metric]
-        needs = [*_table(given, table), *_figure(table), *_given_keys(planner, own_claims)]
+        of_table = [c for c in config.claims if c.table == table.name and c.metric]
+        needs = [*_table(given, table), *_figure(table), *_given_keys(planner, of_table)]
         _require(source, ("tables", i), given, needs)
         for j, column in enumerate(given.columns):
             cells = [cell for row in table.rows for cell in row.cells[j::count]]

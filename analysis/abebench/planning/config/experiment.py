@@ -28,7 +28,7 @@ class Experiment:
 
 
 def papers() -> dict[str, Path]:
-    """The experiments of a default run: the papers, and the comparisons between the schemes."""
+    """Lists the experiments of a default run: the papers, and the comparisons of the schemes."""
     paths = {path.stem: path for path in (CONFIGS / "papers").glob("*.yaml")}
     paths |= {name: CONFIGS / f"{name}.yaml" for name in ("comparison", "baselines")}
     return {name: paths[name] for name in in_order(paths)}
@@ -43,7 +43,7 @@ def table_groups(experiments: Mapping[str, Experiment]) -> dict[TableId, Group]:
 
 
 def _commands(source: Source, config: ExperimentConfig) -> dict[str, list[str]]:
-    """A word that names a file beside the config stands for that file."""
+    """Reads the drivers' commands. A word that names a file beside the config stands for it."""
     folder, commands = source.path.absolute().parent, {}
     for name, words in config.drivers.items():
         if name in IMPLS:
@@ -68,14 +68,14 @@ def _group_settings(settings: Settings, planner: TablePlanner) -> Settings:
 
 
 def load_experiment(path: Path, preset: str, longest_s: float | None = None) -> Experiment:
-    """Raises InputError, with the file and line, for anything that could not run."""
+    """Plans a config. Raises InputError, with the file and line, for what could not run."""
     source = Source(path)
     config = source.validate(ExperimentConfig)
     settings = load_preset(preset, config.settings)
     settings.longest_s = longest_s or settings.longest_s
     commands = _commands(source, config)
-    own = path.resolve() in papers().values()
-    published_dir = PUBLISHED / path.stem if own else path.parent
+    built_in = path.resolve() in papers().values()
+    published_dir = PUBLISHED / path.stem if built_in else path.parent
     context = Context(source, preset, settings, list(commands), published_dir)
 
     planners: dict[str, TablePlanner] = {}
@@ -93,7 +93,7 @@ def load_experiment(path: Path, preset: str, longest_s: float | None = None) -> 
     errata = []
     for i, erratum in enumerate(config.errata):
         with context.located((("errata", i), erratum.model_dump())):
-            errata.append(plan_erratum(erratum, planners, ROOT if own else path.parent))
+            errata.append(plan_erratum(erratum, planners, ROOT if built_in else path.parent))
     require_effects(source, config, planners, claims)
 
     groups = {
@@ -120,6 +120,6 @@ def load_experiment(path: Path, preset: str, longest_s: float | None = None) -> 
         measured_tables=list(groups),
     )
     warnings = [f"{at}: {text}" for text, at in context.warnings.items()]
-    if own:
+    if built_in:
         return Experiment(plan, groups, warnings)
     return Experiment(plan, groups, warnings, path.absolute(), config.id is not None)

@@ -13,7 +13,7 @@ from abebench.util.notation import comparable
 
 
 def _rows(planner: TablePlanner, selection: Values) -> list[dict[str, str]]:
-    """A key that a row lacks is added to it."""
+    """Finds the selected rows, and adds to each the keys that it lacks."""
     found = planner.index.find(selection, or_absent=True)
     return [{**planner.index.rows[i], **selection} for i in found]
 
@@ -34,7 +34,7 @@ def _divisor(claim: ClaimConfig, planner: TablePlanner, at: Values) -> Values | 
 
 
 def _steps(claim: ClaimConfig, planner: TablePlanner, where: Location) -> list[Step]:
-    """The rows that `at` selects, in the order of the key `along`."""
+    """Lists the rows that `at` selects, in the order of the key `along`."""
     assert claim.metric
     along, rows = claim.along, _rows(planner, claim.at)
     if along is None:
@@ -86,7 +86,7 @@ def plan_claim(claim: ClaimConfig, planners: dict[str, TablePlanner], where: Loc
 def plan_erratum(
     erratum: ErratumConfig, planners: dict[str, TablePlanner], folder: Path
 ) -> ErratumPlan:
-    """A program's path is relative to `folder`."""
+    """Ties an erratum to its cell or its program, whose path is relative to `folder`."""
     plan = ErratumPlan(**erratum.model_dump(exclude={"at", "column", "program"}))
     if erratum.program and erratum.test:
         raise InputError("give a 'program' or a 'test', and not both", "test")

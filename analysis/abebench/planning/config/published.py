@@ -29,7 +29,7 @@ class PublishedRow:
 
 
 def _decimal_marks(cells: Iterable[str], delimiter: str) -> set[str]:
-    """Those that the file's numbers show beyond doubt, or that go with its separator."""
+    """Finds the decimal marks that the numbers show beyond doubt, or that suit the separator."""
     marks = {","} if delimiter == ";" else set()
     for cell in cells:
         if _EITHER.fullmatch(cell):
@@ -42,7 +42,7 @@ def _decimal_marks(cells: Iterable[str], delimiter: str) -> set[str]:
 
 
 def _cell(text: str, marks: set[str], has_commas: bool) -> str:
-    """With a decimal point, whatever the file has."""
+    """Rewrites a cell with a decimal point, whatever the file has."""
     if text in ("-", "--", "\u2014"):
         return DASH
     if _EITHER.fullmatch(text) and len(marks) != 1 and ("," in text or (marks and has_commas)):
@@ -54,7 +54,7 @@ def _cell(text: str, marks: set[str], has_commas: bool) -> str:
 
 
 def _header_shape(text: str, names: Iterable[str]) -> str:
-    """The line that consists most nearly of columns' names, with a star in place of each.
+    """Finds the line that consists most nearly of columns' names, with a star in place of each.
 
     Only this line shows the separator: titles, policies and numbers have commas of their own.
     """
@@ -66,7 +66,7 @@ def _header_shape(text: str, names: Iterable[str]) -> str:
 
 
 def _is_comment(row: list[str], labels: Collection[str]) -> bool:
-    """A row such as `#1,320` is none, so that it is either read or refused."""
+    """Tells whether a row is a comment. `#1,320` is none, so that it is read or refused."""
     if row[0] in labels or not row[0].startswith("#"):
         return False
     return not any(row[1:]) or bool(re.match(r"#+(\s|$)", row[0]))
@@ -138,9 +138,9 @@ def add_published(table: TablePlan, path: Path, cited: list[str]) -> None:
         " ".join([column.name, *(f"{key}={value}" for key, value in column.across.items())])
         for column in table.columns
     ]
-    keys, own_rows, taken = table.keys, list(table.rows), set()
-    index, uses = RowIndex([row.keys for row in own_rows]), Counter(headers)
-    labels = {*cited, *(value for row in own_rows for value in row.keys.values())}
+    keys, swept_rows, taken = table.keys, list(table.rows), set()
+    index, uses = RowIndex([row.keys for row in swept_rows]), Counter(headers)
+    labels = {*cited, *(value for row in swept_rows for value in row.keys.values())}
     for published in read_published(path, keys + headers, labels):
         if shared := [name for name in published.cells if uses[name] > 1]:
             raise InputError(
@@ -150,7 +150,7 @@ def add_published(table: TablePlan, path: Path, cited: list[str]) -> None:
         given = {key: value for key, value in published.cells.items() if key in keys}
         matches = index.find(given)
         # As numbers, the versions 1.1 and 1.10 would be one.
-        matches = [i for i in matches if given.items() <= own_rows[i].keys.items()] or matches
+        matches = [i for i in matches if given.items() <= swept_rows[i].keys.items()] or matches
         if any(value in cited for value in given.values()):
             row = RowPlan(keys=given, cells=[CellPlan(given=given) for _ in headers])
             table.rows.append(row)
@@ -160,7 +160,7 @@ def add_published(table: TablePlan, path: Path, cited: list[str]) -> None:
             raise InputError(f"{published.place}: this row {problem} of the sweep ({keys_given})")
         else:
             taken.add(matches[0])
-            row = own_rows[matches[0]]
+            row = swept_rows[matches[0]]
         for header, column, cell in zip(headers, table.columns, row.cells, strict=True):
             cell.published = published.cells.get(header)
             _require_readable(published, header, column, cell)

@@ -8,7 +8,7 @@ from abebench.util.files import read_text
 
 
 def source_of_test(test: str, folder: Path) -> str:
-    """A pytest function with its decorators, or a GoogleTest case."""
+    """Quotes a pytest function with its decorators, or a GoogleTest case."""
     file, _, name = test.partition("::")
     if not re.fullmatch(r"\w+", name):
         raise InputError(f"expected FILE::NAME, not '{test}'", "test")

@@ -15,7 +15,7 @@ class RowIndex:
         self._indexes: dict[_Keys, dict[_Keys, _Index]] = {}
 
     def _by_present(self, keys: _Keys) -> dict[_Keys, _Index]:
-        """The rows by which of these keys they have, and then by their values."""
+        """Indexes the rows by which of these keys they have, and then by their values."""
         if keys not in self._indexes:
             found = self._indexes[keys] = defaultdict(lambda: defaultdict(list))
             for i, row in enumerate(self.rows):
@@ -24,7 +24,7 @@ class RowIndex:
         return self._indexes[keys]
 
     def find(self, wanted: Mapping[str, str], or_absent: bool = False) -> list[int]:
-        """The rows that have these values. With `or_absent`, a row may lack any of the keys."""
+        """Finds the rows with these values. With `or_absent`, a row may lack any of the keys."""
         return sorted(
             i
             for present, index in self._by_present(tuple(wanted)).items()

@@ -68,7 +68,7 @@ class _Strict(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _leave_out_empty_keys(cls, given: Any) -> Any:
-        """An optional key with no value, such as `title:`, has its default."""
+        """Gives an optional key with no value, such as `title:`, its default."""
         if not isinstance(given, dict):
             return given
         optional = {name for name, field in cls.model_fields.items() if not field.is_required()}
@@ -135,7 +135,7 @@ class FigureConfig(_Strict):
 
 
 def _figure(value: Any) -> Any:
-    """`true` asks for a figure with no options, and `false` for none."""
+    """Reads `true` as a figure with no options, and `false` as none."""
     if not isinstance(value, str):
         return value
     try:

@@ -81,7 +81,7 @@ class Source:
         self.data = self._convert(documents[0], ())
 
     def place(self, location: Location) -> str:
-        """The file and line. A single entry may stand for a list of one, and has no index then."""
+        """Names the file and line. A single entry may stand for a list of one, with no index."""
         written: Location = ()
         for part in location:
             if (*written, part) in self._lines:
@@ -122,12 +122,14 @@ class Source:
         return self._merged(mapping, location) if "<<" in mapping else mapping
 
     def _merged(self, mapping: dict[str, Any], location: Location) -> dict[str, Any]:
-        """YAML's `<<` brings in other mappings' keys, unless they are given here too."""
+        """Resolves YAML's `<<`, which brings in other mappings' keys unless they are here too."""
         others = mapping["<<"] if isinstance(mapping["<<"], list) else [mapping["<<"]]
         if not all(isinstance(other, dict) for other in others):
             raise self.error((*location, "<<"), "'<<' takes keys with values, such as *name")
-        own = {key: value for key, value in mapping.items() if key != "<<"}
-        return own | {k: v for other in reversed(others) for k, v in other.items() if k not in own}
+        given = {key: value for key, value in mapping.items() if key != "<<"}
+        return given | {
+            k: v for other in reversed(others) for k, v in other.items() if k not in given
+        }
 
     def validate(self, model: type[Model]) -> Model:
         """Reports one error: a misspelt key first, since it also makes the right one missing."""

@@ -68,7 +68,7 @@ def _axis(key: str, value: Any) -> Sequence[str]:
 
 
 def expand(sweep: dict[str, Any]) -> list[dict[str, str]]:
-    """The last key varies fastest."""
+    """Lists a sweep's rows. The last key varies fastest."""
     axes = []
     for key, value in sweep.items():
         try:

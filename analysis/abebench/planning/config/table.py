@@ -62,27 +62,27 @@ class Context:
 
 
 def _named(metric: str, given: Values) -> str:
-    """OP in a metric stands for the row's operation."""
+    """Replaces OP in a metric by the row's operation."""
     if "OP" in metric.split(".") and "operation" not in given:
         raise InputError(f"'{metric}' needs an 'operation' in each row, to stand for OP", "metric")
     return ".".join(given["operation"] if part == "OP" else part for part in metric.split("."))
 
 
 def _plain_title(name: str, metric: Metric) -> str:
-    """A column of the rows' own operations is titled by the rest of its metric."""
+    """Titles a column. One of the rows' own operations takes the rest of its metric's name."""
     parts = name.split(".")
     title = " ".join(part for part in parts if part != "OP") if "OP" in parts else metric.title
     return title.replace("_", " ")
 
 
 def reading_of(cell: CellPlan) -> Metric:
-    """The metric of a cell that has a quantity."""
+    """Returns the metric of a cell that has a quantity."""
     assert cell.quantity
     return get_metric(get_scheme(cell.given["scheme"]), cell.quantity.metric)
 
 
 def overridden(given: Values, over: Values) -> Values:
-    """The keys of a ratio's divisor. Another scheme keeps only the keys that it has."""
+    """Returns the keys of a ratio's divisor. Another scheme keeps only the keys that it has."""
     if over.get("scheme", given["scheme"]) != given["scheme"]:
         kept = (*get_scheme(over["scheme"]).parameters, *POINT_KEYS, *ROW_ONLY_KEYS)
         kept += ("security",) if get_scheme(over["scheme"]).security else ()
@@ -119,7 +119,7 @@ class TablePlanner:
 
     @functools.cached_property
     def index(self) -> RowIndex:
-        """Of the rows, each with the fixed keys."""
+        """The index of the rows, each with the fixed keys."""
         return RowIndex([{**self.config.fixed, **keys} for _, keys in self.rows])
 
     @functools.cached_property
@@ -128,7 +128,7 @@ class TablePlanner:
 
     @functools.cached_property
     def cell_index(self) -> RowIndex:
-        """Of the planned cells, row by row."""
+        """The index of the planned cells, row by row."""
         return RowIndex([cell.given for row in self.table.rows for cell in row.cells])
 
     @functools.cached_property
@@ -191,7 +191,7 @@ class TablePlanner:
         return quantity
 
     def _operations(self, across: Values) -> dict[str, Values]:
-        """Those of every row's scheme, each with the first row that has it."""
+        """Lists the operations of every row's scheme, each with the first row that has it."""
         found: dict[str, Values] = {}
         for where, row in self.rows:
             given = {**self.config.fixed, **row, **across}
@@ -205,7 +205,7 @@ class TablePlanner:
 
     @functools.cached_property
     def _filled(self) -> dict[int, set[int]]:
-        """For each column that has `only`, the rows that it selects."""
+        """The rows that each column with `only` selects."""
         found = {}
         for i, column in enumerate(self.config.columns):
             if column.only:
@@ -221,7 +221,7 @@ class TablePlanner:
         return {**self.index.rows[min(self._filled.get(column, {0}))], **self.across[0]}
 
     def _layout(self) -> Iterator[tuple[int, ColumnConfig, Values, Values]]:
-        """For each column: its index, its config, its `across` values, and a row that has it."""
+        """Yields each column's index, config and `across` values, and a row that has it."""
         for across in self.across:
             operations = self._operations(across)
             columns = [
@@ -233,7 +233,7 @@ class TablePlanner:
             yield from ((i, column, across, row) for i, (column, row) in enumerate(columns))
 
     def _is_gap(self, metric: str, given: Values) -> bool:
-        """Of the default columns, a row fills those that its own scheme has."""
+        """Tells whether a row leaves a default column empty, as its scheme lacks the operation."""
         if self.config.columns:
             return False
         scheme = get_scheme(given["scheme"])
@@ -267,7 +267,7 @@ class TablePlanner:
         )
 
     def _cell(self, number: int, index: int, config: ColumnConfig, across: Values) -> CellPlan:
-        """`number` is that of its row, and `index` that of its column in the config."""
+        """Plans the cell in row `number` of the config's column `index`."""
         where, row = self.rows[number]
         given = {**self.config.fixed, **row, **across, **config.at}
         cell = CellPlan(given=given)

@@ -67,7 +67,7 @@ def _exact(record: Record) -> dict[str, float]:
 
 
 def shifts(before: Amounts, after: Amounts) -> list[Shift]:
-    """For each figure that both runs have. A point that tables share is under the first."""
+    """Compares each figure that both runs have. A point that tables share is under the first."""
     pairs = [(point, point) for point in before.records if point in after.records]
     pairs += [
         (point, after.given[row]) for row, point in before.given.items() if row in after.given

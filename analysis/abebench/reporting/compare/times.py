@@ -92,7 +92,7 @@ def _verdict(slower: bool, faster: bool) -> str:
 
 
 def _by_fastest(place: Place, a: list[float], b: list[float], threshold: float) -> Difference:
-    """The interval allows for each side's fastest launch being a stroke of luck."""
+    """Compares the fastest launches. The interval allows for each being a stroke of luck."""
     if min(len(a), len(b)) < 2:
         return Difference(place, a[0], b[0], Estimate(b[0] / a[0]), "launched once")
     ratio = Estimate(b[0] / a[0], low := b[0] / a[1], high := b[1] / a[0])
@@ -116,13 +116,13 @@ def _by_change(
 
 
 def _peers_moved(before: Times, found: Iterable[Difference]) -> tuple[int, int] | None:
-    """The peers are a control: their code is pinned, so only the machine can move their times."""
+    """Counts the peers' flagged times, if too many. Only the machine can move their pinned code."""
     flags = [d.flagged for d in distinct(found) if d.place in before.peers]
     return (sum(flags), len(flags)) if sum(flags) > FALSE_ALARMS * len(flags) else None
 
 
 def differences(before: Times, after: Times, threshold: float | None = None) -> list[Difference]:
-    """For each table's times. One that several tables share counts as one comparison."""
+    """Compares each table's times. One that several tables share counts as one comparison."""
     shared = [place for place in before.fastest if place in after.fastest]
     probed = before.quiet.keys() & after.quiet.keys()
     sides = {
@@ -148,7 +148,7 @@ def differences(before: Times, after: Times, threshold: float | None = None) -> 
 
 
 def distinct(found: Iterable[Difference]) -> list[Difference]:
-    """Each time under the first table that shows it."""
+    """Keeps each time under the first table that shows it."""
     first: dict[tuple[object, ...], Difference] = {}
     for d in found:
         first.setdefault((d.place.key, d.place.operation, d.before_ns, d.after_ns), d)

@@ -54,13 +54,13 @@ def _choose_x(table: Table) -> str | None:
 
 
 def _panels(table: Table, x: str) -> Panels:
-    """By title and unit. A table with times shows those, rates and sizes; any other, all."""
+    """Sorts cells into panels by title and unit. With times, only rates and sizes join them."""
     rows = table.plan.rows
-    own = [row for row in rows if any(cell.quantity for cell in row.cells)]
+    drawn = [row for row in rows if any(cell.quantity for cell in row.cells)]
     # A key that follows from x tells no two series apart.
-    along = len({row.keys.get(x) for row in own})
+    along = len({row.keys.get(x) for row in drawn})
     others = [
-        k for k in table.plan.keys if len({(r.keys.get(x), r.keys.get(k)) for r in own}) > along
+        k for k in table.plan.keys if len({(r.keys.get(x), r.keys.get(k)) for r in drawn}) > along
     ]
     found = [
         (row, cell, cell.plan.quantity.metric, cell.estimate)
@@ -91,21 +91,21 @@ def _error_bars(values: list[Estimate]) -> list[list[float]]:
 
 
 def _plot(axes: Axes, dots: list[Dot], place: dict[str, float], look: Look, joined: bool) -> None:
-    """A series may run across schemes, as when x is the scheme."""
+    """Plots a series, which may run across schemes, as when x is the scheme."""
     for scheme in dict.fromkeys(dot.scheme for dot in dots):
-        own = sorted((dot for dot in dots if dot.scheme == scheme), key=lambda dot: place[dot.x])
-        values = [dot.estimate for dot in own]
+        drawn = sorted((dot for dot in dots if dot.scheme == scheme), key=lambda dot: place[dot.x])
+        values = [dot.estimate for dot in drawn]
         style: dict[str, Any] = look.line(colour_of(scheme)) | (
             {} if joined else {"linestyle": "none"}
         )
-        x, y = [place[dot.x] for dot in own], [estimate.value for estimate in values]
+        x, y = [place[dot.x] for dot in drawn], [estimate.value for estimate in values]
         axes.errorbar(x, y, yerr=_error_bars(values), capsize=1.5, elinewidth=0.7, **style)
 
 
 def _set_x(
     axes: Axes, place: dict[str, float], numeric: bool, scale: Scale | None, room: float
 ) -> None:
-    """`room` is the panel's width in characters."""
+    """Sets the x axis of a panel that is `room` characters wide."""
     low, high = min(place.values()), max(place.values())
     if numeric and low > 0 and (scale == "log" or (scale is None and high >= 8 * low)):
         axes.set_xscale("log")
@@ -127,7 +127,7 @@ def _set_x(
 
 
 def _set_y(axes: Axes, heights: list[float], scale: Scale | None) -> None:
-    """No scale can be logarithmic if it must show zero."""
+    """Sets the y axis. It cannot be logarithmic if it must show zero."""
     low, high = min(heights), max(heights)
     if low > 0 and (scale == "log" or (scale is None and high > 10 * low)):
         axes.set_yscale("log")
@@ -152,7 +152,7 @@ def _draw(
 
 
 def _by_label(panels: Panels) -> Panels:
-    """A panel for each series, in which the metrics are the series. A ratio is no part of a sum."""
+    """Makes a panel of each series, with the metrics as series. A ratio is no part of a sum."""
     turned: Panels = defaultdict(dict)
     parts = {key: series for key, series in panels.items() if key[1] != "ratio"} or panels
     for (title, unit), series in parts.items():
@@ -181,7 +181,7 @@ def _stack(
 
 
 def _legend(figure: Figure, panels: Panels, looks: dict[str, Look], stacked: bool) -> None:
-    """Under the panels, for which the figure grows."""
+    """Adds a legend under the panels, for which the figure grows."""
     handles: list[Artist] = []
     for label, look in looks.items():
         schemes = {dot.scheme for series in panels.values() for dot in series.get(label, [])}
@@ -233,7 +233,7 @@ def _empty_figure() -> Figure:
 
 
 def write_figures(results: Results, folder: Path) -> None:
-    """Each as SVG and PDF, with the float that includes the PDF in a paper."""
+    """Writes each figure as SVG and PDF, with the float that includes the PDF in a paper."""
     folder.mkdir(parents=True, exist_ok=True)
     with mpl.rc_context(RC_PARAMS), warnings.catch_warnings():
         warnings.filterwarnings("ignore", message="Glyph .* missing")

@@ -42,7 +42,7 @@ def colour_of(scheme: str) -> str:
 
 @dataclass(frozen=True)
 class Look:
-    """Of the series at this index in its figure."""
+    """The look of the series at this index in its figure."""
 
     index: int
 

@@ -12,7 +12,7 @@ ElementTree.register_namespace("xlink", "http://www.w3.org/1999/xlink")
 
 
 def _ungrouped(parent: Element) -> Iterator[Element]:
-    """Its children, without the groups that only give their contents a name."""
+    """Yields an element's children, without the groups that only give their contents a name."""
     for child in parent:
         child[:] = list(_ungrouped(child))
         yield from child if child.tag == f"{{{_SVG}}}g" and set(child.attrib) <= {"id"} else [child]
@@ -23,7 +23,7 @@ def _rounded(places: str) -> str:
 
 
 def compact(svg: bytes) -> bytes:
-    """The same picture, with five digits for a place and each style written once."""
+    """Rewrites a picture with five digits for a place, and each style written once."""
     root = ElementTree.fromstring(svg)
     root[:] = list(_ungrouped(root))
     classes: dict[str, str] = {}

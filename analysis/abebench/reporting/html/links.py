@@ -18,7 +18,7 @@ class Place:
 
 
 def _identities(quantity: Quantity) -> list[tuple[object, ...]]:
-    """What a cell of that very quantity has, and then one of the same time in another unit."""
+    """Identifies a cell of that very quantity, and then one of the same time in another unit."""
     over = quantity.over and (quantity.over.key, quantity.over_metric or quantity.metric)
     key = quantity.point and quantity.point.key
     times = tuple((point.key, operation) for point, operation in timed_operations(quantity))
@@ -40,14 +40,14 @@ class Cells:
                         self._places[identity].append(Place(table.name, i, j))
 
     def _find(self, wanted: Quantity, table: str | None) -> list[Place]:
-        """One cell or none. That table's come first."""
+        """Finds one cell or none, and prefers that table's."""
         for identity in _identities(wanted):
             if places := self._places.get(identity):
                 return [min(places, key=lambda place: place.table != table)]
         return []
 
     def of(self, claim: ClaimPlan) -> list[Place]:
-        """One cell, or those whose ratio the claim is. None if no table has such a column."""
+        """Finds a claim's cell, or those whose ratio it is, if any table has such a column."""
         if not (quantity := claim.quantity) or not quantity.point:
             return []
         sides = [Quantity(metric=quantity.metric, point=quantity.point)]
@@ -62,13 +62,13 @@ class Cells:
 
 
 def anchor_of(record: Record) -> str:
-    """Equal for tables that share a measurement."""
+    """Names a record's anchor, which is equal for tables that share a measurement."""
     identity = [record["point"], record.get("seed"), record["provenance"]["time"]]
     return "p" + hashlib.sha256(repr(identity).encode()).hexdigest()[:10]
 
 
 def sources_of(table: Table, cell: Cell) -> list[str]:
-    """The anchors of a cell's records on the page of samples: one, or two for a ratio."""
+    """Lists the anchors of a cell's records on the page of samples: one, or two for a ratio."""
     if not (quantity := cell.plan.quantity) or not table.record_sets:
         return []
     points: list[Point | None] = [quantity.point, quantity.over]

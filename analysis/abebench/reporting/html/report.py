@@ -21,7 +21,7 @@ from abebench.reporting.results.cells import STATUSES
 from abebench.reporting.results.claims import RULE, VERDICTS
 from abebench.reporting.results.experiment import Results, Table, describe, outcome
 from abebench.reporting.results.noise import assess_noise, describe_conditions, distinct_times
-from abebench.reporting.results.summary import missing_hardware, opening
+from abebench.reporting.results.summary import missing_hardware, summary_of
 from abebench.reporting.tables.layout import lay_out
 from abebench.reporting.tables.splitting import MAX_COLUMNS, split
 from abebench.schemes import describe_point
@@ -51,7 +51,7 @@ _WHERE_KNOWN = {
 
 
 def _check_tally(results: Results) -> dict[str, list[int]]:
-    """For each check, the points that passed it and those that were put to it."""
+    """Counts, for each check, the points that passed it and those that were put to it."""
     tally: dict[str, list[int]] = defaultdict(lambda: [0, 0])
     for _, record in results.records():
         for name, check in record["checks"].items():
@@ -61,7 +61,7 @@ def _check_tally(results: Results) -> dict[str, list[int]]:
 
 
 def _provenance(experiments: Sequence[Results]) -> dict[str, dict[str, str]]:
-    """By implementation. Where records disagree, every value is listed."""
+    """Gathers each implementation's provenance. Where records disagree, it lists every value."""
     seen: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
     for results in experiments:
         for _, record in results.records():
@@ -108,7 +108,7 @@ def render_comparison(runs: Sequence[Times], threshold: float | None = None) -> 
     found = [{}, *({d.place: d for d in each} for _, each in compared)]
 
     def shown_ns(index: int, place: Place) -> float:
-        """The first run's time is the one that the next run's ratio divides by."""
+        """Picks the time to show. The first run's is the one that the next run divides by."""
         if index and place in found[index]:
             return found[index][place].after_ns
         if not index and (d := next((each[place] for each in found if place in each), None)):
@@ -176,7 +176,7 @@ def render_report(files: RunFiles, experiments: Sequence[Results]) -> str:
         picture=picture,
         check_tally=_check_tally,
         split=split,
-        opening=opening,
+        summary_of=summary_of,
         missing_hardware=missing_hardware,
         links=links,
         set_up=setup.as_text(experiments),
@@ -193,7 +193,7 @@ def _write_downloads(files: RunFiles, results: Results, folder: Path) -> None:
 
 
 def write_report(files: RunFiles, experiments: Sequence[Results]) -> None:
-    """The report's folder needs nothing outside it, so it can be copied or mailed."""
+    """Writes the report into a folder that needs nothing outside it, and so can be mailed."""
     folder = Path(files.downloads)
     shutil.rmtree(folder, ignore_errors=True)
     for results in experiments:

@@ -35,7 +35,7 @@ def _schemes(experiments: Sequence[Results]) -> list[str]:
 
 
 def bibliography(experiments: Sequence[Results]) -> str:
-    """For the schemes and the peers that gave a result."""
+    """Writes BibTeX for the schemes and the peers that gave a result."""
     used = [get_scheme(name).wording.references for name in _schemes(experiments)]
     used += [get_impl(record["impl"]).references for record in _records(experiments)]
     entries = dict.fromkeys([_OURS, *(text for each in used for text in each)])
@@ -52,14 +52,14 @@ def _machine(records: Sequence[Record]) -> list[str]:
         for words, key in (("on", "cpu"), ("with the GPU", "gpu"), ("under", "system"))
         if (values := _values(records, key))
     ]
-    virtual = any(record.get("conditions", {}).get("virtual") for record in records)
-    place = ", ".join(where + ["in a virtual machine"] * virtual)
-    return [f"We measured {place}."] if where else []
+    if where and any(record.get("conditions", {}).get("virtual") for record in records):
+        where.append("in a virtual machine")
+    return [f"We measured {', '.join(where)}."] if where else []
 
 
 def _software(records: Sequence[Record], impl: str) -> str:
-    """As far as its records say."""
-    own = [record for record in records if record["impl"] == impl]
+    """Describes an implementation's build, as far as its records say."""
+    of_impl = [record for record in records if record["impl"] == impl]
     facts = [
         f"{words}{listed(values)}"
         for words, key in (
@@ -67,11 +67,11 @@ def _software(records: Sequence[Record], impl: str) -> str:
             ("compiled by ", "compiler"),
             ("with the flags ", "flags"),
         )
-        if (values := _values(own, key))
+        if (values := _values(of_impl, key))
     ]
-    backends = sorted({record["backend"] for record in own if record["backend"]})
+    backends = sorted({record["backend"] for record in of_impl if record["backend"]})
     if impl == OWN_IMPL and backends:
-        facts.append(f"on the back end{'s' * (len(backends) > 1)} {listed(backends)}")
+        facts.append(f"on the back end{'s' if backends[1:] else ''} {listed(backends)}")
     return f" ({', '.join(facts)})" if facts else ""
 
 

@@ -23,6 +23,7 @@ from abebench.util.notation import number, parse_printed, printed_decimals
 WITH_RESULT = ("match", "differs", "measured")
 STATUSES = (*WITH_RESULT, "cited", "not measured", "failed")
 DISTURBED = "unstable: no launch had a quiet core, so this rests on a time that may be too long"
+_TOO_WIDE = "unstable: the interval is wider than a quarter of the median"
 _OF_THE_CURVE = "this is the level of the curve; nothing here rates the class itself"
 Records = Mapping[str, Record]
 
@@ -38,7 +39,7 @@ def _metric(point: Point, name: str) -> Metric:
 
 
 def _values(name: str, point: Point, records: Records) -> list[float]:
-    """One value for each round, or a single one."""
+    """Reads a metric: one value for each round, or a single one."""
     metric = _metric(point, name)
     if metric.from_params:
         return [metric.from_params(point.params)]
@@ -72,7 +73,7 @@ def _estimate(name: str, point: Point, records: Records, factor: float = 1) -> E
 
 
 def evaluate(quantity: Quantity, records: Records, unit: str | None = None) -> Estimate | None:
-    """None where no parameters exist. Raises NoValueError.
+    """Computes a quantity, or None where no parameters exist. Raises NoValueError.
 
     A ratio is that of the two values which the cells of its points show.
     """
@@ -98,7 +99,7 @@ def evaluate(quantity: Quantity, records: Records, unit: str | None = None) -> E
 
 
 def _sides(quantity: Quantity) -> list[tuple[Point, str]]:
-    """The points that it is read from, each with its metric."""
+    """Lists the points that a quantity is read from, each with its metric."""
     parts = [(quantity.point, quantity.metric)]
     parts += [(quantity.over, name) for name in quantity.divisors]
     if quantity.against:
@@ -107,25 +108,25 @@ def _sides(quantity: Quantity) -> list[tuple[Point, str]]:
 
 
 def timed_operations(quantity: Quantity) -> list[tuple[Point, str]]:
-    """The points and operations whose times it rests on."""
+    """Lists the points and operations whose times a quantity rests on."""
     found = ((point, _metric(point, name).operation) for point, name in _sides(quantity))
     return [(point, operation) for point, operation in found if operation]
 
 
 def _times(quantity: Quantity, records: Records) -> list[tuple[Record, Timing]]:
-    """Each record that a value has a time from, with that time's entry."""
+    """Lists each record that a value has a time from, with that time's entry."""
     return [(records[p.key], records[p.key]["ops"][op]) for p, op in timed_operations(quantity)]
 
 
 def disturbance(quantity: Quantity, records: Records) -> float:
-    """The factor by which a time that had no quiet launch may be too long, or 1."""
+    """Returns the factor by which a time that had no quiet launch may be too long, or 1."""
     return max((times.get("disturbance", 1) for _, times in _times(quantity, records)), default=1)
 
 
 def _noise_notes(quantity: Quantity, estimate: Estimate, records: Records) -> list[str]:
     if any(times.get("disturbed") for _, times in _times(quantity, records)):
         return [DISTURBED]
-    notes = ["unstable: the interval is wider than a quarter of the median"] * estimate.unstable
+    notes = [_TOO_WIDE] if estimate.unstable else []
     for record, times in _times(quantity, records):
         if len(times["launches_ns"]) == 1 < record["rounds"]:
             return ["unstable: only one launch had a quiet core, so there is no interval"]
@@ -143,7 +144,7 @@ class Sampling:
 
 
 def _sampling(quantity: Quantity, estimate: Estimate, records: Records) -> Sampling | None:
-    """Of a cell that shows one time, or that time in cycles."""
+    """Says what was left out of a cell that shows one time, or that time in cycles."""
     found = _times(quantity, records)
     if len(found) != 1 or not quantity.metric.startswith(("time.", "cycles.")):
         return None
@@ -155,12 +156,12 @@ def _sampling(quantity: Quantity, estimate: Estimate, records: Records) -> Sampl
 
 
 def is_exact(quantity: Quantity) -> bool:
-    """Whether any machine must get the same value."""
+    """Tells whether any machine must get the same value."""
     return all(_metric(point, name).exact for point, name in _sides(quantity))
 
 
 def failure(quantity: Quantity, records: Records) -> str | None:
-    """Why a point that the value was read from failed. Such a value can refute, but not confirm."""
+    """Says why a point behind the value failed. Such a value can refute, but not confirm."""
     for point, name in _sides(quantity):
         record = records.get(point.key)
         if record and record["status"] != "ok" and not _metric(point, name).from_params:
@@ -224,7 +225,7 @@ class Cell:
 
 
 def _agrees(cell: Cell, published: str, point: Point | None) -> bool:
-    """Whether our value could have been rounded to the published one."""
+    """Tells whether our value could have been rounded to the published one."""
     if cell.estimate is None or point is None or published == DASH:
         return cell.estimate is None and published == DASH
     low, high = parse_printed(published, point.integers())

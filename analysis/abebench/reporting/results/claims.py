@@ -90,7 +90,7 @@ def _stretched(ours: Estimate, factor: float) -> Estimate:
 
 
 def _shortfall(claim: ClaimPlan, ours: float) -> str:
-    """For a claim whose config gives no cause."""
+    """Says by how much we miss a claim whose config gives no cause."""
     low, high = _accepted(claim.paper or 0, claim.relation)
     side, edge = ("below the least", low) if ours < low else ("above the most", high)
     return f"ours is {number(ours)}, which is {side} that would reproduce it, {edge:.4g}"
@@ -130,7 +130,7 @@ def _decide(claim: ClaimPlan, records: Records) -> Verdict:
 
 
 def _verdict(claim: ClaimPlan, ours: Estimate, doubted: Estimate, quantity: Quantity) -> Verdict:
-    """`doubted` is ours, with an interval that allows for disturbed times."""
+    """Judges a claim by `doubted`, which is ours with an interval that allows for disturbance."""
     paper = claim.paper or 0
     verdict = judge(doubted, paper, claim.relation)
     if claim.kind == "timing":
@@ -149,7 +149,7 @@ def _verdict(claim: ClaimPlan, ours: Estimate, doubted: Estimate, quantity: Quan
 
 
 def _decide_growth(claim: ClaimPlan, planned: Sequence[Step], records: Records) -> Verdict:
-    """By the rows that the preset measures. Our value is the exponent of their growth."""
+    """Judges linear growth by the rows that the preset measures. Our value is the exponent."""
     steps = [step for step in planned if not step.quantity.left_out]
     if len(steps) < LEAST_STEPS:
         reason = next(step.quantity.left_out for step in planned if step.quantity.left_out)

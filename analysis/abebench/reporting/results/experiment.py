@@ -54,7 +54,7 @@ class Table:
         return f"{name}: {self.plan.title}" if name != self.plan.name else self.plan.title
 
     def shown_cells(self) -> list[Cell]:
-        """Without the empty cells of cited rows and columns."""
+        """Lists the cells, without the empty ones of cited rows and columns."""
         return [c for row in self.cells for c in row if c.plan.quantity or c.plan.published]
 
 
@@ -65,7 +65,7 @@ def describe(record: Record) -> str:
 
 
 def outcome(record: Record) -> str:
-    """Its status, unless it was run to count failures and had some."""
+    """Returns a record's status, unless it was run to count failures and had some."""
     counted = record["status"] == "ok" and record.get("failures", {}).get("count")
     return "fails as expected" if counted else record["status"]
 
@@ -96,7 +96,7 @@ class Results:
         return next(table for table in self.tables if table.plan.name == name)
 
     def gaps(self) -> dict[str, list[str]]:
-        """Each reason for which cells were not measured, with the tables that it concerns."""
+        """Lists each reason for which cells were not measured, with the tables that it concerns."""
         found: dict[str, dict[str, None]] = {}
         for table in self.tables:
             for cell in table.shown_cells():
@@ -125,7 +125,7 @@ class Results:
 
 
 def _table(plan: TablePlan, record_sets: list[dict[str, Record]]) -> Table:
-    """A cell comes from the first set of records that has it, so no ratio spans two machines."""
+    """Fills each cell from the first set of records that has it, so no ratio spans two machines."""
 
     def cell(plan: CellPlan, column: Column) -> Cell:
         found = [make_cell(plan, column, records) for records in record_sets or [{}]]
@@ -155,7 +155,7 @@ def _read_plan(files: RunFiles, experiment: str) -> ExperimentPlan | None:
 
 
 def readable_plans(files: RunFiles) -> list[ExperimentPlan]:
-    """Raises InputError if the run has none."""
+    """Reads the plans that are whole. Raises InputError if the run has none."""
     if found := [plan for name in files.experiments() if (plan := _read_plan(files, name))]:
         return found
     raise InputError(f"{files.folder} has no plan that can be read")
@@ -178,7 +178,7 @@ def load_results(files: RunFiles, experiment: str) -> Results:
 
 
 def load_run(run: str | Path, folder: Path) -> list[Results]:
-    """A run is named, or is the path of its folder. `reference` comes with the package."""
+    """Loads a run by its name or its folder's path. `reference` comes with the package."""
     shipped = [ROOT / "results/reference"] if run == "reference" else []
     for path in (folder / "results" / run, Path(run), *shipped):
         if (path / "plans").is_dir():

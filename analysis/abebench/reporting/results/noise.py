@@ -30,7 +30,7 @@ class ShownTime:
 
     @property
     def measurement(self) -> tuple[object, ...]:
-        """Equal for tables that share it. In the first release, each table had its own."""
+        """The same value for tables that share this time. In 0.1, each table had its own."""
         return self.point.key, self.operation, *self.entry["launches_ns"]
 
 
@@ -47,14 +47,14 @@ def _of_table(results: Results, table: Table) -> Iterator[ShownTime]:
 
 
 def shown_times(experiments: Sequence[Results]) -> list[ShownTime]:
-    """Behind the cells and claims of each table."""
+    """Lists the times behind the cells and claims of each table."""
     return [
         time for each in experiments for table in each.tables for time in _of_table(each, table)
     ]
 
 
 def distinct_times(experiments: Sequence[Results]) -> list[ShownTime]:
-    """Each under the first table that shows it."""
+    """Lists each time once, under the first table that shows it."""
     first: dict[tuple[object, ...], ShownTime] = {}
     for time in shown_times(experiments):
         first.setdefault(time.measurement, time)
@@ -88,7 +88,7 @@ class Noise:
         return f"This run was too noisy to trust: {share:.0%} of its times are unstable. {DOCTOR}"
 
     def lines(self) -> list[str]:
-        """For the terminal."""
+        """Words the summary and any warning for the terminal."""
         summary = [f"noise: {self.summary}"] if self.times else []
         return summary + ([f"warning: {self.warning}"] if self.warning else [])
 
@@ -121,7 +121,7 @@ def _describe_machine(seen: Sequence[Conditions]) -> dict[str, str]:
 
 
 def describe_conditions(experiments: Sequence[Results]) -> dict[str, dict[str, str]]:
-    """By processor. Bundles and runs of the first release have none."""
+    """Describes the conditions on each processor. Bundles and runs of 0.1 have none."""
     machines = defaultdict(list)
     for record in (time.record for time in distinct_times(experiments)):
         if "allowed_cores" in record.get("conditions", {}):

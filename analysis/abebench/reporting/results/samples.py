@@ -23,7 +23,7 @@ class Operation:
 
     @property
     def launches(self) -> list[MarkedSamples]:
-        """A record that was taken with no probe does not say where one launch ends."""
+        """The samples of each launch. A record with no probe does not say where one ends."""
         samples = iter(sample / self.unit[1] for sample in self.entry["samples_ns"])
         marks = self.entry.get("quiet") or ["1" * len(self.entry["samples_ns"])]
         return [

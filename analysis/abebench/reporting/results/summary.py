@@ -16,7 +16,7 @@ def listed(words: Iterable[str]) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
+    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def _hardware(verdict: Verdict) -> set[str]:
@@ -25,7 +25,7 @@ def _hardware(verdict: Verdict) -> set[str]:
 
 
 def missing_hardware(results: Results) -> str | None:
-    """If a main claim needs a processor on which nothing of this paper was timed."""
+    """Says so if a main claim needs a processor on which nothing of this paper was timed."""
     ran = {
         r["backend"]
         for _, r in results.records()
@@ -55,7 +55,8 @@ def _judged(held: Sequence[Verdict], differing: Sequence[Verdict]) -> list[str]:
     claims = f"Of the {total} claims that could be judged"
     if not differing:
         return [f"{claims}, all hold{_subjects(held)}."]
-    holding = f"{len(held)} hold{'s' * (len(held) == 1)}{_subjects(held)}" if held else "none holds"
+    verb = "holds" if len(held) == 1 else "hold"
+    holding = f"{len(held)} {verb}{_subjects(held)}" if held else "none holds"
     sentences = [
         f"{claims}, {holding}.",
         f"We find otherwise for {len(differing)}{_subjects(differing)}.",
@@ -87,8 +88,8 @@ def _claims(results: Results) -> list[str]:
     return sentences
 
 
-def opening(results: Results) -> list[str]:
-    """What holds, what does not, and what was not tested. Missing hardware comes before it."""
+def summary_of(results: Results) -> list[str]:
+    """Says what holds, what does not, and what was not tested, apart from missing hardware."""
     cells = results.cell_counts()
     sentences = _claims(results) if results.verdicts else []
     if exact := cells["match"] + cells["differs"]:

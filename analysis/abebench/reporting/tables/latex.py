@@ -28,7 +28,7 @@ _DOCUMENT = r"""\documentclass[twocolumn]{article}
 
 @functools.cache
 def _width_pt(text: str) -> float:
-    """An estimate, on the wide side. A character that pdfTeX lacks is shown as its code."""
+    """Estimates a width, generously. A character that pdfTeX lacks is shown as its code."""
 
     def one(character: str) -> float:
         if "U+" in latex(character):
@@ -44,7 +44,7 @@ def _decimals(text: str) -> int:
 
 
 def _padding(text: str, decimals: int) -> str:
-    """What would follow the number if it had that many characters from its point on."""
+    """Returns what would follow the number if it had that many characters from its point on."""
     if not _NUMBER.fullmatch(text):
         return ""
     return ("." + "0" * decimals)[_decimals(text) : decimals]
@@ -93,7 +93,7 @@ def _box(width_pt: float, side: str, text: str) -> str:
 
 
 def _lines(title: str, room_pt: float) -> list[str]:
-    """A title in three lines at most, each as narrow as its column if that can be."""
+    """Wraps a title into three lines at most, each as narrow as its column if that can be."""
     for width in range(max(int(room_pt / _DIGIT_PT), 9), len(title)):
         lines = textwrap.wrap(title, width, break_long_words=False, break_on_hyphens=False)
         if len(lines) <= 3:
@@ -119,7 +119,7 @@ class _Tabular:
         ]
 
     def _groups(self) -> Iterable[tuple[str, int, int, float]]:
-        """Each one's title, first column, number of columns, and width."""
+        """Yields each group's title, first column, number of columns, and width."""
         first = 0
         for title, count in self.part.groups:
             room_pt = sum(self._values_pt[first : first + count]) + _GAP_PT * (count - 1)
@@ -205,7 +205,7 @@ def _float(part: Layout, has_best: bool, caption: str, label: str) -> list[str]:
 
 
 def caption_of(heading: str) -> str:
-    """LaTeX gives the float a number, so one that the paper gave it goes at the end."""
+    """Makes a caption. LaTeX numbers the float, so the paper's number goes at the end."""
     if found := re.fullmatch(r"((?:Table|Figure) \d+[^:]*): (.+)", heading):
         heading = f"{found[2]} (the paper's {found[1]})"
         return heading[0].upper() + heading[1:]
@@ -217,7 +217,7 @@ def label_of(results: Results, table: Table, kind: str = "tab") -> str:
 
 
 def to_latex(layout: Layout, label: str = "tab:results") -> str:
-    """One float, or one for each part of a table that is too wide or too long for a page."""
+    """Writes one float, or one for each part of a table that is too wide or too long for a page."""
     best = layout.has_best
     parts = [
         replace(part, rows=part.rows[first : first + _MOST_ROWS])
@@ -234,7 +234,7 @@ def to_latex(layout: Layout, label: str = "tab:results") -> str:
 
 
 def figure_float(heading: str, file: str, label: str, width_in: float) -> str:
-    """The figure is included at its own size, so that its text has the size that it was set in."""
+    """Writes a float that includes a figure at its own size, so that its text keeps its size."""
     kind = "figure" if width_in <= 3.5 else "figure*"
     fit = "is for one column" if kind == "figure" else "needs two columns"
     lines = [
@@ -248,5 +248,5 @@ def figure_float(heading: str, file: str, label: str, width_in: float) -> str:
 
 
 def document(names: Iterable[str]) -> str:
-    """One that inputs each of these tables."""
+    """Writes a document that inputs each of these tables."""
     return _DOCUMENT % "".join(f"\\input{{{name}.tex}}\\clearpage\n" for name in names)

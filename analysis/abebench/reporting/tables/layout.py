@@ -53,7 +53,7 @@ class Layout:
     markup: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     def mark(self, note: str) -> str:
-        """Letters, since a raised number would read as a power."""
+        """Marks a footnote by a letter, since a raised number would read as a power."""
         lap, letter = divmod(len(self.footnotes), 26)
         return self.footnotes.setdefault(note, string.ascii_lowercase[letter] + str(lap or ""))
 
@@ -65,7 +65,7 @@ class Layout:
 
     @property
     def full_headers(self) -> list[str]:
-        """Each after the title of its group."""
+        """The headers, each after the title of its group."""
         return [f"{a}: {b}" if a else b for a, b in zip(self.over, self.headers, strict=True)]
 
     @property
@@ -76,12 +76,12 @@ class Layout:
 
     @property
     def has_best(self) -> bool:
-        """Then bold marks the best values, and a dagger those that differ."""
+        """Whether bold marks the best values. Then a dagger marks those that differ."""
         return any(entry.best for _, entries in self.rows for entry in entries)
 
 
 def spans(over: list[str]) -> list[tuple[str, int]]:
-    """The groups of columns that have these titles over them."""
+    """Finds the groups of columns that have these titles over them."""
     return [(title, len(list(run))) for title, run in itertools.groupby(over)] if any(over) else []
 
 
@@ -167,7 +167,7 @@ def _caption(table: Table, has_best: bool) -> str:
 
 
 def _level(ratings: list[Rating], notion: str) -> str:
-    """The range over some points, with its notion. If one of them is broken, there is no level."""
+    """Words the range of some points' levels, with its notion. A broken one leaves no level."""
     if any(rating.broken for rating in ratings):
         return "none"
     ends = dict.fromkeys(f"{pick(rating.bits for rating in ratings):.0f}" for pick in (min, max))
@@ -175,7 +175,7 @@ def _level(ratings: list[Rating], notion: str) -> str:
 
 
 def _security(cells: list[Cell], layout: Layout) -> Entry:
-    """The notion shares the level's entry, so that splitting a table cannot part them."""
+    """Makes one entry of a row's level and notion, so that splitting a table cannot part them."""
     by_notion: dict[str, list[Rating]] = {}
     for cell in cells:
         if cell.rating:
@@ -188,7 +188,7 @@ def _security(cells: list[Cell], layout: Layout) -> Entry:
 
 
 def _with_best(entries: list[Entry], best: Best | None) -> list[Entry]:
-    """Among our own values, as they are shown, so that equal ones tie."""
+    """Marks the best of our values as they are shown, so that equal ones tie."""
     if best is None:
         return entries
     values = [
@@ -237,13 +237,15 @@ def lay_out(table: Table) -> Layout:
     plan, rated = table.plan, any(cell.rating for cell in table.shown_cells())
     units = [f" ({column.unit})" if column.unit else "" for column in plan.columns]
     headers = [column.title + unit for column, unit in zip(plan.columns, units, strict=True)]
-    swept = plan.keys
+    swept, levels = plan.keys, [_SECURITY] if rated else []
     layout = Layout(
         heading=table.heading,
         caption="",
         keys=list(map(key_title, swept)),
-        groups=spans([assignments(column.across) for column in plan.columns] + [""] * rated),
-        headers=headers + [_SECURITY] * rated,
+        groups=spans(
+            [assignments(column.across) for column in plan.columns] + ["" for _ in levels]
+        ),
+        headers=headers + levels,
         traits=plan.traits,
         markup={
             h: (c.latex, u) for h, c, u in zip(headers, plan.columns, units, strict=True) if c.latex
@@ -252,9 +254,9 @@ def lay_out(table: Table) -> Layout:
     for i, (row, cells) in enumerate(zip(plan.rows, table.cells, strict=True)):
         keys = [_key_text(key, row.keys.get(key, "")) for key in swept]
         entries = [replace(_entry(cell, layout), place=(i, j)) for j, cell in enumerate(cells)]
-        layout.rows.append((keys, entries + ([_security(cells, layout)] if rated else [])))
+        layout.rows.append((keys, entries + [_security(cells, layout) for _ in levels]))
 
-    bests = [column.best for column in plan.columns] + [None] * rated
+    bests = [column.best for column in plan.columns] + [None for _ in levels]
     if plan.pivot:
         _pivot(layout, table, bests)
     else:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from abebench.reporting.results.experiment import Results
-from abebench.reporting.results.summary import missing_hardware, opening
+from abebench.reporting.results.summary import missing_hardware, summary_of
 from abebench.reporting.tables.layout import Entry, Layout
 from abebench.reporting.tables.splitting import MAX_COLUMNS, split
 from abebench.reporting.text import markdown
@@ -19,7 +19,7 @@ def _markdown_entry(entry: Entry, has_best: bool) -> str:
 
 
 def _grid(headers: list[str], texts: int, rows: Iterable[list[str]]) -> str:
-    """The first `texts` columns are set flush left."""
+    """Writes a table whose first `texts` columns are set flush left."""
     rule = [":--"] * texts + ["--:"] * (len(headers) - texts)
     return "\n".join(
         f"| {' | '.join(row)} |" for row in [list(map(markdown, headers)), rule, *rows]
@@ -27,7 +27,7 @@ def _grid(headers: list[str], texts: int, rows: Iterable[list[str]]) -> str:
 
 
 def _traits(traits: list[dict[str, str]]) -> Iterator[str]:
-    """Each part repeats the first key, which names the row."""
+    """Writes the traits in parts. Each repeats the first key, which names the row."""
     first, *others = dict.fromkeys(key for row in traits for key in row)
     for start in range(0, max(len(others), 1), MAX_COLUMNS - 1):
         keys = [first, *others[start : start + MAX_COLUMNS - 1]]
@@ -59,7 +59,7 @@ def to_markdown(layout: Layout) -> str:
 
 
 def overview(results: Results) -> str:
-    """What a code host shows for the folder: the scorecard, and a link to each table."""
+    """Writes what a code host shows for the folder: the scorecard, and a link to each table."""
 
     def link(name: str) -> str:
         return f"[{markdown(results.table(name).label)}]({name}.md)"
@@ -70,7 +70,7 @@ def overview(results: Results) -> str:
     blocks = [
         f"# {markdown(results.plan.title)}",
         markdown(results.plan.citation),
-        markdown(" ".join(filter(None, [missing_hardware(results), *opening(results)]))),
+        markdown(" ".join(filter(None, [missing_hardware(results), *summary_of(results)]))),
         f"Cells: {counted(results.cell_counts())}.",
         "\n".join(f"- [{markdown(t.heading)}]({t.plan.name}.md)" for t in results.tables),
     ]

@@ -11,21 +11,21 @@ _MAX_KEYS = 7
 
 
 def _with_few_keys(layout: Layout) -> Layout:
-    """The last keys share a column, if they would leave too little room for the values."""
+    """Joins the last keys in one column, if they would leave too little room for the values."""
     if len(layout.keys) <= _MAX_KEYS:
         return layout
-    own = _MAX_KEYS - 1
+    apart = _MAX_KEYS - 1
 
     def joined(values: list[str]) -> list[str]:
-        rest = zip(layout.keys[own:], values[own:], strict=True)
-        return [*values[:own], ", ".join(f"{key}={value}" for key, value in rest if value)]
+        rest = zip(layout.keys[apart:], values[apart:], strict=True)
+        return [*values[:apart], ", ".join(f"{key}={value}" for key, value in rest if value)]
 
     rows = [(joined(keys), entries) for keys, entries in layout.rows]
-    return replace(layout, keys=[*layout.keys[:own], "other keys"], rows=rows)
+    return replace(layout, keys=[*layout.keys[:apart], "other keys"], rows=rows)
 
 
 def _part(layout: Layout, over: Sequence[str], columns: Sequence[int]) -> Layout:
-    """Without the rows that have nothing in these columns, and the notes that they do not use."""
+    """Takes these columns, without the rows and the notes that have nothing in them."""
     rows = [(keys, [entries[i] for i in columns]) for keys, entries in layout.rows]
     rows = [row for row in rows if any(entry.ours for entry in row[1])] or rows
     used = {mark for _, entries in rows for entry in entries for mark in entry.marks.split(",")}
@@ -39,7 +39,7 @@ def _part(layout: Layout, over: Sequence[str], columns: Sequence[int]) -> Layout
 
 
 def _fill(blocks: list[list[int]], fits: Callable[[list[int]], bool]) -> list[list[int]]:
-    """A block stays together if it can."""
+    """Packs columns into parts. A block stays together if it can."""
     parts: list[list[int]] = []
     for block in blocks:
         for piece in [block] if fits(block) else ([column] for column in block):
@@ -51,7 +51,7 @@ def _fill(blocks: list[list[int]], fits: Callable[[list[int]], bool]) -> list[li
 
 
 def split(layout: Layout, also_fits: Callable[[Layout], bool] = lambda _: True) -> list[Layout]:
-    """Into the fewest parts, and as evenly as that number allows."""
+    """Splits a table into the fewest parts, and as evenly as that number allows."""
     layout = _with_few_keys(layout)
     over, columns = layout.over, iter(range(len(layout.headers)))
     blocks = [list(itertools.islice(columns, width)) for _, width in layout.groups]

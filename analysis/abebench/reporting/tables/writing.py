@@ -23,7 +23,7 @@ CLAIM_FIELDS = ["claim", "where", "relation", "published", "reproduced", "low", 
 _AS_PRINTED = ["as_printed"]
 _RATED = ["security_bits", "security_caveat", "security_notion"]
 _SAMPLED = ["discarded", "unfiltered"]
-_OWN_FIELDS = CELL_FIELDS + _AS_PRINTED + _RATED + _SAMPLED
+_RESERVED_FIELDS = CELL_FIELDS + _AS_PRINTED + _RATED + _SAMPLED
 
 _INFERRED = "an inferred reading: the formulas as printed give the value in as_printed"
 
@@ -59,7 +59,7 @@ def cell_parameters(cell: Cell) -> dict[str, object]:
 
 
 def apart_from(fields: Collection[str], parameters: Mapping[str, object]) -> dict[str, object]:
-    """A parameter that has the name of one of an output's own fields becomes params.NAME."""
+    """Renames a parameter to params.NAME, if an output has a field of its name."""
 
     def free(name: str) -> str:
         return f"params.{name}" if name.rpartition("params.")[2] in fields else name
@@ -69,7 +69,7 @@ def apart_from(fields: Collection[str], parameters: Mapping[str, object]) -> dic
 
 def to_csv(table: Table) -> str:
     cells = table.shown_cells()
-    parameters = [apart_from(_OWN_FIELDS, cell_parameters(cell)) for cell in cells]
+    parameters = [apart_from(_RESERVED_FIELDS, cell_parameters(cell)) for cell in cells]
     names = list(dict.fromkeys(["scheme", *(key for each in parameters for key in each)]))
     extra = _AS_PRINTED if any(cell.as_printed for cell in cells) else []
     rated = _RATED if any(cell.rating for cell in cells) else []

@@ -13,7 +13,7 @@ BINARY_DIGIT = (0.5, 0.5)
 def noise(
     n: int, k: int, depth: int, sigma: float, bias: float, binary: bool
 ) -> tuple[float, float]:
-    """Eq. 11: the mean and the deviation, for a sampler whose mean is `bias`."""
+    """Returns the noise's mean and deviation by Eq. 11, for a sampler whose mean is `bias`."""
     size, (mean_psi, sigma_psi) = (k + 2) * n, BINARY_DIGIT if binary else NAF_DIGIT
     mean = bias
     for _ in range(depth):
@@ -25,19 +25,19 @@ def noise(
 def is_correct(
     n: int, k: int, depth: int, sigma: float, bias: float, binary: bool, key_tail: bool
 ) -> bool:
-    """Eqs. 13 and 14. Section VII-C gives the key's bound a tail factor, and Eq. 13 does not."""
+    """Tests Eqs. 13 and 14. Section VII-C gives the key's bound a tail factor; Eq. 13 does not."""
     mean, deviation = noise(n, k, depth, sigma, bias, binary)
     key = 1.8 * sigma**2 * (math.sqrt(n * k) + math.sqrt(2 * n) + 4.7) * (TAIL if key_tail else 1)
     return 2.0**k > 4 * math.sqrt((k + 2) * n) * (mean + TAIL * deviation) * key
 
 
 def is_secure(n: int, k: int, sigma: float) -> bool:
-    """Eq. 15."""
+    """Tests Eq. 15."""
     return root_hermite(n, 2.0**k, sigma) < ROOT_HERMITE
 
 
 def crt_primes(n: int, k: int, evaluation: bool, composite: bool, ternary: bool = False) -> int:
-    """The t of Eqs. 6 and 7, for the paper's 64-bit transform.
+    """Returns the t of Eqs. 6 and 7, for the paper's 64-bit transform.
 
     Evaluation multiplies by ternary digits, but the published t follows only if Eq. 6 takes them to
     be as large as a CRT prime. A composite q uses evaluation's primes throughout.

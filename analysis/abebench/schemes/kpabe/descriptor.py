@@ -60,13 +60,13 @@ def _crt_primes(evaluation: bool, params: Params) -> int:
 
 
 def _products(params: Params) -> int:
-    """The ring products of one evaluation, as the paper counts them."""
+    """Counts the ring products of one evaluation, as the paper counts them."""
     solver = Solver.of(params)
     return solver.shape.count * solver.s.m**2
 
 
 def _memory_bytes(params: Params, on_device: bool = False) -> int:
-    """The wires that wait, a gate's spectra, the keys, and any rows that are not on disk."""
+    """Adds the wires that wait, a gate's spectra, the keys, and any rows that are not on disk."""
     solver = Solver.of(params)
     gate_keys = 0 if on_device else solver.shape.count
     held = params["attributes"] + gate_keys if params["storage"] == "memory" else 0
@@ -74,7 +74,7 @@ def _memory_bytes(params: Params, on_device: bool = False) -> int:
 
 
 def _disk_bytes(params: Params) -> int:
-    """The ciphertext's rows, which are the least that it keeps there."""
+    """Sizes the ciphertext's rows, which are the least that a launch keeps on disk."""
     return row_bytes(params) * int(params["attributes"]) if params["storage"] == "disk" else 0
 
 
@@ -84,7 +84,7 @@ def _seconds(params: Params) -> float:
 
 
 def _device_seconds(params: Params) -> float:
-    """A cautious guess: 50 cores' arithmetic, and eight passes over the ciphertext at 5 GB/s."""
+    """Guesses cautiously: 50 cores' arithmetic, and eight passes over the ciphertext at 5 GB/s."""
     return _seconds(params) / 50 + 8 * row_bytes(params) * int(params["attributes"]) / 5e9
 
 
@@ -98,7 +98,7 @@ def _parallel_share(op: str, record: Record) -> float:
 
 
 def _assess(record: Record) -> None:
-    """Too little noise passes every round trip, so each level is bounded from both sides."""
+    """Bounds each level's noise from both sides, since too little passes every round trip."""
     found, tally = _model(record["params"]), record["failures"]
     levels = record["noise_levels_bits"]
     record["predicted_margin_bits"] = found.decryption().margin_bits(tally["trials"])

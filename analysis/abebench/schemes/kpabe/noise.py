@@ -58,7 +58,7 @@ def shape_of(attributes: int, policy: str | None) -> Shape:
 
 @dataclass(frozen=True)
 class Digits:
-    """Sums over the digits of one uniform value."""
+    """The sums of moments over the digits of one uniform value."""
 
     variance: float
     copies: float  # How many digits of equal variance would fluctuate as much.
@@ -85,7 +85,7 @@ def _digits(q: int, base: int, binary: bool) -> Digits:
 
 
 def _centred_variance(size: float, base: int) -> float:
-    """Of the nearest integer to a uniform value in (-size/2, size/2), centred modulo the base."""
+    """Returns the variance of a uniform value in ±size/2, rounded and centred modulo the base."""
 
     def squares(end: float) -> float:
         whole = round(end)
@@ -99,7 +99,7 @@ def _centred_variance(size: float, base: int) -> float:
 
 @dataclass(frozen=True)
 class Wire:
-    """Variances of a coefficient of a wire's noise.
+    """The variances of a coefficient of a wire's noise.
 
     A gate passes on its left input's noise or not, as its right input's value has it. So `least`
     and `most` bound the part that is spread over all slots. Digits with a mean add a `coherent`
@@ -113,7 +113,7 @@ class Wire:
 
 @dataclass(frozen=True)
 class _Layered(noise.Term):
-    """Each of its factors is an average over `copies` polynomials."""
+    """A term in which each factor is an average over `copies` polynomials."""
 
     def variance_bound(self) -> float:
         log_odds = math.log(self.slots * 2 ** (noise.FAILURE_BITS + 1))
@@ -128,7 +128,7 @@ class _Layered(noise.Term):
 
 class Model:
     def __init__(self, s: Setting, q: int, shape: Shape, binary: bool, mixed: bool) -> None:
-        """`mixed` is for Algorithm 4, where an attribute's noise is a sum of m polynomials."""
+        """Follows the noise through the gates. With `mixed`, it starts as Algorithm 4's sums."""
         self.s, self.q, self.shape = s, q, shape
         self.digits = digits = _digits(q, s.base, binary)
         fresh = s.sigma**2 * (s.m if mixed else 1)
@@ -154,26 +154,26 @@ class Model:
         return noise.Noise(terms, s.n, self.q / 4)
 
     def decryption(self) -> noise.Noise:
-        """e_1 - alpha_A e_A - alpha_B e_f, for the attributes that make it largest."""
+        """Models e_1 - alpha_A e_A - alpha_B e_f (Section V-E), for the worst attributes."""
         s, out = self.s, self.wires[-1]
         wire = Wire(out.least, out.most + self.wires[0].most + s.sigma**2, out.coherent)
         return self._noise(wire, self.shape.depth + 2, s.n * s.m * s.sigma_s**2)
 
     def tail(self) -> noise.Noise:
-        """Decryption's noise for lattice/failure.py, where the largest digits decide."""
+        """Models decryption's noise for lattice/failure.py, where the largest digits decide."""
         found = self.decryption()
         spread, *coherent = found.terms
         return replace(found, terms=[replace(spread, copies=self.digits.tail_copies), *coherent])
 
     def level_bits(self, level: int) -> float:
-        """The largest root mean square of any wire at this depth."""
+        """Returns the largest root mean square of any wire at this depth."""
         return math.log2(max(w.most + w.coherent for w in self._at(level))) / 2
 
     def _at(self, level: int) -> list[Wire]:
         return [w for w, depth in zip(self.wires, self.shape.depths, strict=True) if depth == level]
 
     def range_bits(self, level: int | None) -> tuple[float, float]:
-        """What one measurement of a level, or of decryption, stays within."""
+        """Returns what one measurement of a level, or of decryption, stays within."""
         s = self.s
         wires = self.wires[-1:] if level is None else self._at(level)
         factors = self.shape.depth + 2 if level is None else level + 1

@@ -57,19 +57,19 @@ class Solver:
         return root_hermite(self.s.n, 2.0 ** (self.s.k - 1), self.s.sigma)
 
     def model(self, q: int | None = None) -> Model:
-        """By default at the modulus that k stands for, near enough."""
+        """Models the noise, by default at the modulus that k stands for, near enough."""
         q = q or 2 ** (self.s.k - 1) + 1
         return Model(self.s, q, self.shape, self.binary, self.params["noise"] == "paper")
 
     def shortfall_bits(self, q: int | None = None) -> float:
-        """It is negative if decryption fails as seldom as the notion asks."""
+        """Returns the bits that q lacks. They are negative if it fails as seldom as it should."""
         model = self.model(q)
         noise = model.decryption()
         bound = tail_bound(model.tail()) if self.cca else noise.bound()
         return math.log2((bound + 1) / noise.limit)
 
     def least_bits(self, limit: int) -> int | None:
-        """By the noise model."""
+        """Finds the least k that the noise model allows."""
         k = max(2 * self.s.n, self.s.base).bit_length() + 4
         while k <= limit:
             try:
@@ -82,7 +82,7 @@ class Solver:
         return None
 
     def estimated_bits(self, limit: int) -> int | None:
-        """By the paper's estimates, which under notion=cca the noise model may raise."""
+        """Finds the least k by Eqs. 13 and 14. Under notion=cca, the noise model may raise it."""
         s, printed = self.s, self.params["solver"] == "printed"
         fixed = (self.shape.depth, s.sigma, self.params["bias"], self.binary, printed)
         least = self.least_bits(limit) if self.cca else 2
@@ -90,7 +90,7 @@ class Solver:
         return next((k for k in every if bounds.is_correct(s.n, k, *fixed)), None)
 
     def gate_seconds(self) -> float:
-        """Roughly, on one core: transforms, products with limbs, and work on each plane."""
+        """Estimates a gate on one core: transforms, products with limbs, and work on planes."""
         s = self.s
         width = min(49.1 - math.log2(s.base) - math.log2(s.n * s.digits) / 2, 30)
         limbs, elements = 2 * math.ceil(s.k / int(width)), s.digits + s.m
@@ -100,7 +100,7 @@ class Solver:
 
 
 def parse_circuit(text: str) -> policy.Policy:
-    """A policy that this scheme can take. Raises InputError."""
+    """Parses a policy that this scheme can take. Raises InputError."""
     if "of" in (parsed := policy.parse(text)).formula.kinds():
         raise InputError("a circuit has no 'K of' gates; use 'and' and 'or'")
     return parsed
@@ -111,6 +111,7 @@ def _limit(given: Params) -> int:
 
 
 def _by_paper(solver: Solver, given: Params) -> Solver | None:
+    """Picks the least ring that Eqs. 13 to 15 allow."""
     for n in [given["n"]] if "n" in given else moduli.DEGREES:
         k = moduli.given_bits(given) or solver.at(n=n).estimated_bits(_limit(given))
         if k and ("n" in given or bounds.is_secure(n, k, solver.s.sigma)):
@@ -127,7 +128,7 @@ def _least_ring(solver: Solver, given: Params, delta: float) -> Solver | None:
 
 
 def _by_model(solver: Solver, given: Params) -> Solver | None:
-    """With no base given: the fastest that decrypts, and is no less secure than base 2."""
+    """Picks a ring, and unless it is given the fastest base that is as secure as base 2."""
     first = _least_ring(solver, given, MAX_ROOT_HERMITE)
     if "base" in given or "sigma_s" in given or first is None:
         return first

@@ -42,7 +42,7 @@ def moment_norm(p: int, factors: int, slots: float, copies: int) -> float:
 
 
 def _scale_bits(noise: Noise, p: int) -> float:
-    """Of 2p E[V^p]^(1/p) / e. By Minkowski's inequality, the terms need not be independent."""
+    """Bounds log2(2p E[V^p]^(1/p) / e). By Minkowski, the terms need not be independent."""
     norm = sum(
         t.variance * moment_norm(p, t.factors, t.slots, max(1, int(t.copies))) for t in noise.terms
     )
@@ -50,13 +50,13 @@ def _scale_bits(noise: Noise, p: int) -> float:
 
 
 def failure_bits(noise: Noise) -> float:
-    """Any of the n coefficients is decoded wrongly at most once in 2 to this power."""
+    """Returns b such that any of the n coefficients is decoded wrongly at most once in 2^b."""
     room = 2 * math.log2(noise.limit - 1)
     each = max(p * (room - _scale_bits(noise, p)) for p in _ORDERS)
     return max(each - math.log2(2 * noise.n), 0)
 
 
 def tail_bound(noise: Noise, bits: float = CCA_FAILURE_BITS) -> float:
-    """What any of the n coefficients exceeds at most once in 2^bits."""
+    """Returns what any of the n coefficients exceeds at most once in 2^bits."""
     each = bits + math.log2(2 * noise.n)
     return math.pow(2, min(_scale_bits(noise, p) + each / p for p in _ORDERS) / 2)

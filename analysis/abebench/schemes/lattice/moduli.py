@@ -53,7 +53,7 @@ SPOKEN = {
 
 
 def _next_prime(n: int, above: int, taken: Primes = ()) -> int:
-    """The least prime = 1 mod 2n above `above` that is not taken."""
+    """Finds the least prime = 1 mod 2n above `above` that is not taken."""
     q = above + 1 + (-above) % (2 * n)
     while not gmpy2.is_prime(q) or q in taken:
         q += 2 * n
@@ -62,7 +62,7 @@ def _next_prime(n: int, above: int, taken: Primes = ()) -> int:
 
 @functools.cache
 def find_primes(n: int, k: int, kind: str = "prime") -> Primes | None:
-    """The factors of a k-bit modulus just above 2^(k-1), or None if the search finds none."""
+    """Finds the factors of a k-bit modulus just above 2^(k-1), or None if the search finds none."""
     count = 1 if kind == "prime" else max(2, math.ceil(k / FAST_FACTOR_BITS))
     primes: Primes = ()
     for left in range(count, 0, -1):
@@ -72,13 +72,13 @@ def find_primes(n: int, k: int, kind: str = "prime") -> Primes | None:
 
 
 def spaced_primes(n: int, k: int) -> list[int]:
-    """Primes of k bits in rising order: the first past each sixteenth of their range."""
+    """Lists primes of k bits in rising order: the first past each sixteenth of their range."""
     found = (_next_prime(n, 2 ** (k - 1) * step // 16) for step in range(16, 32))
     return [prime for prime in found if prime.bit_length() == k]
 
 
 def next_bits(n: int, k: int, kind: str) -> int:
-    """The least bit length from k up that has a modulus."""
+    """Finds the least bit length from k up that has a modulus."""
     while find_primes(n, k, kind) is None:
         k += 1
     return k
@@ -106,7 +106,7 @@ def given_bits(given: Params) -> int | None:
 
 
 def given_primes(given: Params, n: int) -> Primes | None:
-    """The modulus that `primes`, `q` or `k` ask for, checked. None if none of them is given."""
+    """Checks and returns the modulus that `primes`, `q` or `k` ask for, if any is given."""
     kind = modulus_kind(given)
     primes: Primes | None = given.get("primes") or given.get("q")
     if primes is None:
@@ -147,12 +147,12 @@ def ring_params(n: int, primes: Primes) -> Params:
 
 
 def coefficient_bytes(params: Params) -> int:
-    """In the driver's memory: a word for each 30 bits."""
+    """Sizes a coefficient in the driver's memory: a word for each 30 bits."""
     return 4 * math.ceil(int(params["k"]) / 30)
 
 
 def digit_moments(q: int, r: int) -> list[tuple[float, float]]:
-    """The mean and the variance of each base-2^r digit of a uniform value below q."""
+    """Returns the mean and the variance of each base-2^r digit of a uniform value below q."""
 
     def power_sums(count: int) -> tuple[int, int]:
         return count * (count - 1) // 2, count * (count - 1) * (2 * count - 1) // 6

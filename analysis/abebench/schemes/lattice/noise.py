@@ -24,7 +24,7 @@ class Term:
     copies: float = 1
 
     def variance_bound(self) -> float:
-        """What the variance, given the fixed factors, exceeds with probability 2^-41."""
+        """Returns what the variance, given the fixed factors, exceeds with probability 2^-41."""
         if self.factors == 0:
             return self.variance
         j, count = self.factors, self.slots * self.copies
@@ -36,14 +36,14 @@ class Term:
 
 @dataclass(frozen=True)
 class Noise:
-    """Of one message's n coefficients. Decryption is right while each is below `limit`."""
+    """The noise in a message's n coefficients. Each must be below `limit` for it to decrypt."""
 
     terms: Sequence[Term]
     n: int
     limit: float
 
     def bound(self, decryptions: int = 1) -> float:
-        """What a coefficient of so many decryptions exceeds one time in 2^40."""
+        """Returns what a coefficient of so many decryptions exceeds one time in 2^40."""
         deviations = math.sqrt(2 * math.log(2 * self.n * decryptions * 2 ** (FAILURE_BITS + 1)))
         return deviations * math.sqrt(sum(t.variance_bound() for t in self.terms))
 
@@ -51,7 +51,7 @@ class Noise:
         return math.log2(sum(t.variance for t in self.terms)) / 2
 
     def rms_tolerance_bits(self, trials: int) -> float:
-        """How far chance may move the measured figure: 7 standard errors, and 0.1 for the model."""
+        """Bounds chance in the measured figure: 7 standard errors, and 0.1 for the model."""
         total = sum(t.variance for t in self.terms)
         relative = sum(
             (t.variance / total) ** 2 * 2 ** (t.factors + 1) / t.slots for t in self.terms
@@ -59,12 +59,12 @@ class Noise:
         return 0.1 + 7 * math.sqrt(relative / trials) / (2 * math.log(2))
 
     def margin_bits(self, trials: int = 1) -> float:
-        """The typical distance in bits from the largest coefficient of the trials to the limit."""
+        """Returns the typical bits between the trials' largest coefficient and the limit."""
         largest = -NormalDist().inv_cdf(math.log(2) / (2 * self.n * trials))
         return math.log2(self.limit / largest) - self.rms_bits()
 
     def assess(self, record: Record) -> None:
-        """Too little noise passes every round trip, so it is held to the model from both sides."""
+        """Holds the noise to the model from both sides: too little passes every round trip."""
         trials = record["failures"]["trials"]
         record["predicted_margin_bits"] = self.margin_bits(trials)
         if record["failures"]["count"] > 0:

@@ -14,12 +14,12 @@ _BASES = (2, *(4**i for i in range(1, 8)))
 
 
 def root_hermite(n: int, q: float, sigma: float) -> float:
-    """Against Ring-LWE: Eq. 4 of the re-encryption paper, solved for delta."""
+    """Solves Eq. 4 of the re-encryption paper for the delta that breaks Ring-LWE."""
     return math.pow(q / sigma, 1 / (4 * n))
 
 
 def sis_root_hermite(n: int, k: int, norm: float) -> float:
-    """To find a solution this short: Eq. 2 of the trapdoor paper, solved for delta."""
+    """Solves Eq. 2 of the trapdoor paper for the delta that finds a solution this short."""
     return math.pow(2, (math.log2(norm) / 2) ** 2 / (n * k))
 
 
@@ -63,7 +63,7 @@ def rate_ring(params: Params, secret: str) -> Rating:
 
 
 def wider_bases(given: Params, _: Solve) -> list[Params]:
-    """A wider base shortens a row, and so may pay for a larger ring."""
+    """Offers wider bases, which shorten a row, and so may pay for a larger ring."""
     free = given.get("base", "auto") == "auto" and given.get("solver", "default") == "default"
     return [given | {"base": base} for base in _BASES] if free else [given]
 

@@ -17,7 +17,7 @@ def frame(kind: str, params: str, fields: bytes) -> bytes:
 
 
 def authority_digest(scheme: str, keys: dict[str, Any], public_key: bytes) -> bytes:
-    """`public_key` is the frame that the model has made from the elements of the first line."""
+    """Checks the vectors' public key against the frame that the model made, and digests it."""
     expect(keys.get("public_key") == public_key.hex(), "public_key is not the public key's frame")
     return digest(f"abebench kem {scheme}", public_key)
 

@@ -69,13 +69,13 @@ def hash_to_ring(n: int, primes: Sequence[int], domain: str, message: bytes) -> 
 
 
 def _from_slots(slots: Poly, p: int) -> Poly:
-    """Slot i is the value at psi^(2 j + 1), where j is i with its bits reversed."""
+    """Inverts the transform. Slot i is the value at psi^(2 j + 1), for j the bit reversal of i."""
     n, half = len(slots), (p + 1) // 2
     g = next(g for g in itertools.count(2) if gmpy2.legendre(g, p) < 0)
     over_psi = pow(g, -((p - 1) // (2 * n)), p)
 
     def interpolate(values: Poly, e: int) -> Poly:
-        """Modulo x^(2 h) - psi^e, from the remainders modulo its two factors x^h -+ psi^(e/2)."""
+        """Joins the remainders modulo x^h -+ psi^(e/2) into that modulo x^(2 h) - psi^e."""
         if not (h := len(values) // 2):
             return values
         first, second = interpolate(values[:h], e // 2), interpolate(values[h:], e // 2 + n)
@@ -86,7 +86,7 @@ def _from_slots(slots: Poly, p: int) -> Poly:
 
 
 def scaled_element(read: Read, n: int, primes: Sequence[int]) -> Poly:
-    """A capsule's s, for which no draw is rejected."""
+    """Draws a capsule's s, for which no draw is rejected."""
 
     def residues_of(prime: int) -> Poly:
         limbs, values = math.ceil(prime.bit_length() / _LIMB_BITS) + 1, [0] * n
@@ -100,7 +100,7 @@ def scaled_element(read: Read, n: int, primes: Sequence[int]) -> Poly:
 
 @functools.cache
 def _tails(sigma: float) -> list[int]:
-    """2^63 P(|x| > i), rounded, from far in the tail back to i = 0."""
+    """Tabulates 2^63 P(|x| > i), rounded, from far in the tail back to i = 0."""
     with gmpy2.context(precision=256):
         variance = gmpy2.mpfr(sigma) ** 2
         weights = [2 * gmpy2.exp(-x * x / (2 * variance)) for x in range(int(20 * sigma), 0, -1)]
@@ -109,7 +109,7 @@ def _tails(sigma: float) -> list[int]:
 
 
 def gaussian(read: Read, n: int, sigma: float) -> Poly:
-    """The table sampler's values, with their signs."""
+    """Draws the table sampler's values, with their signs."""
     tails, search = _tails(sigma), bisect.bisect_right
     return [
         search(tails, word - 2**63) - len(tails) if word >> 63 else len(tails) - search(tails, word)

@@ -31,11 +31,11 @@ class Ring:
         return element
 
     def combine(self, a: Poly, factor: int, b: Poly) -> Poly:
-        """a + factor b."""
+        """Returns a + factor b."""
         return [(x + factor * y) % self.q for x, y in zip(a, b, strict=True)]
 
     def dot(self, a: Sequence[Poly], b: Sequence[Poly]) -> Poly:
-        """The sum of a[i] b[i], each a single integer product by Kronecker's substitution."""
+        """Sums the a[i] b[i], each a single integer product by Kronecker's substitution."""
         width = (max(map(max, a)) * self.q * self.n * len(a) + self.q).bit_length()
         total = sum(gmpy2.pack(x, width) * gmpy2.pack(y, width) for x, y in zip(a, b, strict=True))
         wide = gmpy2.unpack(total, width) + [0] * (2 * self.n)

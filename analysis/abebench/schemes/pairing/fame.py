@@ -46,7 +46,7 @@ def _leaves(formula: Formula) -> Iterator[int]:
 
 
 def _solve(given: Params) -> Resolved:
-    """By default, setup allows as many uses of an attribute as the policy needs."""
+    """Fills in the parameters. By default, an attribute has as many uses as the policy needs."""
     resolved = solve(given)
     parsed = policy_of(resolved.params)
     ((index, needed),) = Counter(_leaves(parsed.formula)).most_common(1)

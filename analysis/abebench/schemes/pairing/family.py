@@ -69,7 +69,7 @@ PARAMETERS: dict[str, Parser] = {
 
 
 def solve(given: Params) -> Resolved:
-    """A driver needs no shapes: it gets the policy, or for an AND only the number."""
+    """Fills in the parameters. A shape becomes a policy, or for an AND only the number."""
     params = _DEFAULTS | given
     if shape := params.pop("shape", None):
         text = shaped(shape, params["attributes"])
@@ -95,12 +95,15 @@ def model_size(params: Params) -> int:
 
 
 def cpabe_traits(
-    name: str, policy_in: str = "the ciphertext", level: str = "nominally, on BLS12-381", **own: str
+    name: str,
+    policy_in: str = "the ciphertext",
+    level: str = "nominally, on BLS12-381",
+    **traits: str,
 ) -> dict[str, str]:
     policies = "and, or, thresholds and comparisons of numbers; no negation"
     quantum = "broken by Shor's algorithm"
     return abe_traits(
-        name, policy_in=policy_in, policies=policies, quantum=quantum, level=level, **own
+        name, policy_in=policy_in, policies=policies, quantum=quantum, level=level, **traits
     )
 
 

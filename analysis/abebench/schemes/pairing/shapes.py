@@ -6,7 +6,7 @@ SHAPES = ("and", "or", "threshold", "random")
 
 
 def _random_tree(names: list[str], dice: random.Random) -> str:
-    """It draws only by random(), which Python keeps the same from version to version."""
+    """Draws a tree, by random() alone, which Python keeps the same from version to version."""
     if len(names) == 1:
         return names[0]
     cut, gate = 1 + int(dice.random() * (len(names) - 1)), "and" if dice.random() < 0.5 else "or"
@@ -14,7 +14,7 @@ def _random_tree(names: list[str], dice: random.Random) -> str:
 
 
 def shaped(shape: str, attributes: int) -> str:
-    """A threshold asks for a majority. A random tree is the same for the same number."""
+    """Writes a policy. A threshold asks for a majority, and a random tree is always the same."""
     names = [f"a{i + 1}" for i in range(attributes)]
     if shape == "threshold":
         return f"{attributes // 2 + 1} of ({', '.join(names)})"

@@ -11,7 +11,7 @@ from abebench.schemes.pairing.family import CURVE_SECURITY, cpabe_scheme
 
 
 def split_name(name: str) -> tuple[str, str] | None:
-    """The file and the class."""
+    """Splits FILE.py:CLASS into the file and the class."""
     found = re.fullmatch(r"(.+\.py):(\w+)", name, re.IGNORECASE)
     return (found[1], found[2]) if found else None
 

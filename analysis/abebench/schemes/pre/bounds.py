@@ -10,7 +10,7 @@ ASSURANCE = 9  # alpha: a Gaussian is taken as bounded by sigma sqrt(alpha).
 
 @dataclass(frozen=True)
 class Reading:
-    """The paper's tables follow from its text only with both of these, which it does not state."""
+    """How the formulas are read. The paper's tables need both departures, which it omits."""
 
     drop_e: bool  # Leave Euler's number out of Eq. 3.
     round_up: bool  # Take k = ceil(log2 q) + 1, where the text has floor.
@@ -30,7 +30,7 @@ def _bound(s: Setting, q: float, reading: Reading) -> float:
 
 
 def least_modulus(s: Setting, reading: Reading) -> float | None:
-    """The least real q above the correctness bound, or None if the bound outgrows any q."""
+    """Finds the least real q above the correctness bound, or None if that outgrows any q."""
     q = 2.0
     while (bound := _bound(s, q, reading)) > q * (1 + 1e-12):
         if bound > 2.0**400:

@@ -56,7 +56,7 @@ def _noise(ntru: bool, params: Params) -> Noise:
 
 
 def _formulas(ntru: bool, elements: int) -> dict[str, Formula]:
-    """`elements` is the number of ring elements in a public key or a ciphertext."""
+    """Lists the formulas, for `elements` ring elements in a public key or a ciphertext."""
 
     def solver(params: Params) -> Solver:
         # sigma_k and the flood are tied to q, so they are not held fixed while q is sought.

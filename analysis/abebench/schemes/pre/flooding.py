@@ -15,30 +15,30 @@ _SLOT_TAIL = 11
 
 
 def _digit_sum(q: int, r: int) -> int:
-    """Of the largest values of the digits."""
+    """Sums the largest values of the digits."""
     return sum(min(2**r - 1, (q - 1) >> shift) for shift in range(0, q.bit_length(), r))
 
 
 def hidden_norm(n: int, q: int, r: int, sigma: float) -> float:
-    """t: a bound on the Euclidean norm of the noise of two encryptions and a key switch."""
+    """Returns t, a bound on the Euclidean norm of the noise of two encryptions and a key switch."""
     slot = _SLOT_TAIL * sigma * math.sqrt(n)
     encryption = 2 * slot * slot + slot
     return encryption * (2 + math.sqrt(n) * _digit_sum(q, r))
 
 
 def least_bits(n: int, q: int, r: int, sigma: float) -> int:
-    """The first flood's width is a power of two, from sqrt(12 tau) 2^(nu/2) t up."""
+    """Returns the bits of the first flood: a power of two, from sqrt(12 tau) 2^(nu/2) t up."""
     factor = math.sqrt(12 * 2 ** (QUERY_BITS + STATISTICAL_BITS))
     return math.ceil(factor * hidden_norm(n, q, r, sigma) - 1).bit_length()
 
 
 def bits_of_hops(n: int, first: int, hops: int) -> list[int]:
-    """Each later flood hides the one before it."""
+    """Returns the bits of each hop's flood. Each later one hides the one before it."""
     return [first + hop * (33 + n.bit_length() // 2) for hop in range(hops)]
 
 
 def largest_noise(n: int, q: int, r: int, sigma: float, floods: list[int]) -> float:
-    """No coefficient of the noise exceeds this, whatever is drawn. So decryption never fails."""
+    """Bounds every coefficient of the noise, whatever is drawn. So decryption never fails."""
     error = _TAIL * sigma
     encryption = 2 * n * error * error + error
     each_hop = encryption * (1 + n * _digit_sum(q, r))

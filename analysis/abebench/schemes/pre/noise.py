@@ -21,17 +21,17 @@ class Setting:
     flood: int | None = None
 
     def floods(self, q: int) -> list[int]:
-        """The bits of each hop's flood. The first has the least that hides enough, unless given."""
+        """Returns the bits of each hop's flood. Unless given, the first hides just enough."""
         first = self.flood or flooding.least_bits(self.n, q, self.r, self.sigma)
         return flooding.bits_of_hops(self.n, first, self.hops)
 
     def key_sigma(self, q: float, drop_e: bool = False) -> float:
-        """Eq. 3 of the re-encryption paper, unless sigma_k is given."""
+        """Returns the keys' width by Eq. 3 of the re-encryption paper, unless it is given."""
         return self.sigma_k or (2 * q / (self.n * math.pi * (1 if drop_e else math.e))) ** 0.25
 
 
 def _terms(s: Setting, q: int) -> list[Term]:
-    """The parts of what decryption sees after the last hop: the message plus p times the noise."""
+    """Lists the parts of what decryption sees at the end: the message plus p times the noise."""
     n, p, spread, error = s.n, s.p, s.n / 2, s.sigma**2
     moments = digit_moments(q, s.r)
     digit_variance, digit_mean = sum(v for _, v in moments), sum(mean**2 for mean, _ in moments)
@@ -66,7 +66,7 @@ def noise(s: Setting, q: int) -> Noise:
 
 
 def needed_modulus(s: Setting, q: int) -> float:
-    """q must exceed this for a message to survive every hop, but for one time in 2^40.
+    """Returns what q must exceed for a message to survive every hop, but once in 2^40.
 
     With flooding, it always does.
     """

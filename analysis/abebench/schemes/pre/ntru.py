@@ -9,7 +9,7 @@ from abebench.security.estimator import Lwe, is_overstretched
 
 
 def _rate(params: Params, secret: str) -> Rating:
-    """The easier of two attacks: on a ciphertext, and on the public key."""
+    """Rates the easier of two attacks: on a ciphertext, and on the public key."""
     n, q = params["n"], int(params["q"])
     on_key = Lwe(n, q, params["sigma_k"], samples=n).primal()
     caveat = "overstretched NTRU: an LWE estimate overstates it" if is_overstretched(n, q) else ""

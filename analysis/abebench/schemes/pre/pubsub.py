@@ -19,25 +19,28 @@ _MOST_BYTES = 2**30
 
 
 def _solve(given: Params) -> Resolved:
-    own = _DEFAULTS | {key: given[key] for key in _DEFAULTS if key in given}
-    scheme, rest = _PRE[own["pre"]], {key: given[key] for key in given if key not in own}
-    if own["bytes"] > _MOST_BYTES:
+    of_broker = _DEFAULTS | {key: given[key] for key in _DEFAULTS if key in given}
+    scheme, rest = (
+        _PRE[of_broker["pre"]],
+        {key: given[key] for key in given if key not in of_broker},
+    )
+    if of_broker["bytes"] > _MOST_BYTES:
         raise InputError("a payload may have up to 1 GB", "bytes")
     for key in rest.keys() - scheme.parameters.keys():
         raise InputError(f"{scheme.name} has no parameter '{key}'", key)
     resolved = scheme.solve({"r": "auto"} | rest)
-    resolved.params |= own
+    resolved.params |= of_broker
     return resolved
 
 
 def _model(lines: Iterator[dict[str, Any]]) -> None:
-    """The vectors are those of the scheme of re-encryption."""
+    """Checks the vectors, which are those of the scheme of re-encryption."""
     first = next(lines)
     _PRE[first["params"]["pre"]].model(itertools.chain([first], lines))
 
 
 def _kept_coefficients(params: Params) -> int:
-    """Each subscriber's keys and two of its capsules."""
+    """Counts the coefficients of each subscriber's keys and two of its capsules."""
     return int(params["subscribers"] * params["n"] * (2 * -(-params["k"] // params["r"]) + 5))
 
 

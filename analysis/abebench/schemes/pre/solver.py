@@ -42,7 +42,7 @@ class Solver:
         return replace(self, setting=replace(self.setting, **fields))  # type: ignore[arg-type]
 
     def least_bits(self) -> int | None:
-        """The least k that the correctness bound allows, within the limits of the ring."""
+        """Finds the least k that the correctness bound allows, within the ring's limits."""
         limit = moduli.MAX_BITS[self.kind]
         if self.name in READINGS:
             found = bounds.least_bits(self.setting, READINGS[self.name])
@@ -58,7 +58,7 @@ class Solver:
         return None
 
     def is_secure(self, k: int) -> bool:
-        """Eq. 4, at the modulus 2^(k-1) that the tables describe, or as printed at the least q."""
+        """Tests Eq. 4 at the tables' modulus 2^(k-1), or as printed at the least q."""
         q = 2.0 ** (k - 1)
         if self.name == "printed" and k == self.least_bits():
             q = bounds.least_modulus(self.setting, READINGS[self.name]) or q
@@ -74,7 +74,7 @@ class Solver:
         return range(1, most + 1)
 
     def most_hops(self) -> int:
-        """How many hops any secure modulus allows at this n."""
+        """Counts how many hops any secure modulus allows at this n."""
         for hops in self._hop_counts():
             k = self.changed(hops=hops).least_bits()
             if k is None or not self.is_secure(k):
@@ -82,7 +82,7 @@ class Solver:
         return hops
 
     def hops_within(self, q: int) -> int:
-        """How many hops this modulus allows."""
+        """Counts how many hops this modulus allows."""
         every = self._hop_counts()
         return bisect.bisect(every, False, key=lambda h: not self.changed(hops=h).is_correct(q))
 
@@ -127,17 +127,17 @@ def _choose_modulus(solver: Solver, given: Params, notes: list[str]) -> moduli.P
 
 
 def each_window(given: Params) -> list[Params]:
-    """What r=auto chooses among."""
+    """Lists what r=auto chooses among."""
     return [given | {"r": r} for r in _AUTO_WINDOWS] if given.get("r") == "auto" else [given]
 
 
 def windows_for_level(given: Params, _: Solve) -> list[Params]:
-    """With flooding, the fastest window is the solver's own choice at each n."""
+    """Lists the windows to try. With flooding, the solver picks the fastest at each n itself."""
     return [given] if is_hra(given) else each_window(given)
 
 
 def _work(resolved: Resolved) -> tuple[int, int]:
-    """The bytes that a re-encryption transforms and multiplies, and then k, for a tie."""
+    """Returns the bytes that a re-encryption transforms and multiplies, and then k, for a tie."""
     n, k, r = (resolved.params[key] for key in "nkr")
     if is_hra(resolved.params):  # Each prime takes a word, and flooding four more transforms.
         words = math.ceil(k / moduli.FAST_FACTOR_BITS)
@@ -150,7 +150,7 @@ def _decrypts(params: Params) -> bool:
 
 
 def fastest_window(solve_at: Solve, given: Params) -> Resolved:
-    """Of those that decrypt, and are secure if any is. It reads no clock, so machines agree."""
+    """Picks the fastest that decrypts, secure if any is. It reads no clock, so machines agree."""
     found = [solve_at(given | {"r": 1})]
     for candidate in each_window(given)[1:]:
         with contextlib.suppress(InputError):

@@ -51,7 +51,7 @@ class Setting:
         return self.m * (self.attributes + 1)
 
     def spread(self, c0: float) -> float:
-        """Eq. 1."""
+        """Returns the width of preimages by Eq. 1."""
         spectral_norm = math.sqrt(self.n * self.digits) + math.sqrt(2 * self.n) + 4.7
         return c0 * ((self.base + 1) * self.sigma) * self.sigma * spectral_norm
 
@@ -60,22 +60,22 @@ class Setting:
         return self.given_sigma_s or self.spread(C0)
 
     def paper_modulus(self, reading: Reading) -> float:
-        """Eqs. 4 and 7: what q must exceed."""
+        """Returns what q must exceed by Eqs. 4 and 7."""
         sigma_s = self.given_sigma_s or self.spread(reading.c0)
         return 256 * self.sigma * sigma_s * math.sqrt(self.n * self.blocks)
 
     def paper_norm(self, reading: Reading) -> float:
-        """nu of Section IV-A."""
+        """Returns the norm bound nu of Section IV-A."""
         elements = self.digits if reading.short_rows else self.m
         return math.sqrt(self.n * elements) * self.spread(reading.c0)
 
     def norm_bound(self) -> float:
-        """The longest signature that verifies. An honest one is longer once in 2^64."""
+        """Returns the longest norm that verifies. An honest signature is longer once in 2^64."""
         size, log_odds = self.n * self.m, 64 * math.log(2)
         return self.sigma_s * math.sqrt(size + 2 * math.sqrt(size * log_odds) + 2 * log_odds)
 
     def noise(self, q: int) -> Noise:
-        """e_1 - omega e_0."""
+        """Models the noise e_1 - omega e_0 that Algorithms 5 and 9 see."""
         error, slots = self.sigma**2, self.n / 2
         keyed = Term(error * self.sigma_s**2 * self.n * self.blocks, 1, slots, self.blocks)
         return Noise([keyed, Term(error, 0, slots)], self.n, q / 4)

@@ -32,7 +32,7 @@ def _forgery_delta(s: Setting, reading: Reading) -> float:
 
 
 def _rate(params: Params, secret: str) -> Rating:
-    """The easier of two attacks: finding the trapdoor, and forging without it."""
+    """Rates the easier of two attacks: finding the trapdoor, and forging without it."""
     n, q, setting = params["n"], int(params["q"]), setting_of(params)
     bound = setting.norm_bound()
     forgery = sis(n, q, bound, n * setting.m)
@@ -43,7 +43,7 @@ def _rate(params: Params, secret: str) -> Rating:
 
 
 def _wider_moduli(given: Params, solve: Solve) -> Iterator[Params]:
-    """A wider q makes a forgery harder."""
+    """Offers wider bases and moduli, since a wider q makes a forgery harder."""
     for each in wider_bases(given, solve):
         if given_bits(given):
             yield each

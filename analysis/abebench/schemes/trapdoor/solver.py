@@ -49,7 +49,7 @@ class Solver:
         return INFERRED[self.scheme] if self.name == "paper" else Reading()
 
     def is_correct(self, q: int) -> bool:
-        """For signatures: whether the solutions that anyone can find are refused."""
+        """Tells whether q decrypts, or for signatures refuses what anyone can find."""
         s = self.setting
         if self.scheme == "gpv":
             # x + q e_1 always breaks the coefficients' bound; (0, h, 0, ...) but once in 2^64.
@@ -62,7 +62,7 @@ class Solver:
         return 2.0**s.k > s.paper_modulus(self.reading)
 
     def modulus(self) -> moduli.Primes | None:
-        """The modulus of k bits that is correct, if there is one.
+        """Finds the modulus of k bits that is correct, if there is one.
 
         Under notion=cca it may lie well above 2^(k-1). That spares another bit, which could take
         another digit or another word.
@@ -74,7 +74,7 @@ class Solver:
         return primes if primes and self.is_correct(math.prod(primes)) else None
 
     def least_bits(self) -> int | None:
-        """The least k that the correctness bound allows, within the limits of the ring."""
+        """Finds the least k that the correctness bound allows, within the ring's limits."""
         n = self.setting.n
         for k in range(max(n, self.setting.base).bit_length(), moduli.MAX_BITS[self.kind] + 1):
             # The first test spares the search for primes that are too small.
@@ -83,7 +83,7 @@ class Solver:
         return None
 
     def delta(self) -> float:
-        """The root Hermite factor of the easier attack, at the modulus 2^(k-1)."""
+        """Returns the root Hermite factor of the easier attack, at the modulus 2^(k-1)."""
         s = self.setting
         forgery = sis_root_hermite(s.n, s.k, s.norm_bound()) if self.scheme == "gpv" else 1
         return max(root_hermite(s.n, 2.0 ** (s.k - 1), s.sigma), forgery)
@@ -127,7 +127,7 @@ def require_samplable(s: Setting, q: int) -> None:
 
 
 def _remarks(solver: Solver, q: int) -> tuple[list[str], list[str]]:
-    """Warnings, and notes. Under notion=cca, a modulus that is too small is an error."""
+    """Returns warnings and notes. Under notion=cca, a modulus that is too small is an error."""
     s, warnings, notes = solver.setting, [], []
     if not solver.is_correct(q):
         bound = "norm" if solver.scheme == "gpv" else "correctness"

@@ -21,7 +21,7 @@ MOST_DIGITS = 4_000_000
 
 
 def _digits(ring: Ring, a: Poly, base: int, count: int, binary: bool) -> Row:
-    """Of -a. Balanced digits are those of the centred value's magnitude, with its sign."""
+    """Decomposes -a. Balanced digits are those of the centred value's magnitude, with its sign."""
     rest = [-x % ring.q for x in a]
     if binary:
         return ring.digits(rest, base.bit_length() - 1)
@@ -68,7 +68,7 @@ def _expect_circuit(keys: Line) -> None:
 
 
 class _Evaluation:
-    """EvalPK, which keeps each gate's Psi by columns for EvalCT."""
+    """Runs EvalPK of Section V-C, and keeps each gate's Psi by columns for EvalCT."""
 
     def __init__(self, model: Trapdoor, keys: Line) -> None:
         self.ring, self.circuit, params = model.ring, keys["circuit"], keys["params"]
@@ -85,6 +85,7 @@ class _Evaluation:
         self.B_f = wires[-1]
 
     def _gate(self, gate: Line, psi: list[Row], wires: list[Row], right_value: int) -> Row:
+        """Evaluates a gate on its inputs' rows, by Sections VI-A and VI-B."""
         ring, left, right = self.ring, wires[gate["left"]], wires[gate["right"]]
         one, of_left, of_right, product = gate["factors"]
         row = []
@@ -115,7 +116,7 @@ def _authority(model: Trapdoor, keys: Line) -> Authority:
 
 
 def _expect_capsule(model: Trapdoor, capsule: Capsule, with_rows: bool) -> None:
-    """Algorithm 4."""
+    """Encrypts again by Algorithm 4, and compares."""
     ring, m, keys, trial = model.ring, model.m, model.keys, capsule.trial
     key = capsule.read(32)
 
@@ -141,6 +142,7 @@ def _expect_capsule(model: Trapdoor, capsule: Capsule, with_rows: bool) -> None:
 
 
 def check(lines: Iterator[dict[str, Any]]) -> None:
+    """Checks the key equation of Algorithm 5, the circuit, and each decryption (Section V-E)."""
     keys = next(lines)
     model = Trapdoor(keys)
     ring, m = model.ring, model.m

@@ -25,6 +25,7 @@ class _Encryption(EncryptionModel):
 
 
 def check(lines: Iterator[Fields]) -> None:
+    """Checks the keys and decrypts, by Section IV-B of the GPU CP-ABE paper."""
     keys = next(lines)
     model = _Encryption(keys)
     curve, point, matrix = model.curve, model.read, model.matrix

@@ -14,7 +14,7 @@ from abebench.schemes.pairing.models.encryption import EncryptionModel, Fields
 from abebench.schemes.pairing.models.hashing import hash_to_curve
 
 
-class CrossedModel(EncryptionModel):
+class CrossCheckingModel(EncryptionModel):
     def __init__(self, keys: Fields) -> None:
         super().__init__(keys)
         rho = self.matrix.rho
@@ -31,7 +31,7 @@ class CrossedModel(EncryptionModel):
 
     @abc.abstractmethod
     def pairs(self, key: Fields, c: Fields) -> Iterable[tuple[Point, Point]]:
-        """The product of their pairings is the mask."""
+        """Yields the pairs whose pairings multiply to the mask."""
 
     def hash(self, message: bytes) -> Point:
         if message not in self._hashes:
@@ -39,7 +39,7 @@ class CrossedModel(EncryptionModel):
         return self._hashes[message]
 
     def opened(self, of_row: Callable[[int], Any], sign: int = 1, use: int | None = None) -> Point:
-        """The weighted sum over the rows that open the policy, or those of them with this use."""
+        """Sums, with their weights, the rows that open the policy, or those with this use."""
         rows = (i for i in self.weights if use in (None, self.rows[i][1]))
         return self.curve.combine((sign * self.weights[i], self.read(of_row(i))) for i in rows)
 
@@ -48,8 +48,11 @@ class CrossedModel(EncryptionModel):
         model = cls(next(lines))
         curve = model.curve
         expect(model.authority_is_right(), "the master key is wrong")
-        own, mask = model.encrypt()
-        expect(curve.pair(*model.pairs(model.keys, own)) == mask != ONE, "the secret key is wrong")
+        ciphertext, mask = model.encrypt()
+        expect(
+            curve.pair(*model.pairs(model.keys, ciphertext)) == mask != ONE,
+            "the secret key is wrong",
+        )
         key = model.keygen()
         for trial in model.trials(lines):
             masked = curve.product(curve.read_gt(trial["m"]), curve.pair(*model.pairs(key, trial)))

@@ -19,7 +19,7 @@ _POWERS = (0, 2, 4, 1, 3, 5)  # Of w, in the order of the stored coefficients.
 
 
 def _of_power(a: Fp12, k: int) -> Fp2:
-    """The coefficient of w^k over Fp2, not reduced."""
+    """Returns the coefficient of w^k over Fp2, not reduced."""
     return a[k] + a[k + 6], a[k + 6]
 
 
@@ -64,7 +64,7 @@ class Curve:
         return x, self.minus(self.times(slope, self.minus(first[0], x)), first[1])
 
     def multiply(self, k: int, point: Point) -> Point:
-        """By the k of least magnitude modulo r."""
+        """Multiplies a point by the k of least magnitude modulo r."""
         k = (k + self.r // 2) % self.r - self.r // 2
         total = None
         for bit in f"{abs(k):b}":
@@ -75,7 +75,7 @@ class Curve:
         return functools.reduce(self.add, (self.multiply(*term) for term in terms), None)
 
     def product(self, a: Fp12, b: Fp12) -> Fp12:
-        """As w^6 = 1 + i, w^12 is 2 w^6 - 2."""
+        """Multiplies in Fp12. As w^6 = 1 + i, w^12 is 2 w^6 - 2."""
         width = 2 * self.p.bit_length() + 4
         c = gmpy2.unpack(gmpy2.pack(a, width) * gmpy2.pack(b, width), width)
         c += [0] * (23 - len(c))
@@ -92,14 +92,14 @@ class Curve:
         return result
 
     def in_w(self, terms: Iterable[tuple[int, Fp2]]) -> Fp12:
-        """The sum of these multiples of powers of w."""
+        """Sums these multiples of powers of w."""
         poly = [0] * 12
         for k, (real, imaginary) in terms:
             poly[k], poly[k + 6] = (real - imaginary) % self.p, imaginary % self.p
         return poly
 
     def _line(self, first: Point, second: Point, at: tuple[Fp2, Fp2]) -> Fp12:
-        """Through two points of the twist, up to a factor that the final power removes."""
+        """Evaluates a line through the twist, up to a factor that the final power removes."""
         assert first and second
         slope = self._slope(first, second)
         constant = self.minus(self.times(slope, first[0]), first[1])
@@ -107,6 +107,7 @@ class Curve:
         return self.in_w(zip((0, 1, 3) if self.is_bn else (3, 2, 0), terms, strict=True))
 
     def _miller(self, at: tuple[Fp2, Fp2], q: Point) -> Fp12:
+        """Runs Miller's loop, as Algorithm 1 of the NEON paper has it for a BN curve."""
         f, t = ONE, q
         for bit in f"{-(6 * self.z + 2 if self.is_bn else self.z):b}"[1:]:
             f, t = self.product(self.product(f, f), self._line(t, t, at)), self.add(t, t)
@@ -119,7 +120,7 @@ class Curve:
         return f
 
     def pair(self, *pairs: tuple[Point, Point]) -> Fp12:
-        """The product of the pairings, to the fixed power that the fast exponentiations bring."""
+        """Multiplies the pairings, to the fixed power that the fast exponentiations bring."""
         loops = (self._miller(p, q) for p, q in pairs if p and q)
         extra = 2 * self.z * (6 * self.z**2 + 3 * self.z + 1) if self.is_bn else 3
         exponent = (self.p**12 - 1) // self.r * (extra % self.r)
@@ -147,7 +148,7 @@ class Curve:
         return int(value).to_bytes(coefficients * self.size)
 
     def _inverse(self, a: Fp12) -> Fp12:
-        """By its norm to Fp2. The conjugates come from multiplying w by a sixth root of unity."""
+        """Inverts by the norm to Fp2. Multiplying w by sixth roots of unity gives conjugates."""
         p = self.p
         root = (1 + pow(-3, (p + 1) // 4, p)) * pow(2, -1, p)
         conjugates = ([x * pow(root, j * k, p) % p for j, x in enumerate(a)] for k in range(1, 6))
@@ -156,7 +157,7 @@ class Curve:
         return self.product(others, self.in_w([(0, self.over((1, 0), _of_power(norm, 0)))]))
 
     def encode_gt(self, g: Fp12) -> bytes:
-        """The c for which g is (c + w) / (c - w)."""
+        """Encodes the c for which g is (c + w) / (c - w)."""
         if g == ONE:
             return bytes(6 * self.size)
         above, below = ([(g[0] + one) % self.p, *g[1:]] for one in (1, -1))

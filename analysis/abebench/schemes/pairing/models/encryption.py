@@ -18,7 +18,7 @@ def counted(text: str) -> bytes:
 
 
 def _numbers(field: Any) -> Any:
-    """The vectors write a large integer as text."""
+    """Converts a field to numbers, since the vectors write a large integer as text."""
     if isinstance(field, dict):
         return {name: _numbers(value) for name, value in field.items()}
     return [*map(_numbers, field)] if isinstance(field, list) else int(field)
@@ -40,14 +40,14 @@ class EncryptionModel(abc.ABC):
 
     @abc.abstractmethod
     def public_fields(self) -> bytes:
-        """What the public key's frame holds."""
+        """Encodes what the public key's frame holds."""
 
     @abc.abstractmethod
     def encrypt(self) -> tuple[Fields, Fp12]:
-        """With its mask, in place of a message. It draws in the order of docs/formats.md."""
+        """Encrypts, and returns the mask for a message. It draws in docs/formats.md's order."""
 
     def draw(self) -> int:
-        """A capsule's next scalar. Any other is short, since that is faster and checks as much."""
+        """Draws a capsule's next scalar, or else a short one, which checks as much for less."""
         if not self._coins:
             return self._dice.getrandbits(32) + 1
         while True:
@@ -56,13 +56,13 @@ class EncryptionModel(abc.ABC):
                 return scalar
 
     def stored(self, *terms: tuple[int, Point]) -> list[Any]:
-        """The sum of these multiples."""
+        """Sums these multiples, into the form that the vectors have."""
         point = self.curve.combine(terms)
         assert point
         return [list(c) if point[1][1] else c[0] for c in point]
 
     def encoded(self, *elements: Any) -> bytes:
-        """Points and elements of GT, as the vectors have them."""
+        """Encodes points and elements of GT, as the vectors have them."""
         curve = self.curve
         return b"".join(
             curve.encode_point(self.read(x)) if len(x) == 2 else curve.encode_gt(curve.read_gt(x))

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from typing import Any
 
-from abebench.schemes.pairing.models.cross_checking import CrossedModel
+from abebench.schemes.pairing.models.cross_checking import CrossCheckingModel
 from abebench.schemes.pairing.models.curves import Fp12, Point
 from abebench.schemes.pairing.models.encryption import Fields
 
 
-class _Fabeo(CrossedModel):
+class _Fabeo(CrossCheckingModel):
     def public_fields(self) -> bytes:
         return self.encoded(self.keys["T"])
 
@@ -23,7 +23,7 @@ class _Fabeo(CrossedModel):
         return {x: self.stored((t, self.hash(b"\1" + x.encode()))) for x in self.matrix.held}
 
     def for_policy(self, secret: int, base: Point) -> tuple[list[Any], list[Any]]:
-        """A point of G2 for each use, and one of G1 for each row."""
+        """Makes a point of G2 for each use, and one of G1 for each row."""
         t = [self.draw() for _ in range(1 + max(use for _, use in self.rows))]
         rows = [
             self.stored((share, base), (t[use], self.hash(b"\1" + x.encode())))

@@ -4,7 +4,7 @@ import abc
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from abebench.schemes.pairing.models.cross_checking import CrossedModel
+from abebench.schemes.pairing.models.cross_checking import CrossCheckingModel
 from abebench.schemes.pairing.models.curves import Fp12, Point
 from abebench.schemes.pairing.models.encryption import Fields
 
@@ -12,7 +12,7 @@ Block = list[list[Point]]
 _ATTRIBUTE, _COLUMN = 1, 2
 
 
-class _Fame(CrossedModel):
+class _Fame(CrossCheckingModel):
     def __init__(self, keys: Fields) -> None:
         super().__init__(keys)
         self.a, self.b = ([int(x) for x in keys[name]] for name in "ab")

@@ -24,7 +24,7 @@ _Affine = tuple[int, int]
 
 
 def hash_to_field(tag: str, message: bytes, modulus: int, count: int) -> list[int]:
-    """Sections 5.2 and 5.3.1, with SHA-256."""
+    """Hashes to a field by Sections 5.2 and 5.3.1, with SHA-256."""
     size, tail = (modulus.bit_length() + 128 + 7) // 8, tag.encode() + bytes([len(tag.encode())])
     first = hashlib.sha256(bytes(64) + message + (size * count).to_bytes(2) + b"\0" + tail).digest()
     data = bytes(32)
@@ -45,7 +45,7 @@ def _first_point(candidates: list[int], a: int, b: int, u: int, p: int) -> _Affi
 
 
 def _add(first: _Affine | None, second: _Affine | None, p: int) -> _Affine | None:
-    """On the isogenous curve."""
+    """Adds points on the isogenous curve."""
     if not first or not second:
         return first or second
     (x, y), (other_x, other_y) = first, second
@@ -59,7 +59,7 @@ def _add(first: _Affine | None, second: _Affine | None, p: int) -> _Affine | Non
 
 @functools.cache
 def _kernel(curve: Curve) -> list[_Affine]:
-    """The isogenous curve has only one subgroup of order 11, and these are its points."""
+    """Lists the points of the isogenous curve's only subgroup of order 11."""
     p, order = curve.p, curve.p - curve.z
     for start in itertools.count(0, 64):
         base, point = _first_point(list(range(start, start + 64)), _A, _B, 0, p), None
@@ -72,7 +72,7 @@ def _kernel(curve: Curve) -> list[_Affine]:
 
 
 def _by_isogeny(curve: Curve, u: int) -> _Affine:
-    """Section 6.6.2, and then Vélu's sum over the kernel, scaled to fit the curve."""
+    """Maps by Section 6.6.2, and then by Vélu's sum over the kernel, scaled to fit the curve."""
     p, zuu = curve.p, _Z * u * u
     x = -_B * pow(_A, -1, p) * (1 + pow(zuu * zuu + zuu, -1, p)) % p
     x, y = point = _first_point([x, zuu * x], _A, _B, u, p)
@@ -84,7 +84,7 @@ def _by_isogeny(curve: Curve, u: int) -> _Affine:
 
 
 def _by_three_candidates(curve: Curve, u: int) -> _Affine:
-    """Section 6.6.1, with the Z of appendix H.1."""
+    """Maps by Section 6.6.1, with the Z of appendix H.1."""
     p, b = curve.p, curve.b
 
     def suits(z: int) -> bool:
@@ -102,7 +102,7 @@ def _by_three_candidates(curve: Curve, u: int) -> _Affine:
 
 
 def hash_to_curve(curve: Curve, tag: str, message: bytes) -> Point:
-    """It leaves out the few values of u for which a map would divide by zero."""
+    """Hashes to G1 by Section 3, but for the few u at which a map would divide by zero."""
     to_curve = {"bn254": _by_three_candidates, "bls12-381": _by_isogeny}[curve.name]
     points = (to_curve(curve, u) for u in hash_to_field(tag, message, curve.p, 2))
     total = curve.add(*(((x, 0), (y, 0)) for x, y in points))

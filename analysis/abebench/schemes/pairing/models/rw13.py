@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from abebench.schemes.pairing.models.cross_checking import CrossedModel
+from abebench.schemes.pairing.models.cross_checking import CrossCheckingModel
 from abebench.schemes.pairing.models.curves import Fp12, Point
 from abebench.schemes.pairing.models.encryption import Fields
 from abebench.schemes.pairing.models.hashing import hash_to_field
 
 
-class Model(CrossedModel):
+class Model(CrossCheckingModel):
     name = "rw13"
 
     def base(self, name: str) -> Point:
@@ -25,14 +25,14 @@ class Model(CrossedModel):
         return self.curve.pair((self.base("D"), self.q)) == self.curve.read_gt(self.keys["T"])
 
     def keygen(self) -> Fields:
-        r, own = self.draw(), {x: self.draw() for x in sorted(self.matrix.held)}
+        r, scalars = self.draw(), {x: self.draw() for x in sorted(self.matrix.held)}
         return {
             "R": self.stored((r, self.q)),
             "K_0": self.stored((1, self.base("D")), (r, self.base("W"))),
-            "R_x": {x: self.stored((t, self.q)) for x, t in own.items()},
+            "R_x": {x: self.stored((t, self.q)) for x, t in scalars.items()},
             "K_x": {
                 x: self.stored((t, self.of_attribute(x)), (-r, self.base("V")))
-                for x, t in own.items()
+                for x, t in scalars.items()
             },
         }
 

@@ -21,7 +21,7 @@ def policy_of(params: dict[str, Any]) -> policy.Policy:
 
 
 class Matrix:
-    """Raises ModelError unless the sets that can find the secret are those of the policy."""
+    """A sharing matrix. Raises ModelError unless just the policy's sets can find the secret."""
 
     def __init__(self, keys: dict[str, Any], r: int) -> None:
         self.rows = [[gmpy2.mpz(entry) for entry in row] for row in keys["M"]]
@@ -35,7 +35,7 @@ class Matrix:
             expect(opens == self.policy.accepts(held), "the matrix is not the policy's")
 
     def _trial_sets(self) -> Iterator[Collection[str]]:
-        """All of them, or some on each side of the policy's edge."""
+        """Yields all sets of attributes, or some on each side of the policy's edge."""
         names = list(self.policy.names)
         if len(names) <= 8:
             for size in range(len(names) + 1):
@@ -47,7 +47,7 @@ class Matrix:
             yield from (names[: size - 1], names[:size])
 
     def solve(self, held: Collection[str]) -> dict[int, int] | None:
-        """Weights of the held rows that give (1, 0, ...), by Gauss and Jordan's elimination."""
+        """Finds weights of the held rows that give (1, 0, ...), by Gauss and Jordan's method."""
         used = [i for i, name in enumerate(self.rho) if name in held]
         system = [[self.rows[i][j] for i in used] + [j == 0] for j in range(len(self.rows[0]))]
         pivots: dict[int, list[Any]] = {}

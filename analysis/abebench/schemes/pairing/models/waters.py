@@ -27,6 +27,7 @@ class _Encryption(EncryptionModel):
 
 
 def check(lines: Iterator[Fields]) -> None:
+    """Checks the keys of Section 6 of the NEON paper, and decrypts by its Eq. 3."""
     keys = next(lines)
     model = _Encryption(keys)
     curve, point, matrix = model.curve, model.read, model.matrix

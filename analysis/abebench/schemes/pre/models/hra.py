@@ -19,7 +19,7 @@ _NO_NONCE = bytes(32)
 
 
 def expect_flood(values: Poly, bits: int) -> None:
-    """Each statistic may be off by 8 standard errors."""
+    """Tests the flood's width, shape and bits. Each statistic may be off by 8 standard errors."""
     count, scaled = len(values), [x / 2**bits for x in values]
     expect_gaussian("the flood", values, 2.0**bits)
     if count >= 1024:
@@ -97,7 +97,7 @@ class Capsules(Model):
         return stored[len(head) : -8]
 
     def check(self, seeds: list[bytes], stored: list[bytes], shared: bytes) -> None:
-        """Capsule i is for user i, and is the first one after i hops."""
+        """Checks that capsule i is for user i, and is the first one after i hops."""
         expect(len(seeds) == len(stored) == self.hops + 1, "there is not one capsule for each user")
         size = self.ring.n * self.k // 8
         origin = self.key_pair(seeds[0], 0, _NO_NONCE)
@@ -116,8 +116,10 @@ class Capsules(Model):
                 continue
             master = shake("bv-capsules tag master", seed, bytes([hop]))
             tag_key = shake("bv-capsules tag key", master, nonce)
-            own, original = hashlib.sha256(c).digest(), hashlib.sha256(fresh).digest()
-            tag = shake("bv-capsules tag", tag_key, own, to, self._name(origin), original, nonce)
+            current, original = hashlib.sha256(c).digest(), hashlib.sha256(fresh).digest()
+            tag = shake(
+                "bv-capsules tag", tag_key, current, to, self._name(origin), original, nonce
+            )
             rest = struct.pack("<I", hop) + to + origin.stored + original + nonce + tag
             expect(capsule[2 * size :] == rest, f"the receipt of hop {hop} is wrong")
 

@@ -1,4 +1,4 @@
-"""The transform is right if products through it are."""
+"""Checks the transform by the products that were computed through it."""
 
 from collections.abc import Iterator
 from typing import Any

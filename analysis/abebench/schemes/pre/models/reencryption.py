@@ -39,6 +39,7 @@ class Model:
 
 
 def check_bv(lines: Iterator[Line]) -> None:
+    """Checks the keys and decryption of Section 5.1, and the re-encryption of Section 5.2."""
     keys = next(lines)
     model, sigma = Model(keys["params"]), keys["params"]["sigma"]
     ring = model.ring
@@ -72,6 +73,7 @@ def check_bv(lines: Iterator[Line]) -> None:
 
 
 def check_ntru(lines: Iterator[Line]) -> None:
+    """Checks the keys and decryption of Section 4.1, and the re-encryption of Section 4.3."""
     keys = next(lines)
     model, sigma_k = Model(keys["params"]), keys["params"]["sigma_k"]
     ring = model.ring

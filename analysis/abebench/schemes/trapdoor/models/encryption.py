@@ -52,7 +52,7 @@ class Capsule:
     def expect_row(
         self, name: str, masked: Sequence[Any], row: list[Poly], noise: list[Poly] | None = None
     ) -> None:
-        """That `masked` is `row` times s, plus noise that by default is the next to be drawn."""
+        """Checks that `masked` is `row` times s plus noise, by default the next to be drawn."""
         ring = self.ring
         terms = zip(row, noise or self.noise(len(row)), strict=True)
         remade = [ring.combine(ring.multiply(a, self.s), 1, e) for a, e in terms]

@@ -19,7 +19,7 @@ Row = list[Poly]
 
 
 class Trapdoor:
-    """Checks the trapdoor in a first line of vectors, and reads the rows that go with it."""
+    """Checks the trapdoor of Algorithm 1 in a first line of vectors, and reads its rows."""
 
     def __init__(self, keys: Line) -> None:
         self.keys, params = keys, keys["params"]
@@ -54,7 +54,7 @@ class Trapdoor:
         return hash_to_ring(self.ring.n, self.primes, f"abebench {domain}", message)
 
     def authority(self, scheme: str, rest: Row, more: str = "", seed: bytes = b"") -> Authority:
-        """Of a public key in which `rest` and `seed` follow A."""
+        """Makes the authority of a public key in which `rest` and `seed` follow A."""
         elements = [self.A[0], *self.A[2:], *rest]
         return Authority(scheme, self.keys, self.primes, elements, more, seed)
 
@@ -67,6 +67,7 @@ class Trapdoor:
 
 
 def check_gpv(lines: Iterator[Line]) -> None:
+    """Verifies each signature by Section IV-A, and tests the width that Algorithm 2 gave it."""
     model = Trapdoor(next(lines))
     ring = model.ring
     for trial in lines:
@@ -80,6 +81,7 @@ def check_gpv(lines: Iterator[Line]) -> None:
 
 
 def check_ibe(lines: Iterator[Line]) -> None:
+    """Checks the key of Algorithm 3, and decrypts by Algorithm 5."""
     keys = next(lines)
     model = Trapdoor(keys)
     beta, omega = model.ring.read(keys["beta"]), model.row(keys["omega"])
@@ -96,17 +98,18 @@ def check_ibe(lines: Iterator[Line]) -> None:
 
 
 def _both_sides(line: Line, name: str) -> list[Any]:
-    """By attribute, and minus first."""
+    """Lists the rows of both signs by attribute, and minus first."""
     return [*itertools.chain(*zip(line[f"{name}_minus"], line[f"{name}_plus"], strict=True))]
 
 
 def check_cpabe(lines: Iterator[Line]) -> None:
+    """Checks the key of Algorithm 7 and the rows of Algorithm 8, and decrypts by Algorithm 9."""
     keys = next(lines)
     model, held = Trapdoor(keys), keys["Y"]
     expect(len(held) == keys["params"]["attributes"], "Y does not have one entry per attribute")
 
     def joined(first: Row, minus: list[Any], plus: list[Any]) -> Row:
-        """After `first`, the row on the user's side of each attribute."""
+        """Appends to `first` the row on the user's side of each attribute."""
         sides = zip(minus, plus, held, strict=True)
         return first + [element for *pair, y in sides for element in model.row(pair[y])]
 
