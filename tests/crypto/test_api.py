@@ -8,6 +8,7 @@ import pickle
 import random
 import subprocess
 import sys
+import typing
 import warnings
 from dataclasses import replace
 
@@ -291,6 +292,13 @@ def test_the_lattice_schemes_refuse_what_they_cannot_do():
 def test_insecure_parameters_warn():
     with pytest.warns(UserWarning, match="root Hermite factor"):
         scheme("bv-pre", n=64)
+
+
+def test_each_overload_names_the_class_that_its_schemes_have():
+    hints = [typing.get_type_hints(each) for each in typing.get_overloads(scheme)]
+    promised = {name: hint["return"] for hint in hints for name in typing.get_args(hint["name"])}
+    assert len(promised) > 10
+    assert {name: type(quietly(name, as_published=True)) for name in promised} == promised
 
 
 def test_the_stubs_describe_the_module():

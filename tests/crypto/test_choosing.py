@@ -7,12 +7,12 @@ from support import point
 
 from abebench.crypto.choosing import Security, choose
 from abebench.planning.config.experiment import load_experiment, papers
-from abebench.schemes import SCHEMES
+from abebench.schemes import BASELINES, SCHEMES
 from abebench.schemes.levels import rate
 from abebench.schemes.trapdoor.family import setting_of
 from abebench.util.errors import InputError
 
-PAIRINGS = ["waters", "bsw", "fame", "fame-kp", "fabeo", "fabeo-kp", "rw13"]
+PAIRINGS = list(BASELINES)
 LATTICES = ["ibe", "lattice-cpabe", "kpabe"]
 SAFE = dict.fromkeys(PAIRINGS + LATTICES, "cca") | {"gpv": "euf-cma", "bv-pre": "hra"}
 VALUES = {

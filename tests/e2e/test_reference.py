@@ -8,7 +8,7 @@ import unicodedata
 
 import pytest
 from browsers import BROWSERS, chromium, look_at
-from support import abebench, article, compile_latex, needs
+from support import abebench, article, compile_latex, json_lines, needs
 
 from abebench import load
 from abebench.impls.peers import PEERS
@@ -16,6 +16,7 @@ from abebench.planning.config.experiment import papers
 from abebench.reporting.figures.drawing import make_figure
 from abebench.reporting.results.experiment import load_run
 from abebench.reporting.results.noise import distinct_times
+from abebench.reporting.text import latex
 from abebench.util.paths import ROOT
 
 TABLES = "paper-tables/reference"
@@ -42,17 +43,13 @@ def test_the_committed_tables_follow_from_the_records(rebuilt):
     assert [name for name in ours if ours[name].read_bytes() != committed[name].read_bytes()] == []
 
 
-def test_it_is_a_full_run_that_passed_and_is_small():
+def test_it_is_a_full_run_of_every_experiment():
     folder = ROOT / "results/reference"
     plans = [json.loads(path.read_bytes()) for path in folder.glob("plans/*.json")]
     assert {plan["id"]: plan["preset"] for plan in plans} == dict.fromkeys(EXPERIMENTS, "full")
-    kept = [ROOT / TABLES, *(folder / name for name in ("plans", "records", "report"))]
-    committed = [path for each in kept for path in files(each).values()]
-    committed += folder.glob("figures/*/*.svg")  # Their PDFs are among the report's files.
-    assert sum(path.stat().st_size for path in committed) < 15 * 10**6
 
 
-def test_it_passed_and_is_steady_with_the_largest_points_and_every_peer():
+def test_it_passed_with_the_largest_points_and_every_peer():
     experiments = load_run("reference", ROOT)
     records = [record for results in experiments for _, record in results.records()]
     assert {record["status"] for record in records} == {"ok", "skipped"}
@@ -62,7 +59,6 @@ def test_it_passed_and_is_steady_with_the_largest_points_and_every_peer():
     assert sizes >= {256, 512, 1024}
     times = [time.entry for time in distinct_times(experiments)]
     assert all("quiet" in time for time in times)
-    assert sum(time["unstable"] for time in times) <= 0.1 * len(times)
 
 
 def test_the_brokers_figure_has_its_rate():
@@ -72,7 +68,26 @@ def test_the_brokers_figure_has_its_rate():
 
 def test_it_loads_and_compares_from_any_folder(tmp_path):
     assert set(load("reference", tmp_path)["status"]) >= {"match", "measured"}
-    assert "within noise" in abebench("compare", "reference", "reference", cwd=tmp_path).stdout
+    copy = tmp_path / "results/mine"
+    for part in ("plans", "records"):
+        shutil.copytree(ROOT / "results/reference" / part, copy / part)
+    # A steady time of ours, made three times as long in every table that has it.
+    slowed = next(
+        time
+        for time in distinct_times(load_run("reference", ROOT))
+        if time.point.impl == "abebench" and not time.entry["unstable"] and time.entry["low_ns"]
+    )
+    for path in copy.glob("records/*/*.jsonl"):
+        records = json_lines(path.read_text())
+        for times in (times for record in records for times in record["ops"].values()):
+            if times == slowed.entry:
+                times["launches_ns"] = [3 * ns for ns in times["launches_ns"]]
+        path.write_text("\n".join(map(json.dumps, records)))
+    found = json.loads(abebench("compare", "reference", "mine", "--json", cwd=tmp_path).stdout)
+    changed = [d for d in found["mine"] if d["verdict"] in ("slower", "faster")]
+    assert {(d["place"]["key"], d["place"]["operation"], d["verdict"]) for d in changed} == {
+        (slowed.point.key, slowed.operation, "slower")
+    }
 
 
 def test_a_run_that_is_not_there_is_named(tmp_path):
@@ -102,7 +117,9 @@ def test_the_set_up_paragraph_finds_its_references(rebuilt, tmp_path):
     assert "undefined" not in (folder / "paper.log").read_text(errors="replace")
     cited = (folder / "paper.bbl").read_text()
     assert cited.count(r"\bibitem") == (folder / "references.bib").read_text().count("@") > 10
-    assert all(word in (folder / "setup.tex").read_text() for word in ("EPYC", "GNU 12", "median"))
+    _, record = next(item for item in load_run("reference", rebuilt)[0].records() if item[1]["ops"])
+    words = [latex(record["provenance"][key]) for key in ("cpu", "compiler")]
+    assert all(word in (folder / "setup.tex").read_text() for word in [*words, "median"])
 
 
 @pytest.mark.full

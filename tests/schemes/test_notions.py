@@ -17,10 +17,11 @@ from abebench.reporting.tables.latex import to_latex
 from abebench.reporting.tables.layout import lay_out
 from abebench.reporting.tables.markdown import to_markdown
 from abebench.reporting.tables.writing import to_csv
+from abebench.schemes import BASELINES
 from abebench.util.errors import InputError
 from abebench.util.paths import ROOT
 
-PAIRINGS = ["waters", "bsw", "fame", "fame-kp", "fabeo", "fabeo-kp", "rw13"]
+PAIRINGS = list(BASELINES)
 AUTHORITIES = [*PAIRINGS, "ibe", "lattice-cpabe", "kpabe"]
 
 

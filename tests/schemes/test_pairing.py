@@ -11,11 +11,11 @@ from support import SETTINGS, abebench, expect_model_refuses, needs, point, vect
 from abebench.formats.plan import Group
 from abebench.impls.build import Driver
 from abebench.measuring.checks.verify import verify_group
-from abebench.schemes import get_scheme
+from abebench.schemes import BASELINES, get_scheme
 from abebench.schemes.pairing.models.curves import CURVES
 from abebench.util.paths import build_dir
 
-SCHEMES = ["waters", "bsw", "fame", "fame-kp", "fabeo", "fabeo-kp", "rw13"]
+SCHEMES = list(BASELINES)
 on_both_curves = pytest.mark.parametrize("curve", CURVES)
 
 

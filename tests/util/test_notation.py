@@ -6,11 +6,11 @@ from hypothesis import strategies as st
 
 from abebench.util.errors import InputError
 from abebench.util.notation import (
+    comparable,
     parse_integer,
     parse_number,
     parse_printed,
     parse_real,
-    same_value,
     to_json_integer,
 )
 
@@ -68,7 +68,8 @@ def test_a_range_is_no_difference(text):
     with pytest.raises(InputError, match="a range or a difference"):
         parse_number(text)
     assert parse_number("2^5-17") == 15
-    assert not same_value("2024-10", "2023-9") and same_value("2^10", "1,024")
+    assert comparable("2024-10") != comparable("2023-9")
+    assert comparable("2^10") == comparable("1,024")
 
 
 @pytest.mark.parametrize(
