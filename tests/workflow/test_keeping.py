@@ -14,7 +14,7 @@ from abebench.formats.layout import RunFiles
 from abebench.formats.record_files import read_records
 from abebench.impls.build import Driver
 from abebench.measuring.journal import Journal
-from abebench.measuring.launch import own_files
+from abebench.measuring.launch import user_files
 from abebench.measuring.reuse import identify
 from abebench.measuring.superseded import mark_superseded
 from abebench.planning.run import Run
@@ -237,10 +237,10 @@ def test_only_a_class_depends_on_the_python_api(tmp_path, monkeypatch):
 
 def test_too_many_files_to_watch_are_never_taken_as_unchanged(project, monkeypatch):
     def states():
-        return {own_files.digest_of_reads(["true"], project.folder, ()) for _ in range(2)}
+        return {user_files.digest_of_reads(["true"], project.folder, ()) for _ in range(2)}
 
     assert len(states()) == 1
-    monkeypatch.setattr(own_files, "MAX_FILES", 2)
+    monkeypatch.setattr(user_files, "MAX_FILES", 2)
     assert len(states()) == 2
 
 

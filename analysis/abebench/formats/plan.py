@@ -86,7 +86,7 @@ class Group(BaseModel):
     reads: dict[str, str] = {}  # For each of those and each class, a digest of what it may read.
 
     @property
-    def own_programs(self) -> dict[str, list[str]]:
+    def user_programs(self) -> dict[str, list[str]]:
         """The commands of the user's drivers, and the file of each of the user's classes."""
         return self.commands | {p.scheme: [p.file] for p in self.points if p.file}
 

@@ -86,7 +86,7 @@ class Rules:
             )
         if shlex.quote(self.image) != self.image:
             raise InputError(f"Snakemake cannot quote the path '{self.image}'; link to the image")
-        commands = (c for group in self._run.groups() for c in group.own_programs.values())
+        commands = (c for group in self._run.groups() for c in group.user_programs.values())
         scripts = [file for command in commands for file in scripts_of(command)]
         os.environ.update(container.variables(Path(self.image), scripts))
 

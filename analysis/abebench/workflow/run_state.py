@@ -56,7 +56,7 @@ def claim_names(files: RunFiles, experiments: Mapping[str, Experiment]) -> None:
     for name, experiment in experiments.items():
         owner = owners.get(name, sources[name])
         is_there = owner == _PAPER or Path(owner).exists()
-        if owner != sources[name] and is_there and not experiment.has_own_id:
+        if owner != sources[name] and is_there and not experiment.has_given_id:
             raise InputError(
                 f"the run '{files.name}' has an experiment '{name}' from {owner}, not from "
                 f"{sources[name]}; give one of them an 'id', or choose another --run"

@@ -8,7 +8,7 @@ from pydantic import BaseModel
 from abebench.formats.layout import RunFiles
 from abebench.impls.registry import get_impl
 from abebench.measuring.launch.container import image_digest
-from abebench.measuring.launch.own_files import digest_of_reads
+from abebench.measuring.launch.user_files import digest_of_reads
 from abebench.planning.run import Run
 from abebench.util.errors import InputError, JobError
 from abebench.util.files import digest
@@ -60,7 +60,7 @@ def note_reads(run: Run, files: RunFiles) -> None:
     known: dict[tuple[object, ...], str] = {}
     for table, group in (item for batch in run.batches.values() for item in batch.groups.items()):
         home = (run.experiments[table.parts[0]].path or ROOT).parent
-        for name, command in group.own_programs.items():
+        for name, command in group.user_programs.items():
             if (key := (home, *command)) not in known:
                 known[key] = digest_of_reads(command, home, ignored)
             group.reads[name] = known[key]

@@ -24,7 +24,7 @@ class Experiment:
     groups: dict[str, Group]  # By table.
     warnings: list[str]
     path: Path | None = None  # Of a user's config.
-    has_own_id: bool = False  # Whether the user chose it, as against the file's name.
+    has_given_id: bool = False  # Whether the user chose it, as against the file's name.
 
 
 def papers() -> dict[str, Path]:

@@ -55,7 +55,7 @@ def _least_bits(scheme: str, params: Params) -> float:
 
 
 def formulas(scheme: str, elements: dict[str, Figure], **others: Figure) -> dict[str, Formula]:
-    """Lists the formulas. `elements` counts each object's ring elements, as the paper does."""
+    """Lists the formulas. `elements` counts ring elements, as the trapdoor paper does."""
 
     def figure(compute: Figure) -> Callable[[Params], float]:
         return lambda params: compute(setting_of(params), Solver.of(scheme, params).reading)
