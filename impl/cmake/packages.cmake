@@ -20,6 +20,7 @@ set(conda "$ENV{CONDA_PREFIX}")
 cmake_path(IS_PREFIX conda "${CMAKE_CXX_COMPILER}" from_conda)
 if(conda AND from_conda)
   list(APPEND CMAKE_PREFIX_PATH ${conda})
+  list(APPEND CMAKE_INSTALL_RPATH ${conda}/lib)
   if(EXISTS ${conda}/include/iconv.h)  # It hides glibc's.
     string(APPEND CMAKE_CXX_STANDARD_LIBRARIES " -liconv")
   endif()

@@ -2,7 +2,6 @@
 set(CMAKE_INSTALL_MESSAGE NEVER)
 install(TARGETS abebench-driver ${commands} DESTINATION ${SKBUILD_SCRIPTS_DIR})
 install(TARGETS _native DESTINATION abebench/crypto)
-set_target_properties(abebench-driver ${commands} _native PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
 install(FILES ../Snakefile DESTINATION abebench/share)
 install(DIRECTORY ../configs/profiles DESTINATION abebench/share)  # Snakemake looks beside the Snakefile.

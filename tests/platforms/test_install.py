@@ -58,6 +58,7 @@ def test_a_wheel_from_a_git_url_works_in_any_folder_with_no_compiler(driver, rep
     pip = [sys.executable, "-m", "pip", "--quiet", "--python", home / "bin/python"]
     subprocess.run([*pip, "install", "--ignore-installed", "--no-deps", wheel], check=True)
     assert (home / "bin/cpabe-enc").read_bytes().startswith(b"\x7fELF")
+    assert b"PATH)" not in subprocess.check_output(["readelf", "-d", home / "bin/cpabe-enc"])
     assert (packages / "abebench/crypto/_native.pyi").exists()
 
     folder.mkdir()
