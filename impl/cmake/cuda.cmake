@@ -8,7 +8,12 @@ if(ABEBENCH_CUDA)
   if("$ENV{CUDAARCHS}" STREQUAL "")
     set(CMAKE_CUDA_ARCHITECTURES 90 75-real 80-real 86-real CACHE STRING "The GPUs to compile for")
   endif()
-  find_program(CMAKE_CUDA_COMPILER NAMES $ENV{CUDACXX} nvcc PATH_SUFFIXES nvidia/cu13/bin REQUIRED)
+  if(SKBUILD)  # Pip has put NVIDIA's wheels somewhere on Python's path.
+    execute_process(COMMAND ${Python_EXECUTABLE} -c "import sys; print(*sys.path, sep=';', end='')"
+      OUTPUT_VARIABLE python_path)
+  endif()
+  find_program(CMAKE_CUDA_COMPILER NAMES $ENV{CUDACXX} nvcc PATHS ${python_path}
+    PATH_SUFFIXES nvidia/cu13/bin NO_CMAKE_PATH REQUIRED)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} --version OUTPUT_FILE ${PROJECT_BINARY_DIR}/nvcc-version.txt)
   execute_process(COMMAND ${CMAKE_CUDA_COMPILER} -x cu -c /dev/null -o /dev/null OUTPUT_QUIET ERROR_VARIABLE refusal)
   if(refusal MATCHES "mathcalls.h.*rsqrt")
