@@ -31,45 +31,28 @@ _FORMS: dict[str, type[Scheme[Any]]] = {
 Value = int | float | str
 
 
+# These only tell editors the class of a name. A scheme that they lack works all the same.
 @overload
 def scheme(
-    name: Literal["waters", "bsw", "fame", "fabeo", "rw13"],
-    /,
-    *,
-    as_published: bool = False,
-    **params: Value,
+    name: Literal["waters", "bsw", "fame", "fabeo", "rw13"], /, **params: Value
 ) -> CiphertextPolicy: ...
 @overload
-def scheme(
-    name: Literal["fame-kp", "fabeo-kp"], /, *, as_published: bool = False, **params: Value
-) -> KeyPolicy: ...
+def scheme(name: Literal["fame-kp", "fabeo-kp"], /, **params: Value) -> KeyPolicy: ...
 @overload
-def scheme(
-    name: Literal["ibe"], /, *, as_published: bool = False, **params: Value
-) -> IdentityBased: ...
+def scheme(name: Literal["ibe"], /, **params: Value) -> IdentityBased: ...
 @overload
-def scheme(
-    name: Literal["lattice-cpabe"], /, *, as_published: bool = False, **params: Value
-) -> Conjunctive: ...
+def scheme(name: Literal["lattice-cpabe"], /, **params: Value) -> Conjunctive: ...
 @overload
-def scheme(
-    name: Literal["kpabe"], /, *, as_published: bool = False, **params: Value
-) -> Circuit: ...
+def scheme(name: Literal["kpabe"], /, **params: Value) -> Circuit: ...
 @overload
-def scheme(
-    name: Literal["bv-pre"], /, *, as_published: bool = False, **params: Value
-) -> ProxyBySecret: ...
+def scheme(name: Literal["bv-pre"], /, **params: Value) -> ProxyBySecret: ...
 @overload
-def scheme(
-    name: Literal["ntru-pre"], /, *, as_published: bool = False, **params: Value
-) -> Proxy: ...
+def scheme(name: Literal["ntru-pre"], /, **params: Value) -> Proxy: ...
 @overload
-def scheme(
-    name: Literal["gpv"], /, *, as_published: bool = False, **params: Value
-) -> Signatures: ...
+def scheme(name: Literal["gpv"], /, **params: Value) -> Signatures: ...
 @overload
 def scheme(name: str, /, *, as_published: bool = False, **params: Value) -> Any: ...
-def scheme(name: str, /, *, as_published: bool = False, **params: Value) -> Any:
+def scheme(name: str, /, *, as_published: Any = False, **params: Value) -> Any:
     """Opens a scheme under its strongest notion, at 128 bits where `params` leave the choice.
 
     The parameters are those of `abebench measure`. With `as_published`, it is the paper's scheme

@@ -9,5 +9,9 @@ def entry(kind: str, key: str, *, title: str, **fields: object) -> str:
     return "\n".join([f"@{kind}{{{key},", *lines, "}"])
 
 
+def software(key: str, title: str, author: str, place: str) -> str:
+    return entry("misc", key, title=title, author=author, howpublished=f"Software, {place}")
+
+
 def key_of(text: str) -> str:
     return text[text.index("{") + 1 : text.index(",")]

@@ -2,52 +2,30 @@
 
 ESTIMATED = "yes, by our estimator"
 NO_QUANTUM_ATTACK = "no efficient attack is known"
-_LEVEL = "128 bits under that notion"
+# The title of each trait. A descriptor gives the traits that its family has, in any order.
+_TITLES = {
+    "purpose": "choose it for",
+    "policy_in": "the policy is in",
+    "policies": "policies",
+    "attributes": "attributes",
+    "precomputes": "precomputed, off the clock",
+    "public_key": "the public key",
+    "timed_policy": "an AND is",
+    "delegation": "to delegate",
+    "hops": "hops",
+    "notion": "security notion",
+    "quantum": "against a quantum computer",
+    "level": "128 bits under that notion",
+}
 
 
-def abe_traits(
-    name: str,
-    *,
-    purpose: str,
-    policy_in: str,
-    policies: str,
-    attributes: str,
-    precomputes: str,
-    public_key: str,
-    timed_policy: str,
-    notion: str,
-    quantum: str,
-    level: str,
-) -> dict[str, str]:
-    return {
-        "scheme": name,
-        "choose it for": purpose,
-        "the policy is in": policy_in,
-        "policies": policies,
-        "attributes": attributes,
-        "precomputed, off the clock": precomputes,
-        "the public key": public_key,
-        "an AND is": timed_policy,
-        "security notion": notion,
-        "against a quantum computer": quantum,
-        _LEVEL: level,
+def titled_traits(name: str, **traits: str) -> dict[str, str]:
+    """Makes a scheme's line of the comparison. A trait that has no title is an error."""
+    return {"scheme": name} | {
+        _TITLES[key]: traits[key] for key in sorted(traits, key=list(_TITLES).index)
     }
 
 
 def lattice_abe_traits(name: str, **traits: str) -> dict[str, str]:
     quantum = f"{NO_QUANTUM_ATTACK}; the next table has the estimate"
-    return abe_traits(name, quantum=quantum, level=ESTIMATED, **traits)
-
-
-def pre_traits(
-    name: str, *, purpose: str, delegation: str, hops: str, notion: str, quantum: str, level: str
-) -> dict[str, str]:
-    return {
-        "scheme": name,
-        "choose it for": purpose,
-        "to delegate": delegation,
-        "hops": hops,
-        "security notion": notion,
-        "against a quantum computer": quantum,
-        _LEVEL: level,
-    }
+    return titled_traits(name, quantum=quantum, level=ESTIMATED, **traits)

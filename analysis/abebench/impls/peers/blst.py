@@ -2,15 +2,9 @@
 
 from abebench.impls.cargo import crate
 from abebench.impls.implementation import Implementation
-from abebench.schemes.bibtex import entry
+from abebench.schemes.bibtex import software
 
-_SOFTWARE = entry(
-    "misc",
-    "blst",
-    title="blst",
-    author="{Supranational}",
-    howpublished="Software, github.com/supranational/blst",
-)
+_SOFTWARE = software("blst", "blst", "{Supranational}", "github.com/supranational/blst")
 
 PEER = Implementation(
     name="blst",

@@ -3,15 +3,9 @@
 from abebench.impls.cargo import crate
 from abebench.impls.implementation import Implementation
 from abebench.schemes.base import CrossCheck
-from abebench.schemes.bibtex import entry
+from abebench.schemes.bibtex import software
 
-_SOFTWARE = entry(
-    "misc",
-    "mcl",
-    title="mcl",
-    author="Shigeo Mitsunari",
-    howpublished="Software, github.com/herumi/mcl",
-)
+_SOFTWARE = software("mcl", "mcl", "Shigeo Mitsunari", "github.com/herumi/mcl")
 
 PEER = Implementation(
     name="mcl",

@@ -10,12 +10,12 @@ from abebench.formats.record import Params
 from abebench.impls.implementation import Implementation
 from abebench.impls.sources import PEERS, Recipe, run
 from abebench.schemes.base import Compared, Resolved
-from abebench.schemes.bibtex import entry
+from abebench.schemes.bibtex import software
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.security import MAX_ROOT_HERMITE, rate_ring, root_hermite
 from abebench.schemes.pre import flooding
 from abebench.schemes.pre.solver import DEFAULTS, fastest_window, is_hra, solve
-from abebench.schemes.traits import ESTIMATED, NO_QUANTUM_ATTACK, pre_traits
+from abebench.schemes.traits import ESTIMATED, NO_QUANTUM_ATTACK, titled_traits
 from abebench.util.errors import InputError, JobError, NoSolutionError
 
 # Each wheel of OpenFHE is built for one Python, whatever its tag says.
@@ -112,7 +112,7 @@ def solve_for_openfhe(given: Params) -> Resolved:
     return _as_it_runs(widened)
 
 
-_TRAITS = pre_traits(
+_TRAITS = titled_traits(
     "OpenFHE's BV",
     purpose="Delegating from a public key, in a maintained library.",
     delegation="the delegatee's public key is enough",
@@ -122,12 +122,8 @@ _TRAITS = pre_traits(
     level=f"{ESTIMATED}, with its ternary secrets",
 )
 
-_SOFTWARE = entry(
-    "misc",
-    "openfhe",
-    title="OpenFHE",
-    author="{The OpenFHE developers}",
-    howpublished="Software, github.com/openfheorg/openfhe-development",
+_SOFTWARE = software(
+    "openfhe", "OpenFHE", "{The OpenFHE developers}", "github.com/openfheorg/openfhe-development"
 )
 
 PEER = Implementation(

@@ -2,15 +2,9 @@
 
 from abebench.impls.cargo import crate
 from abebench.impls.implementation import Implementation
-from abebench.schemes.bibtex import entry
+from abebench.schemes.bibtex import software
 
-_SOFTWARE = entry(
-    "misc",
-    "rabe",
-    title="rabe",
-    author="{Fraunhofer AISEC}",
-    howpublished="Software, github.com/Fraunhofer-AISEC/rabe",
-)
+_SOFTWARE = software("rabe", "rabe", "{Fraunhofer AISEC}", "github.com/Fraunhofer-AISEC/rabe")
 
 PEER = Implementation(
     name="rabe",

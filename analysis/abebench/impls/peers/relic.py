@@ -2,14 +2,10 @@
 
 from abebench.impls.cargo import crate
 from abebench.impls.implementation import Implementation
-from abebench.schemes.bibtex import entry
+from abebench.schemes.bibtex import software
 
-_SOFTWARE = entry(
-    "misc",
-    "relic",
-    title="RELIC",
-    author="Diego F. Aranha and others",
-    howpublished="Software, github.com/relic-toolkit/relic",
+_SOFTWARE = software(
+    "relic", "RELIC", "Diego F. Aranha and others", "github.com/relic-toolkit/relic"
 )
 
 PEER = Implementation(

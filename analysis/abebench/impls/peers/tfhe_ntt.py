@@ -2,14 +2,10 @@
 
 from abebench.impls.cargo import crate
 from abebench.impls.implementation import Implementation
-from abebench.schemes.bibtex import entry
+from abebench.schemes.bibtex import software
 
-_SOFTWARE = entry(
-    "misc",
-    "tfhentt",
-    title="tfhe-ntt, a part of TFHE-rs",
-    author="{Zama}",
-    howpublished="Software, github.com/zama-ai/tfhe-rs",
+_SOFTWARE = software(
+    "tfhentt", "tfhe-ntt, a part of TFHE-rs", "{Zama}", "github.com/zama-ai/tfhe-rs"
 )
 
 PEER = Implementation(

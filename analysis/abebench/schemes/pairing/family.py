@@ -25,7 +25,7 @@ from abebench.schemes.bibtex import entry
 from abebench.schemes.pairing.models.curves import CURVES
 from abebench.schemes.pairing.models.sharing import policy_of
 from abebench.schemes.pairing.shapes import SHAPES, shaped
-from abebench.schemes.traits import abe_traits
+from abebench.schemes.traits import titled_traits
 from abebench.util.errors import InputError
 from abebench.util.parsers import Parser, choice, integer
 
@@ -102,7 +102,7 @@ def cpabe_traits(
 ) -> dict[str, str]:
     policies = "and, or, thresholds and comparisons of numbers; no negation"
     quantum = "broken by Shor's algorithm"
-    return abe_traits(
+    return titled_traits(
         name, policy_in=policy_in, policies=policies, quantum=quantum, level=level, **traits
     )
 

@@ -5,9 +5,9 @@ from abebench.schemes.base import Compared, Rating
 from abebench.schemes.lattice.security import rate_ring, ring_security
 from abebench.schemes.pre import flooding
 from abebench.schemes.pre.family import pre_scheme
-from abebench.schemes.traits import ESTIMATED, NO_QUANTUM_ATTACK, pre_traits
+from abebench.schemes.traits import ESTIMATED, NO_QUANTUM_ATTACK, titled_traits
 
-_TRAITS = pre_traits(
+_TRAITS = titled_traits(
     "BV",
     purpose="Any number of hops, at a security level that can be estimated.",
     delegation="the delegatee sends the delegator a secret",

@@ -4,7 +4,7 @@ from abebench.formats.record import Params
 from abebench.schemes.base import Compared, Rating
 from abebench.schemes.lattice.security import rate_attacks, ring_attack, ring_security
 from abebench.schemes.pre.family import pre_scheme
-from abebench.schemes.traits import pre_traits
+from abebench.schemes.traits import titled_traits
 from abebench.security.estimator import Lwe, is_overstretched
 
 
@@ -16,7 +16,7 @@ def _rate(params: Params, secret: str) -> Rating:
     return rate_attacks(ring_attack(params, secret), on_key, caveat=caveat)
 
 
-_TRAITS = pre_traits(
+_TRAITS = titled_traits(
     "NTRU",
     purpose="Reproducing the paper. Its modulus is overstretched at every size that decrypts.",
     delegation="the delegatee's public key is enough",
