@@ -72,8 +72,8 @@ template <class S>
 void abe_vectors(Job& job, const Emit& emit) {
   const pairing::Groups& groups = groups_for(job);
   const CpabeChoices choices(job);
-  require(choices.accepts(choices.held), "the key does not satisfy the policy");
   const PairingSetting<S> setting(groups, choices);
+  require(choices.accepts(choices.held), "the key does not satisfy the policy");
   Rng rng = job.stream("vectors");
   const auto [pub, master] = setting.setup(notion_of(job), rng);
   const auto kem = setting.open(pub, notion_of(job));
