@@ -18,7 +18,6 @@ HAS_HEADERS := import os, sys, sysconfig; sys.exit(not os.path.exists(sysconfig.
 INSTALL := $(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable
 # Each step of a run starts Python anew. Pip would also compile the packages' tests, on one core.
 COMPILE := $(BIN)/python -m compileall -qq -j 0 -x '/(tests|mypyc?|pip)/' .venv/lib analysis || true
-LINK_COMMANDS := for name in setup keygen enc dec show; do ln -sf ../../scripts/cpabe $(BIN)/cpabe-$$name; done
 PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 .PHONY: reproduce test test-all test-full test-hpc benchmark image lint format install install-dev
@@ -78,15 +77,9 @@ $(BIN)/pip:
 	@command -v cc >/dev/null && $(PYTHON) -c '$(HAS_HEADERS)' || scripts/system-packages headers
 	$(PYTHON) -m venv .venv
 
-.venv/run.stamp: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) .
-	@$(LINK_COMMANDS)
-	@$(COMPILE)
-	@touch $@
-
-.venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
-	$(INSTALL) '.[dev]'
-	@$(LINK_COMMANDS)
+.venv/run.stamp .venv/dev.stamp: pyproject.toml constraints.txt | $(BIN)/pip
+	$(INSTALL) '.$(if $(findstring dev,$@),[dev])'
+	@for name in setup keygen enc dec show; do ln -sf ../../scripts/cpabe $(BIN)/cpabe-$$name; done
 	@$(COMPILE)
 	@touch $@ .venv/run.stamp
 

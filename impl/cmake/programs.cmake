@@ -33,11 +33,7 @@ set_source_files_properties(tools/command.cpp PROPERTIES COMPILE_DEFINITIONS
 function(abebench_add_program name source library)
   add_executable(${name} ${on_request} ${source})
   target_link_libraries(${name} PRIVATE ${library} abebench_cuda)
-  if(ABEBENCH_STATIC AND ABEBENCH_CUDA)
-    target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
-  elseif(ABEBENCH_STATIC)
-    target_link_options(${name} PRIVATE -static)
-  endif()
+  target_link_options(${name} PRIVATE $<$<BOOL:${ABEBENCH_STATIC}>:-static>)
 endfunction()
 
 abebench_add_program(abebench-driver driver/main.cpp abebench_driver)

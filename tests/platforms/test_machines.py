@@ -30,9 +30,9 @@ def compiler(tmp_path, monkeypatch):
     refused = {"-DABEBENCH_CUDA=ON"}
 
     def compile_(folder, options):
-        write(folder / "build.log", f"log of {len(options)} options")
+        write(folder / "build.log", f"error: unsupported GNU version, with {options}")
         if refused & {"any", *options}:
-            raise JobError(f"cmake failed: unsupported GNU version (see {folder / 'build.log'})")
+            raise JobError("cmake failed")
         return str(write(folder / "driver", ""))
 
     monkeypatch.chdir(tmp_path)
@@ -46,7 +46,7 @@ def test_a_failed_cuda_build_leaves_the_rest_and_can_be_tried_again(compiler, tm
     driver, files = build.get_driver("abebench"), RunFiles("r")
     assert driver.command and "unsupported GNU version" in driver.cuda_failure
     assert "cuda.log" in driver.cuda_failure
-    assert (tmp_path / "build/abebench/cuda.log").read_text() == "log of 1 options"
+    assert "-DABEBENCH_CUDA=ON" in (tmp_path / "build/abebench/cuda.log").read_text()
     described = {"backends": ["avx2", "neon"], "pairing_backends": [], "no_device": "none"}
     assert "unsupported GNU version" in doctor._backends(described)[0].text
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from abebench.formats.names import OWN_IMPL
-from abebench.impls.sources import Recipe, run
+from abebench.impls.sources import Recipe, first_error, run
 from abebench.util.errors import JobError
 from abebench.util.host import has_gpu
 from abebench.util.paths import CONFIGS, IMPL, ROOT, listed_words
@@ -19,7 +19,7 @@ SYSTEM_PACKAGES = " ".join(listed_words(CONFIGS / "system-packages.txt", "build"
 WHEEL_HAS_CUDA = (ROOT / "nvcc-version.txt").exists()
 _CPU_SECONDS = 310
 _COUNTER_DESCRIPTOR = 63
-_CUDA_FAILURE = "cuda-failure.txt"
+_CUDA_LOG = "cuda.log"  # Kept only if that build failed.
 
 
 def find_nvcc() -> str | None:
@@ -70,15 +70,12 @@ def _find_tools() -> str | None:
 
 def _build_here(folder: Path, _: str) -> list[str]:
     """Builds for this machine. If the CUDA back end does not build, the rest still does."""
-    (folder / _CUDA_FAILURE).unlink(missing_ok=True)
+    (folder / _CUDA_LOG).unlink(missing_ok=True)
     if cuda := cuda_options():
         try:
             return [_compile(folder, cuda)]
-        except JobError as error:
-            log, kept = folder / "build.log", folder / "cuda.log"
-            shutil.copyfile(log, kept)
-            cause = str(error).replace(str(log), str(kept))
-            (folder / _CUDA_FAILURE).write_text(cause, encoding="utf-8")
+        except JobError:
+            shutil.copyfile(folder / "build.log", folder / _CUDA_LOG)
     return [_compile(folder, [])]
 
 
@@ -89,9 +86,9 @@ def _installed_driver() -> list[str]:
 
 def cuda_failure(folder: Path) -> str | None:
     """Says why the last build in the folder lacks the CUDA back end, if it wanted one."""
-    if not (folder / _CUDA_FAILURE).exists():
+    if not (folder / _CUDA_LOG).exists():
         return None
-    cause = (folder / _CUDA_FAILURE).read_text(encoding="utf-8")
+    cause = first_error(folder / _CUDA_LOG)
     return f"the CUDA back end could not be built: {cause}; `abebench build` tries again"
 
 

@@ -84,15 +84,17 @@ def building(folder: Path, files: Sequence[Path]) -> Iterator[None]:
     write_atomically(folder / _HASHES, hashes)
 
 
+def first_error(log: Path) -> str:
+    """Quotes the cause of a failed build from its log."""
+    found = _ERROR.search(log.read_text(errors="replace"))
+    cause = " ".join((found[1] or found[0]).split()) if found else "no cause was given"
+    return f"{cause[:200]} (see {log})"
+
+
 def run(folder: Path, command: Sequence[str | Path], **environment: str) -> None:
     """Runs a step of a build. Raises JobError with the first error in the log."""
     log = folder / "build.log"
     with log.open("w") as output, guarded_group() as group:
         streams: dict[str, Any] = {"stdin": subprocess.DEVNULL, "stdout": output, "stderr": output}
-        status = subprocess.call(
-            command, env=os.environ | environment, process_group=group, **streams
-        )
-    if status != 0:
-        found = _ERROR.search(log.read_text(errors="replace"))
-        cause = " ".join((found[1] or found[0]).split()) if found else f"exit status {status}"
-        raise JobError(f"{Path(command[0]).name} failed: {cause[:200]} (see {log})")
+        if subprocess.call(command, env=os.environ | environment, process_group=group, **streams):
+            raise JobError(f"{Path(command[0]).name} failed: {first_error(log)}")
