@@ -12,7 +12,7 @@ struct OnPairings : Unguarded {
   static constexpr auto kForm = abe::KeyPolicy<S> ? "key-policy" : "ciphertext-policy";
 
   explicit OnPairings(driver::Job& job) : params(driver::groups_for(job)) {
-    if (job.params().contains("uses")) scope.uses = job.integer("uses", 1, policy::kMaxLeaves);
+    if (job.has("uses")) scope.uses = job.integer("uses", 1, policy::kMaxLeaves);
   }
 
   auto setup(kem::Notion notion, Rng& rng) const { return Kem::setup(params, notion, rng, scope); }

@@ -8,11 +8,19 @@
 namespace abebench::driver {
 
 // The record of a job with a fixed seed, few trials and no time to spend.
-inline Json measured(Json (*measure)(Job&), const char* scheme, const Json& params,
-                     int trials = 0) {
-  Job job(
-      {{"scheme", scheme}, {"params", params}, {"seed", 1}, {"budget_s", 0}, {"trials", trials}});
+inline Json measured(Json (*measure)(Job&), const Json& params, int trials = 0) {
+  Job job({{"params", params}, {"seed", 1}, {"budget_s", 0}, {"trials", trials}});
   return measure(job);
+}
+
+// These parameters, with the usual values for the KP-ABE's others.
+inline Json kpabe_params(const Json& given) {
+  Json params = {{"decomposition", "naf"},
+                 {"noise", "independent"},
+                 {"storage", "memory"},
+                 {"if_short", "fail"}};
+  params.update(given);
+  return params;
 }
 
 inline void expect_caught_by(const std::string& check, const Json& record) {

@@ -15,8 +15,8 @@ from abebench.schemes import SCHEMES
 from abebench.util.errors import InputError
 from abebench.util.paths import CONFIGS, IMPL, PACKAGE, ROOT
 
-# The list of schemes in each language, and what reads the jobs of the first release.
-LISTS = ("schemes/__init__.py", "driver/protocol/registry.cpp", "driver/protocol/first_release.cpp")
+# The list of schemes in each language.
+LISTS = ("schemes/__init__.py", "driver/protocol/scheme_list.h")
 
 
 def general_files():

@@ -25,7 +25,8 @@ SIGNS = ["<", "<=", "=", "==", "!=", ">=", ">"]
 def theirs(driver, texts):
     """For each text, the error or the leaves."""
     job = {"schema": 1, "task": "vectors", "scheme": "waters", "count": 0}
-    jobs = "".join(json.dumps(job | {"params": {"policy": text}}) + "\n" for text in texts)
+    params = [{"curve": "bn254", "policy": text} for text in texts]
+    jobs = "".join(json.dumps(job | {"params": each}) + "\n" for each in params)
     output = subprocess.run(driver.command, input=jobs, capture_output=True, text=True).stdout
     return [line.get("reason") or list(dict.fromkeys(line["rho"])) for line in json_lines(output)]
 

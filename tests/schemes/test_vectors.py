@@ -10,12 +10,30 @@ from abebench.measuring.rounds import measure_group
 from abebench.schemes import SCHEMES
 
 KNOWN = json_lines((FIXTURES / "vectors-v1.jsonl").read_text())
+# What the driver of 0.1 took for those omitted parameters that vectors depend on.
+KPABE = {"decomposition": "naf", "noise": "independent", "storage": "memory"}
+OMITTED = {
+    "bv-pre": {"p": 2, "r": 1, "hops": 1},
+    "ntru-pre": {"p": 2, "r": 1, "hops": 1},
+    "gpv": {"base": 2},
+    "ibe": {"base": 2},
+    "lattice-cpabe": {"base": 2, "attributes": 6},
+    "kpabe": {"base": 2, "attributes": 2, **KPABE},
+    "pairing": {"curve": "bn254"},
+    "waters": {"curve": "bn254", "attributes": 6},
+    "bsw": {"curve": "bn254", "attributes": 6},
+    "aes-ctr": {"bytes": 10485760, "cipher": "ctr"},
+    "cpabe-file": {"curve": "bls12-381", "attributes": 6, "bytes": 10485760, "via": "library"},
+}
 
 
 @pytest.mark.parametrize("known", KNOWN, ids=lambda known: known["job"]["scheme"])
 def test_a_seed_gives_the_same_vectors(driver, known):
-    """Some of the jobs omit all the parameters that they may."""
-    assert ask(driver.command, known["job"], SETTINGS)["digest"] == known["digest"]
+    """The jobs with the seed 3 were written by hand, and the others by the harness."""
+    job = known["job"]
+    if job["seed"] == 3:
+        job = job | {"params": OMITTED.get(job["scheme"], {}) | job["params"]}
+    assert ask(driver.command, job, SETTINGS)["digest"] == known["digest"]
 
 
 def test_the_driver_and_the_descriptors_have_the_same_schemes(driver):

@@ -8,7 +8,7 @@ namespace abebench::driver {
 
 // From the parameter `notion`, which may be absent.
 inline kem::Notion notion_of(Job& job) {
-  const bool cca = job.params().contains("notion") && job.choice("notion", {"cpa", "cca"}) == "cca";
+  const bool cca = job.has("notion") && job.choice("notion", {"cpa", "cca"}) == "cca";
   return cca ? kem::Notion::cca : kem::Notion::cpa;
 }
 

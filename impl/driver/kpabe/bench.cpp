@@ -13,15 +13,14 @@ namespace abebench::driver {
 namespace {
 
 std::optional<policy::Policy> read_policy(const Job& job) {
-  if (!job.params().contains("policy")) return std::nullopt;
-  return policy::parse(job.params()["policy"].get<std::string>());
+  if (!job.has("policy")) return std::nullopt;
+  return policy::parse(job.text("policy"));
 }
 
 kpabe::Params read_params(Job& job, const std::optional<policy::Policy>& policy) {
   if (job.backend == Backend::cuda) job.device = cuda::device_name();
   const size_t named = policy ? policy->names.size() : 0;
-  if (policy && job.params().value("attributes", Json()).is_null())
-    job.resolve("attributes", named);
+  if (policy && !job.has("attributes")) job.resolve("attributes", named);
   kpabe::Params::Choices choices{
       static_cast<size_t>(job.integer("attributes", 1, kpabe::Params::kMaxAttributes))};
   require(!policy || choices.attributes == named,

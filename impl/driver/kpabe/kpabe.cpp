@@ -241,6 +241,7 @@ class Run {
           const kpabe::SecretKey key = keygen(fresh);
           return dot(fresh.pub.A, key.alpha_A) + dot(B_f_, key.alpha_B) == fresh.pub.beta;
         });
+    if (!job_.has("scope")) job_.resolve("scope", "paper");  // The harness sends only `whole`.
     if (job_.choice("scope", {"paper", "whole"}) == "whole") return time_whole(share_s);
     report_.time(
         "keygen", share_s, [&](size_t) { return keygen(system_); },

@@ -6,7 +6,7 @@ namespace abebench::driver {
 namespace {
 
 std::string policy_text(Job& job) {
-  if (job.params().contains("policy")) return job.params()["policy"];
+  if (job.has("policy")) return job.text("policy");
   std::string text = "a1";
   for (int64_t i = 2, count = job.integer("attributes", 1, policy::kMaxLeaves); i <= count; ++i)
     text += " and a" + std::to_string(i);
@@ -18,11 +18,9 @@ std::string policy_text(Job& job) {
 CpabeChoices::CpabeChoices(Job& job) : text(policy_text(job)), policy(policy::parse(text)) {
   universe.insert(policy.names.begin(), policy.names.end());
   job.resolve("attributes", universe.size());
-  held = job.params().contains("key")
-             ? policy::parse_attribute_list(job.params()["key"].get<std::string>())
-             : universe;
+  held = job.has("key") ? policy::parse_attribute_list(job.text("key")) : universe;
   universe.insert(held.begin(), held.end());
-  if (job.params().contains("uses")) uses = job.integer("uses", 1, policy::kMaxLeaves);
+  if (job.has("uses")) uses = job.integer("uses", 1, policy::kMaxLeaves);
 }
 
 bool CpabeChoices::accepts(const policy::Attributes& attributes) const {

@@ -8,7 +8,7 @@ namespace abebench::driver {
 
 // The notion is cpa unless the job gives it.
 inline bool is_hra(Job& job) {
-  return job.params().contains("notion") && job.choice("notion", {"cpa", "hra"}) == "hra";
+  return job.has("notion") && job.choice("notion", {"cpa", "hra"}) == "hra";
 }
 
 struct BvHra : Subject {

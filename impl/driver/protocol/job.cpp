@@ -5,7 +5,6 @@
 #include <sstream>
 
 #include "abebench/core/error.h"
-#include "driver/protocol/first_release.h"
 #include "driver/timing/clock.h"
 
 namespace abebench::driver {
@@ -64,18 +63,23 @@ Job::Job(const Json& job)
       threads(bounded(job, "threads", 1, 1, 1024)),
       wait{number(job, "wait_s").value_or(0), number(job, "quiet_contention").value_or(0),
            job.value("cores", std::vector<int>())},
-      scheme_(job.value("scheme", "")),
       params_(job.value("params", Json::object())) {
   require(params_.is_object(), "params must be an object");
   for (const int core : wait.cores) require(core >= 0, "a core's number must not be negative");
   require(budget_s >= 0, "budget_s must not be negative");
 }
 
-const Json& Job::required(const char* name) {
-  if (given(params_, name)) return params_[name];
-  Json value = value_if_omitted(scheme_, name);
-  if (value.is_null()) throw InvalidArgument(std::string("the parameter ") + name + " is missing");
-  return params_[name] = std::move(value);
+bool Job::has(const char* name) const { return given(params_, name); }
+
+const Json& Job::required(const char* name) const {
+  if (has(name)) return params_[name];
+  throw InvalidArgument(std::string("the parameter ") + name +
+                        " is missing; `abebench params` prints all that a job must give");
+}
+
+std::string Job::text(const char* name) const {
+  if (!required(name).is_string()) throw InvalidArgument(std::string(name) + " must be a string");
+  return params_[name];
 }
 
 int64_t Job::integer(const char* name, int64_t low, int64_t high) {
@@ -86,7 +90,7 @@ int64_t Job::integer(const char* name, int64_t low, int64_t high) {
 
 std::optional<double> Job::real(const char* name) const { return number(params_, name); }
 
-std::string Job::choice(const char* name, std::initializer_list<std::string> names) {
+std::string Job::choice(const char* name, std::initializer_list<std::string> names) const {
   const Json& value = required(name);
   if (!value.is_string() || std::ranges::count(names, value.get<std::string>()) == 0) {
     throw InvalidArgument(std::string(name) + " must be one of " + Json(std::vector(names)).dump());
@@ -97,20 +101,19 @@ std::string Job::choice(const char* name, std::initializer_list<std::string> nam
 RingSpec Job::ring_spec() {
   const size_t n = integer("n", RingSpec::kMinDegree, RingSpec::kMaxDegree);
   std::vector<BigInt> primes;
-  if (given(params_, "primes")) {
-    std::istringstream product(params_["primes"].get<std::string>());
+  if (has("primes")) {
+    std::istringstream product(text("primes"));
     for (std::string factor; std::getline(product, factor, '*');) {
       primes.push_back(BigInt::parse(factor));
     }
-  } else if (given(params_, "q")) {
+  } else if (has("q")) {
     primes.push_back(big(params_["q"], "q"));
   }
   const RingSpec spec = primes.empty()
                             ? RingSpec::with_bits(n, integer("k", 2, RingSpec::kMaxPrimeBits))
                             : RingSpec(n, primes);
-  require(!given(params_, "q") || big(params_["q"], "q") == spec.q(),
-          "q is not the product of the primes");
-  require(!given(params_, "k") || big(params_["k"], "k") == spec.k(), "q does not have k bits");
+  require(!has("q") || big(params_["q"], "q") == spec.q(), "q is not the product of the primes");
+  require(!has("k") || big(params_["k"], "k") == spec.k(), "q does not have k bits");
   resolve("k", spec.k());
   resolve("q", to_json(spec.q()));
   return spec;

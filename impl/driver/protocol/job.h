@@ -25,9 +25,11 @@ class Job {
 
   // The parameters as given, with those that resolve() has added.
   const Json& params() const { return params_; }
-  // These two throw InvalidArgument if the parameter is missing, or is none of those allowed.
+  bool has(const char* name) const;
+  // These three throw InvalidArgument if the parameter is missing, or is none of those allowed.
   int64_t integer(const char* name, int64_t low, int64_t high);
-  std::string choice(const char* name, std::initializer_list<std::string> names);
+  std::string text(const char* name) const;
+  std::string choice(const char* name, std::initializer_list<std::string> names) const;
   std::optional<double> real(const char* name) const;
   // Puts a value on record that the job left to the scheme.
   void resolve(const char* name, Json value) { params_[name] = std::move(value); }
@@ -49,9 +51,8 @@ class Job {
   std::optional<std::string> device;  // Set by a scheme that runs on one.
 
  private:
-  const Json& required(const char* name);
+  const Json& required(const char* name) const;
 
-  std::string scheme_;
   Json params_;
 };
 

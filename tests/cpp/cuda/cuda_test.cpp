@@ -4,6 +4,7 @@
 #include "abebench/cuda/device.h"
 #include "driver/checks/device_check.h"
 #include "driver/protocol/protocol.h"
+#include "faults.h"
 #include "files_support.h"
 #include "support.h"
 
@@ -52,16 +53,16 @@ TEST_F(CudaTest, KernelsEqualTheCpuAtThePapersSizes) {
 }
 
 TEST_F(CudaTest, AWholeCircuitGivesTheCpusVectorsAndPassesTheChecks) {
-  Json params = {
-      {"n", 64}, {"k", 70}, {"base", 1024}, {"policy", "(a or b) and (c xor not d) and e"}};
+  Json params = driver::kpabe_params(
+      {{"n", 64}, {"k", 70}, {"base", 1024}, {"policy", "(a or b) and (c xor not d) and e"}});
   for (const char* noise : {"paper", "independent"}) {
     params["noise"] = noise;
     const auto lines = answers("vectors", "kpabe", "cuda", params);
     ASSERT_EQ(lines.size(), 2u) << lines[0]["reason"];
     EXPECT_TRUE(lines == answers("vectors", "kpabe", "portable", params));
   }
-  const Json record =
-      answers("measure", "kpabe", "cuda", {{"n", 256}, {"k", 56}, {"base", 4096}}).at(0);
+  params = driver::kpabe_params({{"n", 256}, {"k", 56}, {"base", 4096}, {"attributes", 2}});
+  const Json record = answers("measure", "kpabe", "cuda", params).at(0);
   ASSERT_EQ(record["status"], "ok") << record["reason"];
   EXPECT_EQ(record["backend"], "cuda");
   EXPECT_EQ(record["provenance"]["gpu"], cuda::device_name());
@@ -98,7 +99,8 @@ TEST_F(CudaTest, AesEqualsOpenSsl) {
 }
 
 TEST_F(CudaTest, AesPassesTheDriversChecks) {
-  const Json record = answers("measure", "aes-ctr", "cuda", {{"bytes", 1000}}).at(0);
+  const Json record =
+      answers("measure", "aes-ctr", "cuda", {{"bytes", 1000}, {"cipher", "ctr"}}).at(0);
   ASSERT_EQ(record["status"], "ok") << record["reason"];
   EXPECT_GT(record["ops"]["encrypt_kernels"]["samples_ns"][0], 0);
 }

@@ -14,7 +14,7 @@ Json request(const char* scheme = "bv-pre") {
           {"seed", 1},
           {"budget_s", 0},
           {"trials", 4},
-          {"params", {{"n", 128}, {"k", 24}, {"hops", 2}}}};
+          {"params", {{"n", 128}, {"k", 24}, {"p", 2}, {"r", 1}, {"hops", 2}}}};
 }
 
 std::vector<Json> answers(const std::string& line) {
@@ -25,7 +25,7 @@ std::vector<Json> answers(const std::string& line) {
 
 template <class S>
 Json measured_pre() {
-  return measured(measure_pre<S>, "bv-pre", request()["params"], 4);
+  return measured(measure_pre<S>, request()["params"], 4);
 }
 
 struct DropsADigit : BvPre {
@@ -127,6 +127,15 @@ TEST(Protocol, GivesOneLineOfKeysAndOnePerTrial) {
   EXPECT_TRUE(lines[0]["params"]["q"].is_string());
   EXPECT_EQ(lines[0]["f"].size(), 3u);
   EXPECT_EQ(lines[3]["c"][2].size(), 128u);
+}
+
+TEST(Protocol, NamesAMissingParameter) {
+  for (const std::string name : {"n", "k", "p", "r", "hops"}) {
+    Json job = request();
+    job["params"].erase(name);
+    const std::string reason = answers(job.dump()).at(0)["reason"];
+    EXPECT_TRUE(reason.starts_with("the parameter " + name + " is missing")) << reason;
+  }
 }
 
 TEST(Protocol, AnswersEveryBadJobWithAReason) {

@@ -9,7 +9,7 @@ namespace {
 
 Json measured_small(Json (*measure)(Job&), int k = 40) {
   const Json params = {{"n", 256}, {"k", k}, {"base", 4}, {"attributes", 3}, {"wildcards", 0}};
-  return measured(measure, "", params, 2);
+  return measured(measure, params, 2);
 }
 
 TEST(PlantedTrapdoorFault, NoneAndEveryOperationIsTimed) {

@@ -34,7 +34,7 @@ struct RepeatsItsSecret : BswKem {
 
 template <class K>
 driver::Json measured_kem() {
-  return driver::measured(driver::measure_abe<driver::Bsw, K>, "bsw",
+  return driver::measured(driver::measure_abe<driver::Bsw, K>,
                           {{"curve", "bn254"}, {"attributes", 1}, {"notion", "cca"}});
 }
 

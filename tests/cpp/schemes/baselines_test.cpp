@@ -173,10 +173,9 @@ struct GivesEveryKeyOneRandomness : S {
 
 TYPED_TEST(Baseline, PlantedFaultsAreCaught) {
   const Json params = {{"curve", "bn254"}, {"policy", "a and b and c"}};
-  expect_caught_by("unsatisfied_policy",
-                   measured(measure_cpabe<SharesAsAnOr<TypeParam>>, "", params));
+  expect_caught_by("unsatisfied_policy", measured(measure_cpabe<SharesAsAnOr<TypeParam>>, params));
   expect_caught_by("pooled_keys",
-                   measured(measure_cpabe<GivesEveryKeyOneRandomness<TypeParam>>, "", params));
+                   measured(measure_cpabe<GivesEveryKeyOneRandomness<TypeParam>>, params));
 }
 
 // The files hold the authority, and a key and a ciphertext of e(P, Q) for this policy and {a, b}.

@@ -182,11 +182,9 @@ struct HasAFaultyPairing : Pairing {
 
 TEST(PlantedFault, APairingThatIsNone) {
   const Json params = {{"curve", "bn254"}};
-  EXPECT_EQ(measured(measure_pairing<Pairing>, "pairing", params)["status"], "ok");
-  expect_caught_by("non_degenerate",
-                   measured(measure_pairing<HasAFaultyPairing<true>>, "pairing", params));
-  expect_caught_by("bilinear",
-                   measured(measure_pairing<HasAFaultyPairing<false>>, "pairing", params));
+  EXPECT_EQ(measured(measure_pairing<Pairing>, params)["status"], "ok");
+  expect_caught_by("non_degenerate", measured(measure_pairing<HasAFaultyPairing<true>>, params));
+  expect_caught_by("bilinear", measured(measure_pairing<HasAFaultyPairing<false>>, params));
 }
 
 }  // namespace

@@ -166,7 +166,7 @@ TEST_P(KpabeTest, ObjectsOfVersionOneOpen) {
 template <class S>
 driver::Json measured_kpabe(int k = 60) {
   const driver::Json params = {{"n", 256}, {"k", k}, {"base", 1024}, {"policy", "a and b and c"}};
-  return driver::measured(driver::measure_kpabe<S>, "kpabe", params, 1);
+  return driver::measured(driver::measure_kpabe<S>, driver::kpabe_params(params), 1);
 }
 
 struct DecryptsForAnyone : driver::Kpabe {

@@ -126,7 +126,9 @@ struct HasAFaultyCtr : driver::Aes {
 
 TEST(PlantedFault, InTheCipher) {
   using namespace driver;
-  const auto record = [](auto measure) { return measured(measure, "aes-ctr", {{"bytes", 4097}}); };
+  const auto record = [](auto measure) {
+    return measured(measure, {{"bytes", 4097}, {"cipher", "ctr"}});
+  };
   EXPECT_EQ(record(measure_aes<Aes>)["status"], "ok");
   expect_caught_by("definition", record(measure_aes<HasAFaultyCtr<true>>));
   const Json cut_short = record(measure_aes<HasAFaultyCtr<false>>);
@@ -165,7 +167,8 @@ struct SpoilsADecryption : driver::Files {
 TEST(PlantedFault, InTheToolkit) {
   using namespace driver;
   const auto record = [](auto measure) {
-    return measured(measure, "cpabe-file", {{"bytes", 100}, {"attributes", 1}});
+    return measured(
+        measure, {{"curve", "bls12-381"}, {"bytes", 100}, {"attributes", 1}, {"via", "library"}});
   };
   EXPECT_EQ(record(measure_files<Files>)["status"], "ok");
   expect_caught_by("policy_test", record(measure_files<SpoilsADecryption<0>>));
