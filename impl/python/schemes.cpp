@@ -1,24 +1,29 @@
 #include "schemes.h"
 
 #include "interrupt.h"
+#include "on_pairings.h"
+
+// Each family's file defines its factories.
+#define SCHEME(name, tasks, ...) \
+  __VA_OPT__(extern BoundPointer __VA_ARGS__(driver::Job&); found[name] = __VA_ARGS__)
+#define ABE_ON_PAIRINGS(S) found[S::kName] = make_bound<Authority<OnPairings<S>>>
 
 namespace abebench::python {
-namespace {
 
-Factories all_factories() {
-  Factories all;
-  for (auto family : {pairing_schemes, proxy_schemes, trapdoor_schemes, circuit_schemes})
-    all.merge(family());
-  return all;
+static auto all_factories() {
+  std::map<std::string, BoundPointer (*)(driver::Job&)> found;
+#include "driver/protocol/scheme_list.h"
+  return found;
 }
+
+namespace {
 
 // From a job of the driver protocol, so that a name and its parameters mean what they do there.
 nb::object open_scheme(std::string_view line) {
   const auto request = driver::Json::parse(line);
   driver::Job job(request);
-  std::unique_ptr<Bound> bound = all_factories().at(request["scheme"])(job);
+  Bound* released = all_factories().at(request["scheme"])(job).release();
   const auto owned = nb::rv_policy::take_ownership;
-  Bound* released = bound.release();
   if (auto* own = dynamic_cast<AuthorityScheme*>(released)) return nb::cast(own, owned);
   if (auto* own = dynamic_cast<ProxyScheme*>(released)) return nb::cast(own, owned);
   return nb::cast(dynamic_cast<SignatureScheme*>(released), owned);

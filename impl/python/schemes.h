@@ -124,18 +124,12 @@ inline Bytes to_secret(const Message& m) {
   return out.bytes();
 }
 
-using Factory = std::unique_ptr<Bound> (*)(driver::Job& job);
-using Factories = std::map<std::string, Factory>;
+// What a factory in driver/protocol/scheme_list.h returns.
+using BoundPointer = std::unique_ptr<Bound>;
 
 template <class Scheme>
-std::unique_ptr<Bound> make_bound(driver::Job& job) {
+BoundPointer make_bound(driver::Job& job) {
   return std::make_unique<Scheme>(job);
 }
-
-// Each family's schemes, by name.
-Factories pairing_schemes();
-Factories proxy_schemes();
-Factories trapdoor_schemes();
-Factories circuit_schemes();
 
 }  // namespace abebench::python

@@ -41,6 +41,6 @@ struct ByCircuit {
 
 }  // namespace
 
-Factories circuit_schemes() { return {{"kpabe", make_bound<Authority<ByCircuit>>}}; }
+BoundPointer bound_kpabe(driver::Job& job) { return make_bound<Authority<ByCircuit>>(job); }
 
 }  // namespace abebench::python

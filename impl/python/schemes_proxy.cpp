@@ -150,14 +150,12 @@ class Capsules final : public ProxyScheme {
   Last<bv_capsules::ReKey> rekey_;
 };
 
-std::unique_ptr<Bound> make_bv(driver::Job& job) {
+}  // namespace
+
+BoundPointer bound_bv_pre(driver::Job& job) {
   return driver::is_hra(job) ? make_bound<Capsules>(job) : make_bound<Proxy<driver::BvPre>>(job);
 }
 
-}  // namespace
-
-Factories proxy_schemes() {
-  return {{"bv-pre", make_bv}, {"ntru-pre", make_bound<Proxy<driver::NtruPre>>}};
-}
+BoundPointer bound_ntru_pre(driver::Job& job) { return make_bound<Proxy<driver::NtruPre>>(job); }
 
 }  // namespace abebench::python

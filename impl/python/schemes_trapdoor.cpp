@@ -86,10 +86,10 @@ struct ByConjunction : OnLattices<kem::LatticeCpabe, driver::read_cpabe_params> 
 
 }  // namespace
 
-Factories trapdoor_schemes() {
-  return {{"gpv", make_bound<Gpv>},
-          {"ibe", make_bound<Ibe>},
-          {"lattice-cpabe", make_bound<Authority<ByConjunction>>}};
+BoundPointer bound_gpv(driver::Job& job) { return make_bound<Gpv>(job); }
+BoundPointer bound_ibe(driver::Job& job) { return make_bound<Ibe>(job); }
+BoundPointer bound_lattice_cpabe(driver::Job& job) {
+  return make_bound<Authority<ByConjunction>>(job);
 }
 
 }  // namespace abebench::python

@@ -41,7 +41,7 @@ class Checkout:
 def test_a_scheme_is_its_own_files_and_two_lines(tmp_path):
     checkout = Checkout(tmp_path, "new-scheme")
     registration = 'SCHEME("g1-elgamal", g1_elgamal_tasks);'
-    checkout.add_line("impl/driver/protocol/registry.cpp", registration, after='"bsw"')
+    checkout.add_line("impl/driver/protocol/scheme_list.h", registration, after='"pairing"')
     checkout.add_line(
         "analysis/abebench/schemes/__init__.py", '"pairing.g1_elgamal",', "pairing.bsw"
     )

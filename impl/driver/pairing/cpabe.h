@@ -1,11 +1,14 @@
-// Checks and times for the ABE schemes on pairings. S is a subject, such as the one in
-// waters.h.
+// Checks and times for the ABE schemes on pairings. S is an AbeSubject.
 #pragma once
 
 #include "driver/pairing/abe_system.h"
 #include "driver/pairing/primitives.h"
 
 namespace abebench::driver {
+
+// The subject for one of the types in schemes/abe.h.
+template <class Abe>
+struct AbeSubject : Subject, Abe {};
 
 // An object's policy is no part of its fields: the first line has the matrix.
 inline void show(VectorLine&, const std::string&, const policy::AccessStructure&) {}
@@ -14,6 +17,14 @@ template <class Value, size_t N>
   requires(!std::is_same_v<Value, std::byte>)
 void show(VectorLine& line, const std::string& name, const std::array<Value, N>& values) {
   show(line, name, std::vector(values.begin(), values.end()));
+}
+
+inline void show(VectorLine& line, const std::string& name, fame_base::Uses uses) {
+  line.json[name] = uses.count;
+}
+
+inline void show(VectorLine& line, const std::string& name, const fame_base::Copies& copies) {
+  show(line, name, copies.triples);
 }
 
 Json matrix_to_json(const policy::AccessStructure& structure, pairing::Curve curve);

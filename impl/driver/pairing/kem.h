@@ -1,4 +1,4 @@
-// The tasks of a scheme on pairings, under either notion. S is one of those in schemes/abe.h.
+// The tasks of a scheme on pairings, under either notion. S is an AbeSubject.
 #pragma once
 
 #include "abebench/kem/pairings.h"
@@ -89,11 +89,6 @@ void abe_vectors(Job& job, const Emit& emit) {
     show_secret(line, job, secret);
     emit(line);
   }
-}
-
-template <class S>
-Scheme cpabe_tasks() {
-  return {measure_abe<S>, abe_vectors<S>};
 }
 
 }  // namespace abebench::driver

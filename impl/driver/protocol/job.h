@@ -66,7 +66,7 @@ std::string to_hex(std::span<const std::byte> bytes);
 
 using Emit = std::function<void(const Json&)>;
 
-// The two tasks of a scheme. registry.cpp lists them all.
+// The two tasks of a scheme. scheme_list.h lists them all.
 struct Scheme {
   // Returns the fields of the record that are the scheme's own.
   Json (*measure)(Job& job);

@@ -1,6 +1,6 @@
 #include "driver/pairing/kem.h"
+#include "abe_subjects.h"
 #include "abebench/sampling/uniform.h"
-#include "driver/pairing/bsw.h"
 #include "driver/trapdoor/checks.h"
 #include "driver/trapdoor/kem.h"
 #include "faults.h"

@@ -1,7 +1,5 @@
 // FAME, FABEO and RW13: the policies that they must handle, and attacks that pass a round trip.
-#include "driver/pairing/fabeo.h"
-#include "driver/pairing/fame.h"
-#include "driver/pairing/rw13.h"
+#include "abe_subjects.h"
 #include "faults.h"
 #include "pairing_support.h"
 

@@ -1,6 +1,5 @@
 // The CP-ABE schemes on pairings, and their checks against planted faults.
-#include "driver/pairing/bsw.h"
-#include "driver/pairing/waters.h"
+#include "abe_subjects.h"
 #include "faults.h"
 #include "pairing_support.h"
 

@@ -1,9 +1,11 @@
+// The setting of authority.h for the ABE schemes on pairings.
+#pragma once
+
 #include "abebench/kem/pairings.h"
 #include "authority.h"
 #include "driver/pairing/primitives.h"
 
 namespace abebench::python {
-namespace {
 
 // S is one of those in schemes/abe.h.
 template <class S>
@@ -33,17 +35,5 @@ struct OnPairings : Unguarded {
   const pairing::Groups& params;
   abe::Scope scope;
 };
-
-template <class... Schemes>
-Factories named() {
-  return {{Schemes::kName, make_bound<Authority<OnPairings<Schemes>>>}...};
-}
-
-}  // namespace
-
-Factories pairing_schemes() {
-  using namespace abe;
-  return named<Waters, Bsw, Fame, FameKp, Fabeo, FabeoKp, Rw13>();
-}
 
 }  // namespace abebench::python
