@@ -85,7 +85,8 @@ class LogGroups final : public Groups {
 }  // namespace
 
 const Groups& logarithms_of(Curve curve) {
-  static const LogGroups all[] = {LogGroups(kCurves[0]), LogGroups(kCurves[1])};
+  static const auto all = std::apply([](auto... each) { return std::array{LogGroups(each)...}; },
+                                     std::to_array(kCurves));
   return all[static_cast<size_t>(curve)];
 }
 

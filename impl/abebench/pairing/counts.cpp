@@ -172,7 +172,7 @@ std::map<std::string, Counts> count() {
 }  // namespace
 
 std::map<std::string, Counts> count_operations(Curve curve) {
-  return curve == Curve::bn254 ? count<Bn254>() : count<Bls12381>();
+  return with_curve(curve, []<class C>(C) { return count<C>(); });
 }
 
 }  // namespace abebench::pairing

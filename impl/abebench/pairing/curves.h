@@ -4,7 +4,8 @@
 
 #include <vector>
 
-#include "abebench/pairing/field/limbs.h"
+#include "abebench/core/error.h"
+#include "abebench/pairing/scalar.h"
 
 namespace abebench::pairing {
 
@@ -12,6 +13,8 @@ using Basis = std::vector<std::vector<BigInt>>;
 
 // The NEON paper's curve, which is not Ethereum's BN254. Its twist is y^2 = x^3 + b / xi.
 struct Bn254 {
+  static constexpr Curve kCurve = Curve::bn254;
+  static constexpr std::string_view kName = "bn254";
   static constexpr bool kIsBn = true;
   static constexpr uint64_t kMinusZ = (1ull << 62) + (1ull << 55) + 1;
   static constexpr unsigned kB = 2;
@@ -50,6 +53,8 @@ struct Bn254 {
 
 // BLS12-381, whose twist is y^2 = x^3 + b xi. The generators and the flags are those of Zcash.
 struct Bls12381 {
+  static constexpr Curve kCurve = Curve::bls12_381;
+  static constexpr std::string_view kName = "bls12-381";
   static constexpr bool kIsBn = false;
   static constexpr uint64_t kMinusZ = 0xd201000000010000;
   static constexpr unsigned kB = 4;
@@ -78,6 +83,22 @@ struct Bls12381 {
     return {{z, -1, 0, 0}, {0, z, -1, 0}, {0, 0, z, -1}, {1, 0, -1, z}};
   }
 };
+
+// Returns function(C()) for the curve's struct C. This is the only switch over curves, and a curve
+// that it lacks is a compile error.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic error "-Wswitch"
+template <class Function>
+decltype(auto) with_curve(Curve curve, Function function) {
+  switch (curve) {
+    case Curve::bn254:
+      return function(Bn254());
+    case Curve::bls12_381:
+      return function(Bls12381());
+  }
+  throw InvalidArgument("no curve has this number");
+}
+#pragma GCC diagnostic pop
 
 template <class C>
 BigInt parameter() {

@@ -30,7 +30,7 @@ class Engine final : public Groups {
  public:
   explicit Engine(Backend backend) : backend_(backend) {}
 
-  Curve curve() const override { return C::kIsBn ? Curve::bn254 : Curve::bls12_381; }
+  Curve curve() const override { return C::kCurve; }
   Backend backend() const override { return backend_; }
   const Group<3>& g1() const override { return g1_; }
   const Group<6>& g2() const override { return g2_; }
@@ -138,16 +138,16 @@ class Engine final : public Groups {
   G2 q_ = generator<6>(g2_, C::kGenerators[1]);
 };
 
-// Each curve is set up on its first use.
-template <class BnArithmetic, class BlsArithmetic, Backend kBackend,
-          template <class, class> class Methods = WordMethods>
+// A back end's groups for a curve, which are set up on their first use. Field<Words, p> is its
+// arithmetic modulo p.
+template <Backend kBackend, class Words, template <class, class> class Methods = WordMethods,
+          template <class, auto> class Field = Arithmetic>
 const Groups& engine(Curve curve) {
-  if (curve == Curve::bn254) {
-    static const Engine<Bn254, BnArithmetic, Methods<Bn254, BnArithmetic>> bn(kBackend);
-    return bn;
-  }
-  static const Engine<Bls12381, BlsArithmetic, Methods<Bls12381, BlsArithmetic>> bls(kBackend);
-  return bls;
+  return with_curve(curve, []<class C>(C) -> const Groups& {
+    using A = Field<Words, C::kP>;
+    static const Engine<C, A, Methods<C, A>> groups(kBackend);
+    return groups;
+  });
 }
 
 }  // namespace abebench::pairing

@@ -139,8 +139,7 @@ class GroupOf final : public Group<K> {
 
  private:
   static Limbs256 integer(const Scalar& k) {
-    require((k.curve() == Curve::bn254) == Law::Curve::kIsBn,
-            "the scalar belongs to another curve");
+    require(k.curve() == Law::Curve::kCurve, "the scalar belongs to another curve");
     return k.integer();
   }
 

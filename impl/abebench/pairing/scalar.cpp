@@ -10,8 +10,12 @@ namespace {
 // Calls the function with `residue` as an element of the curve's field of scalars.
 template <class Function>
 auto in_field(Curve curve, const Limbs256& residue, Function function) {
-  return curve == Curve::bn254 ? function(Fp<Arithmetic<PortableWords, Bn254::kR>>{residue})
-                               : function(Fp<Arithmetic<PortableWords, Bls12381::kR>>{residue});
+  return with_curve(
+      curve, [&]<class C>(C) { return function(Fp<Arithmetic<PortableWords, C::kR>>{residue}); });
+}
+
+Limbs256 order_of(Curve curve) {
+  return with_curve(curve, []<class C>(C) { return C::kR; });
 }
 
 std::optional<Limbs256> residue_of(Curve curve, const Limbs256& integer) {
@@ -42,17 +46,21 @@ Limbs256 horner_step(const Limbs256& sum, const Limbs256& c, Word x, const Limbs
 
 }  // namespace
 
-std::string_view name_of(Curve curve) { return curve == Curve::bn254 ? "bn254" : "bls12-381"; }
+std::string_view name_of(Curve curve) {
+  return with_curve(curve, []<class C>(C) { return C::kName; });
+}
 
 Curve parse_curve(std::string_view name) {
+  std::string known;
   for (const Curve curve : kCurves) {
     if (name == name_of(curve)) return curve;
+    known.append(known.empty() ? "" : " and ").append(name_of(curve));
   }
-  throw InvalidArgument("unknown curve '" + std::string(name) + "'; there are bn254 and bls12-381");
+  throw InvalidArgument("unknown curve '" + std::string(name) + "'; there are " + known);
 }
 
 BigInt field_prime(Curve curve) {
-  return curve == Curve::bn254 ? to_bigint(Bn254::kP) : to_bigint(Bls12381::kP);
+  return with_curve(curve, []<class C>(C) { return to_bigint(C::kP); });
 }
 
 Scalar::Scalar(Curve curve, int64_t value)
@@ -61,7 +69,7 @@ Scalar::Scalar(Curve curve, int64_t value)
 }
 
 Scalar Scalar::random(Curve curve, Rng& rng) {
-  const size_t spare_bits = 256 - bit_length(curve == Curve::bn254 ? Bn254::kR : Bls12381::kR);
+  const size_t spare_bits = 256 - bit_length(order_of(curve));
   for (Limbs256 integer;;) {
     rng.fill(std::as_writable_bytes(std::span(integer)));
     integer.back() &= ~Word{0} >> spare_bits;
@@ -110,7 +118,7 @@ std::vector<Scalar> Scalar::inverses(std::span<const Scalar> all) {
 std::vector<Scalar> Scalar::at_integers(std::span<const Scalar> c, size_t count) {
   require(!c.empty() && count < 1 << 16, "a polynomial needs a coefficient, and small arguments");
   const Curve curve = c[0].curve_;
-  const Limbs256 r = curve == Curve::bn254 ? Bn254::kR : Bls12381::kR;
+  const Limbs256 r = order_of(curve);
   Word r_inverse = 1;
   for (int i = 0; i < 6; ++i) r_inverse *= 2 + r[0] * r_inverse;  // By Newton's method.
 

@@ -11,6 +11,7 @@
 
 namespace abebench::pairing {
 
+// Stored keys hold these numbers, so a new curve goes last. curves.h has the constants.
 enum class Curve { bn254, bls12_381 };
 constexpr Curve kCurves[] = {Curve::bn254, Curve::bls12_381};
 

@@ -243,7 +243,7 @@ Json coordinates(const Element<K>& a) {
 
 const Groups& groups_for(Job& job) {
   if (!job.backend_given) job.backend = Groups::backends().back();
-  return Groups::of(parse_curve(job.choice("curve", {"bn254", "bls12-381"})), job.backend);
+  return Groups::of(parse_curve(job.text("curve")), job.backend);
 }
 
 Json to_json(const G1& p) { return coordinates(p); }

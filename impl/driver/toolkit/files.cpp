@@ -48,7 +48,7 @@ class FileBench {
   FileBench(Job& job, const char* purpose)
       : job_(job),
         rng_(job.stream(purpose)),
-        suite_{pairing::parse_curve(job.choice("curve", {"bls12-381", "bn254"})), notion_of(job)},
+        suite_{pairing::parse_curve(job.text("curve")), notion_of(job)},
         bytes_(job.integer("bytes", 0, int64_t{1} << 40)),
         via_(job.choice("via", {"library", "commands", "installed"})) {
     for (int64_t i = job.integer("attributes", 1, policy::kMaxLeaves); i > 0; --i) {

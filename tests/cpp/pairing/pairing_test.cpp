@@ -212,12 +212,11 @@ void expect_odd_parts(Curve curve, const BigInt& lambda) {
 }
 
 TEST(Scalar, SplitsIntoShortOddParts) {
-  const auto on_curve = []<class C>(C, Curve curve) {
-    expect_odd_parts<C, 2>(curve, C::g1_eigenvalue(parameter<C>()));
-    expect_odd_parts<C, 4>(curve, C::frobenius_eigenvalue(parameter<C>()));
+  const auto on_curve = []<class C>(C) {
+    expect_odd_parts<C, 2>(C::kCurve, C::g1_eigenvalue(parameter<C>()));
+    expect_odd_parts<C, 4>(C::kCurve, C::frobenius_eigenvalue(parameter<C>()));
   };
-  on_curve(Bn254(), Curve::bn254);
-  on_curve(Bls12381(), Curve::bls12_381);
+  for (const Curve curve : kCurves) with_curve(curve, on_curve);
 }
 
 // The count in Fp is taken below that in Fp2, so each checks the other.

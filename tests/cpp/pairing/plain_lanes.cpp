@@ -5,8 +5,7 @@
 namespace abebench::pairing {
 
 const Groups& plain_lane_groups(Curve curve) {
-  return engine<Arithmetic<PortableWords, Bn254::kP>, Arithmetic<PortableWords, Bls12381::kP>,
-                Backend::avx512, plain_lanes::Methods>(curve);
+  return engine<Backend::avx512, PortableWords, plain_lanes::Methods>(curve);
 }
 
 }  // namespace abebench::pairing

@@ -4,8 +4,7 @@
 namespace abebench::pairing {
 
 const Groups& ifma_groups(Curve curve) {
-  return engine<Arithmetic<X86Words, Bn254::kP>, Arithmetic<X86Words, Bls12381::kP>,
-                Backend::avx512, ifma::Methods>(curve);
+  return engine<Backend::avx512, X86Words, ifma::Methods>(curve);
 }
 
 }  // namespace abebench::pairing

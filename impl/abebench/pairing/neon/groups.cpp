@@ -6,9 +6,9 @@ namespace abebench::pairing {
 namespace {
 
 // As in the NEON paper, additions and unpaired products stay in the general registers.
-template <auto kModulus>
-struct Neon : Arithmetic<PortableWords, kModulus> {
-  using Base = Arithmetic<PortableWords, kModulus>;
+template <class Words, auto kModulus>
+struct Neon : Arithmetic<Words, kModulus> {
+  using Base = Arithmetic<Words, kModulus>;
   using Base::kP, Base::multiply, Base::multiply_wide, Base::reduce;
   using typename Base::Double;
   using typename Base::Value;
@@ -43,7 +43,7 @@ struct Neon : Arithmetic<PortableWords, kModulus> {
 }  // namespace
 
 const Groups& neon_groups(Curve curve) {
-  return engine<Neon<Bn254::kP>, Neon<Bls12381::kP>, Backend::neon>(curve);
+  return engine<Backend::neon, PortableWords, WordMethods, Neon>(curve);
 }
 
 }  // namespace abebench::pairing

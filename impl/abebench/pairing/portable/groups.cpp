@@ -3,8 +3,7 @@
 namespace abebench::pairing {
 
 const Groups& portable_groups(Curve curve) {
-  return engine<Arithmetic<PortableWords, Bn254::kP>, Arithmetic<PortableWords, Bls12381::kP>,
-                Backend::portable>(curve);
+  return engine<Backend::portable, PortableWords>(curve);
 }
 
 }  // namespace abebench::pairing

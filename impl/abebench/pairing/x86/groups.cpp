@@ -3,9 +3,6 @@
 
 namespace abebench::pairing {
 
-const Groups& x86_groups(Curve curve) {
-  return engine<Arithmetic<X86Words, Bn254::kP>, Arithmetic<X86Words, Bls12381::kP>, Backend::avx2>(
-      curve);
-}
+const Groups& x86_groups(Curve curve) { return engine<Backend::avx2, X86Words>(curve); }
 
 }  // namespace abebench::pairing

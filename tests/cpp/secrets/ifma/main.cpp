@@ -17,8 +17,7 @@ void reveal_bytes(void* bytes, size_t size) { unpoison(bytes, size); }
 namespace pairing {
 
 const Groups& ifma_groups(Curve curve) {
-  return engine<Arithmetic<PortableWords, Bn254::kP>, Arithmetic<PortableWords, Bls12381::kP>,
-                Backend::avx512, ifma::Methods>(curve);
+  return engine<Backend::avx512, PortableWords, ifma::Methods>(curve);
 }
 const Groups& x86_groups(Curve) { std::abort(); }
 const Groups& portable_groups(Curve) { std::abort(); }
