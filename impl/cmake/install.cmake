@@ -13,8 +13,8 @@ install(FILES cmake/abebench-config.cmake ${PROJECT_BINARY_DIR}/abebench-config-
 # These headers serve only to compile the library: the vector kernels, the devices, and the pairing
 # library's arithmetic behind groups.h.
 set(inner_folders "simd|cuda|field|portable|x86|ifma|neon")
-set(inner_files "core/(simd|rounding|wide|aes_rounds)" "ring/twiddles" "policy/misleading"
-  "rows/cpu/(kernels|product)" "policy/typed"
+set(inner_files "core/(simd|rounding|wide|aes_rounds)" "ring/twiddles"
+  "rows/cpu/(kernels|product)" "policy/(look_alikes|misleading)"
   "pairing/(affine_sums|ate|curves|encoding|engine|group_of|hashing|ladder|laws|multiply)"
   "pairing/(odd_multiples|point|split|tables)")
 list(JOIN inner_files "|" inner_files)

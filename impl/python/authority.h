@@ -32,35 +32,36 @@ class Authority : public AuthorityScheme {
   Bytes keygen(View pub, View master, const Label& label) override {
     [[maybe_unused]] const auto guard = setting_.guard();
     Rng rng = Rng::from_os();
-    Opened& opened = open(pub);
-    const auto& issuer = opened.issuer.get(
-        master, [&] { return opened.kem.admit(read<typename Kem::MasterKey>(master)); });
-    return serialise(setting_.params, opened.kem.keygen(issuer, setting_.holds(label), rng));
+    Loaded& loaded = load(pub);
+    const auto& issuer = loaded.issuer.get(
+        master, [&] { return loaded.kem.admit(read<typename Kem::MasterKey>(master)); });
+    return serialise(setting_.params, loaded.kem.keygen(issuer, setting_.holds(label), rng));
   }
 
   Pair encapsulate(View pub, const Label& label) override {
     [[maybe_unused]] const auto guard = setting_.guard();
     Rng rng = Rng::from_os();
-    auto [secret, capsule] = open(pub).kem.encapsulate(setting_.under(label), rng);
+    auto [secret, capsule] = load(pub).kem.encapsulate(setting_.under(label), rng);
     return {std::move(secret), serialise(setting_.params, capsule)};
   }
 
   std::optional<Bytes> decapsulate(View pub, View key, const Label& label, View c) override {
     [[maybe_unused]] const auto guard = setting_.guard();
-    Opened& opened = open(pub);
-    if (std::exchange(opened.label, label) != label) opened.secret = {};
-    const auto& secret = opened.secret.get(key, [&] {
-      auto own = read<typename Kem::SecretKey>(key);
-      if constexpr (requires { opened.kem.prepare(own); })
-        return opened.kem.prepare(std::move(own));
+    Loaded& loaded = load(pub);
+    if (std::exchange(loaded.label, label) != label) loaded.secret = {};
+    const auto& secret = loaded.secret.get(key, [&] {
+      auto secret_key = read<typename Kem::SecretKey>(key);
+      if constexpr (requires { loaded.kem.prepare(secret_key); })
+        return loaded.kem.prepare(std::move(secret_key));
       else
-        return opened.kem.prepare(std::move(own), setting_.holds(label));
+        return loaded.kem.prepare(std::move(secret_key), setting_.holds(label));
     });
-    return opened.kem.decapsulate(secret, read<typename Kem::Ciphertext>(c));
+    return loaded.kem.decapsulate(secret, read<typename Kem::Ciphertext>(c));
   }
 
  protected:
-  struct Opened {
+  // A public key, with the keys that were last used under it.
+  struct Loaded {
     Kem kem;
     Last<typename Kem::Issuer> issuer = {};
     Last<typename Kem::PreparedSecret> secret = {};
@@ -72,16 +73,16 @@ class Authority : public AuthorityScheme {
     return deserialise<Object>(setting_.params, bytes);
   }
 
-  Opened& open(View pub) {
-    return opened_.get(
-        pub, [&] { return Opened{setting_.open(read<typename Kem::PublicKey>(pub), notion_)}; });
+  Loaded& load(View pub) {
+    return loaded_.get(
+        pub, [&] { return Loaded{setting_.kem_for(read<typename Kem::PublicKey>(pub), notion_)}; });
   }
 
   Setting setting_;
 
  private:
   kem::Notion notion_;
-  Last<Opened> opened_;
+  Last<Loaded> loaded_;
 };
 
 // The base of a setting whose calls need no guard.

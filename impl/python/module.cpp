@@ -5,7 +5,7 @@
 
 namespace {
 
-// A message may quote stored bytes, which need not be UTF-8.
+// Raises an Error as Python's `type`. Its message may quote stored bytes, which need not be UTF-8.
 template <class Error>
 void translate(const std::exception_ptr& thrown, void* type) try {
   std::rethrow_exception(thrown);

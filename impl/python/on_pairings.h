@@ -18,7 +18,7 @@ struct OnPairings : Unguarded {
   }
 
   auto setup(kem::Notion notion, Rng& rng) const { return Kem::setup(params, notion, rng, scope); }
-  Kem open(const typename Kem::PublicKey& pub, kem::Notion notion) const {
+  Kem kem_for(const typename Kem::PublicKey& pub, kem::Notion notion) const {
     return {params, pub, notion};
   }
   static auto under(const Label& label) { return read<typename Kem::Label>(label); }

@@ -18,14 +18,14 @@ static auto all_factories() {
 
 namespace {
 
-// From a job of the driver protocol, so that a name and its parameters mean what they do there.
+// Makes a scheme from a job of the driver protocol, so that its parameters mean what they do there.
 nb::object open_scheme(std::string_view line) {
   const auto request = driver::Json::parse(line);
   driver::Job job(request);
   Bound* released = all_factories().at(request["scheme"])(job).release();
   const auto owned = nb::rv_policy::take_ownership;
-  if (auto* own = dynamic_cast<AuthorityScheme*>(released)) return nb::cast(own, owned);
-  if (auto* own = dynamic_cast<ProxyScheme*>(released)) return nb::cast(own, owned);
+  if (auto* derived = dynamic_cast<AuthorityScheme*>(released)) return nb::cast(derived, owned);
+  if (auto* derived = dynamic_cast<ProxyScheme*>(released)) return nb::cast(derived, owned);
   return nb::cast(dynamic_cast<SignatureScheme*>(released), owned);
 }
 

@@ -26,7 +26,7 @@ struct ByCircuit {
   explicit ByCircuit(driver::Job& job) : bench(job) {}
 
   auto setup(kem::Notion notion, Rng& rng) const { return Kem::setup(params, notion, rng); }
-  Kem open(const Kem::PublicKey& pub, kem::Notion notion) const {
+  Kem kem_for(const Kem::PublicKey& pub, kem::Notion notion) const {
     return {params, pub, notion, *bench.machine, bench.threads};
   }
   Drain guard() const { return {*bench.machine}; }

@@ -43,7 +43,7 @@ struct OnLattices : Unguarded {
   explicit OnLattices(driver::Job& job) : params(kReadParams(job)) {}
 
   auto setup(kem::Notion notion, Rng& rng) const { return Kem::setup(params, notion, rng); }
-  Kem open(const typename Kem::PublicKey& pub, kem::Notion notion) const {
+  Kem kem_for(const typename Kem::PublicKey& pub, kem::Notion notion) const {
     return {params, pub, notion};
   }
 
@@ -66,7 +66,7 @@ class Ibe final : public Authority<ByIdentity> {
 
   Pair keygen_as_published(View pub, View master, const Label& label) override {
     Rng rng = Rng::from_os();
-    ibe::Authority authority = open(pub).kem.admit(read<ibe::Authority>(master)).master;
+    ibe::Authority authority = load(pub).kem.admit(read<ibe::Authority>(master)).master;
     const ibe::SecretKey key = ibe::keygen(setting_.params, authority, label.text, rng);
     return {serialise(setting_.params, key), serialise(setting_.params, authority)};
   }

@@ -25,10 +25,11 @@ void adopt(PyObject* plain) {
 }
 
 void destroy(PyObject* self) {
-  const auto own = contents_of(self);
+  const auto contents = contents_of(self);
   for (const auto& weak : cache_entries) {
     const auto entry = weak.lock();
-    if (entry && uintptr_t(entry->source) - uintptr_t(own.data()) < own.size()) *entry = {};
+    if (entry && uintptr_t(entry->source) - uintptr_t(contents.data()) < contents.size())
+      *entry = {};
   }
   std::erase_if(plain_copies, [](PyObject* plain) {
     if (Py_REFCNT(plain) > 1) return false;

@@ -67,7 +67,10 @@ int fail(const Command& command, const std::string& message, int status) {
 
 Backend Arguments::backend() const {
   const Backend chosen = has("backend") ? parse_backend(options.at("backend")) : best_backend();
-  chosen == Backend::cuda ? void(cuda::device_name()) : require_available(chosen);
+  if (chosen == Backend::cuda)
+    cuda::device_name();  // It throws if there is no device.
+  else
+    require_available(chosen);
   return chosen;
 }
 

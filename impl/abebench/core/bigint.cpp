@@ -84,9 +84,9 @@ uint64_t BigInt::word(int offset, int width) const {
 }
 
 bool BigInt::is_prime() const {
-  const int verdict = BN_check_prime(raw(), scratch(), nullptr);
-  check(verdict >= 0);
-  return verdict == 1;
+  const int answer = BN_check_prime(raw(), scratch(), nullptr);
+  check(answer >= 0);
+  return answer == 1;
 }
 
 BigInt BigInt::pow_mod(const BigInt& exponent, const BigInt& modulus) const {

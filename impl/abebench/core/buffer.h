@@ -53,7 +53,7 @@ class Buffer {
   std::span<std::byte> bytes() { return std::as_writable_bytes(std::span(data_, size_)); }
   std::span<const std::byte> bytes() const { return std::as_bytes(std::span(data_, size_)); }
 
-  // Reveals only the verdict.
+  // Compares, and reveals only whether the two are equal.
   friend bool operator==(const Buffer& a, const Buffer& b) {
     return a.size_ == b.size_ && same_bytes(a.data_, b.data_, a.size_ * sizeof(T));
   }

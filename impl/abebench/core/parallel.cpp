@@ -88,7 +88,7 @@ class PoolLease::Helper {
   std::jthread thread_{[this] { serve(); }};  // Last, so that it starts last and is joined first.
 };
 
-// Helpers leave this list while they work, so that a nested loop gets helpers of its own.
+// The calling thread's pool. Helpers leave it while they work, so that a nested loop gets others.
 std::list<PoolLease::Helper>& PoolLease::idle() {
   thread_local std::list<Helper> helpers;
   // A forked child has none of their threads, so it forgets them. Destroying one would hang.

@@ -36,8 +36,8 @@ struct Part {
   size_t first, size;
 };
 
-// Helper threads on loan from those that the calling thread keeps. Each calls work(worker) once,
-// and they are numbered from 1.
+// Borrows helper threads from the calling thread's pool. Each calls work(worker) once, and they are
+// numbered from 1.
 class PoolLease {
  public:
   PoolLease(size_t helpers, std::function<void(size_t)> work);

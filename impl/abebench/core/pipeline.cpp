@@ -17,7 +17,7 @@ struct Pipeline::Loop {
   std::exception_ptr error = {};
 };
 
-Pipeline::~Pipeline() { dismiss_crew(); }
+Pipeline::~Pipeline() { end_lease(); }
 
 Pipeline::Ticket Pipeline::add(size_t count, WorkCount cost, std::span<const Ticket> after,
                                Body body) {
@@ -41,9 +41,9 @@ Pipeline::Ticket Pipeline::add(size_t count, WorkCount cost, std::span<const Tic
   if (threads_ <= 1) {
     wait(loop);
   } else if (!lease_) {
-    dismissed_ = false;
+    lease_ends_ = false;
     lease_.emplace(threads_ - 1,
-                   [this](size_t worker) { work_until(worker, [this] { return dismissed_; }); });
+                   [this](size_t worker) { work_until(worker, [this] { return lease_ends_; }); });
   }
   return loop;
 }
@@ -52,23 +52,24 @@ void Pipeline::wait(const Ticket& ticket) {
   if (!ticket) return;
   work_until(0, [&] { return ticket->ended == ticket->count; });
   waited_until_ = std::max(waited_until_, ticket->end);
-  if (open_ == 0) dismiss_crew();
+  if (open_ == 0) end_lease();
   if (ticket->error) std::rethrow_exception(ticket->error);
 }
 
 WorkCount Pipeline::finish() {
   work_until(0, [this] { return open_ == 0; });
-  dismiss_crew();
+  end_lease();
   waited_until_ = end_;
   return {std::exchange(total_, 0), end_ - std::exchange(counted_from_, end_)};
 }
 
-// The same threads then serve the caller's next parallel_for, so that no core has two.
-void Pipeline::dismiss_crew() {
+// Gives the threads back to the pool. They then serve the caller's next parallel_for, so that no
+// core has two.
+void Pipeline::end_lease() {
   if (!lease_) return;
   {
     const std::lock_guard lock(mutex_);
-    dismissed_ = true;
+    lease_ends_ = true;
     announce();
   }
   lease_->finish();

@@ -44,7 +44,7 @@ class Pipeline {
   void work_until(size_t worker, const std::function<bool()>& is_done);
   void close(Loop& loop);
   void announce();
-  void dismiss_crew();
+  void end_lease();
 
   const size_t threads_;
 
@@ -58,7 +58,7 @@ class Pipeline {
   std::atomic<uint64_t> changes_ = 0;
   std::map<uint64_t, Ticket> ready_;  // The oldest goes first, which keeps the least memory alive.
   std::atomic<size_t> open_ = 0;
-  bool dismissed_ = false;
+  bool lease_ends_ = false;
 };
 
 }  // namespace abebench

@@ -18,7 +18,7 @@ T revealed(T value) {
 
 // Zero if the bytes are the same. Reveals nothing.
 unsigned char difference_of_bytes(const void* a, const void* b, size_t size);
-// Reveals only the verdict.
+// Compares, and reveals only whether the two are equal.
 bool same_bytes(const void* a, const void* b, size_t size);
 
 // The value, about which the compiler now knows nothing. So it cannot turn a mask into a branch.

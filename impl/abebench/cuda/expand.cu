@@ -25,7 +25,7 @@ template <class Word>
 __device__ unsigned draw_top(uint32_t* out, const Expander::Bound& bound, const Source& source,
                              unsigned counter, Tally& tally) {
   constexpr unsigned kEach = 16 / sizeof(Word);
-  const unsigned step = blockDim.x * kEach, own = threadIdx.x * kEach;
+  const unsigned step = blockDim.x * kEach, offset = threadIdx.x * kEach;
   for (unsigned first = 0, filled = 0; filled < bound.n; first += step) {
     if (threadIdx.x < step / 32) tally.rejected[threadIdx.x] = 0;
     __syncthreads();
@@ -40,22 +40,22 @@ __device__ unsigned draw_top(uint32_t* out, const Expander::Bound& bound, const 
       values[k] = product >> 8 * sizeof(Word);
       rejected |= (static_cast<Word>(product) < bound.threshold) << k;
     }
-    if (rejected) atomicOr(&tally.rejected[own / 32], rejected << own % 32);
+    if (rejected) atomicOr(&tally.rejected[offset / 32], rejected << offset % 32);
     __syncthreads();
 
-    unsigned i = filled + own - __popc(tally.rejected[own / 32] & ((1u << own % 32) - 1));
+    unsigned i = filled + offset - __popc(tally.rejected[offset / 32] & ((1u << offset % 32) - 1));
     filled += step;
     for (unsigned w = 0; w < step / 32; ++w) {
       const unsigned count = __popc(tally.rejected[w]);
       filled -= count;
-      i -= w < own / 32 ? count : 0;
+      i -= w < offset / 32 ? count : 0;
     }
 #pragma unroll
     for (unsigned k = 0; k < kEach; ++k) {
       if (rejected >> k & 1 || i >= bound.n) continue;
       out[i] = values[k] & kLimbMask;
       if (kEach == 2) out[bound.n + i] = values[k] >> kLimbBits;
-      if (++i == bound.n) tally.last_draw = first + own + k;
+      if (++i == bound.n) tally.last_draw = first + offset + k;
     }
     __syncthreads();
   }

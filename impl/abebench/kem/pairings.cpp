@@ -11,17 +11,17 @@ class TaggedGroups final : public Groups {
   TaggedGroups(const Groups& real, std::string suffix) : real_(real), suffix_(std::move(suffix)) {}
 
   G1 hash_to_g1(std::string_view tag, std::string_view message) const override {
-    return real_.hash_to_g1(own(tag), message);
+    return real_.hash_to_g1(suffixed(tag), message);
   }
   std::vector<G1> hash_to_curve(std::string_view tag,
                                 std::span<const std::string> messages) const override {
-    return real_.hash_to_curve(own(tag), messages);
+    return real_.hash_to_curve(suffixed(tag), messages);
   }
   G2 hash_to_twist(std::string_view tag, std::string_view message) const override {
-    return real_.hash_to_twist(own(tag), message);
+    return real_.hash_to_twist(suffixed(tag), message);
   }
   Scalar hash_to_scalar(std::string_view tag, std::string_view message) const override {
-    return real_.hash_to_scalar(own(tag), message);
+    return real_.hash_to_scalar(suffixed(tag), message);
   }
 
   Curve curve() const override { return real_.curve(); }
@@ -44,7 +44,7 @@ class TaggedGroups final : public Groups {
   }
 
  private:
-  std::string own(std::string_view tag) const { return std::string(tag) + suffix_; }
+  std::string suffixed(std::string_view tag) const { return std::string(tag) + suffix_; }
 
   const Groups& real_;
   std::string suffix_;

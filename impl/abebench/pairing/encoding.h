@@ -74,13 +74,13 @@ struct Encoding {
     std::vector<size_t> finite;
     SecretVector<F> squares;
     for (size_t i = 0; i < points.size(); ++i) {
-      const auto own = bytes.subspan(i * kSize, kSize);
-      const int flags = revealed(int(own[0]) & -2 * C::kLarger);
+      const auto encoded = bytes.subspan(i * kSize, kSize);
+      const int flags = revealed(int(encoded[0]) & -2 * C::kLarger);
       if (flags != C::kAlways) {
-        if (!std::ranges::equal(revealed_copy(own), encode({}))) throw invalid;
+        if (!std::ranges::equal(revealed_copy(encoded), encode({}))) throw invalid;
         continue;
       }
-      const std::optional<F> x = x_of(own);
+      const std::optional<F> x = x_of(encoded);
       if (!x) throw invalid;
       finite.push_back(i);
       squares.push_back(right_side(points[i].x = *x));

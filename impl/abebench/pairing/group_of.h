@@ -86,8 +86,9 @@ class GroupOf final : public Group<K> {
       const size_t end = share_for_batch(k.size());
       for (size_t first = 0; first < end; first += Batch::kWays) {
         const auto bases = each_way<Batch>(first, end, [&](size_t i) { return &value(points[i]); });
-        const auto own = each_way<Batch>(first, end, [&](size_t i) { return integer(k[i]); });
-        for (const Value& each : Batch::leave(multiply_in_lanes<Batch>(Batch::enter(bases), own)))
+        const auto integers = each_way<Batch>(first, end, [&](size_t i) { return integer(k[i]); });
+        for (const Value& each :
+             Batch::leave(multiply_in_lanes<Batch>(Batch::enter(bases), integers)))
           all.push_back(element(each));
       }
       all.resize(end);

@@ -95,7 +95,8 @@ typename Law::Value multiply_in_lanes(const typename Law::Value& base,
   Ladder<Law> ladder{kWidth, {}};
   for (size_t part = 0; part < Law::kDimension; ++part) {
     size_t bits = part == 0;
-    for (const auto& own : parts) bits = std::max(bits, bit_length(own[part].magnitude));
+    for (const auto& of_scalar : parts)
+      bits = std::max(bits, bit_length(of_scalar[part].magnitude));
     if (bits == 0) continue;
     const size_t length = (bits + kWidth - 1) / kWidth, top = length * kWidth - 1;
     const auto table = tables.entries().subspan(part * kEntries, kEntries);

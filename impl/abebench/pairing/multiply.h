@@ -18,7 +18,10 @@ class Accumulator {
 
   template <class Term>
   void add(const Term& term, bool negated) {
-    negated ? add(Law::negate(term)) : add(term);
+    if (negated)
+      add(Law::negate(term));
+    else
+      add(term);
   }
 
   const typename Law::Value& sum() const { return sum_; }

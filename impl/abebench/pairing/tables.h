@@ -84,18 +84,18 @@ class Tables {
   // Fp2 by the conjugate of the product too.
   void add_with_one_z(std::span<const Value> bases, size_t count) {
     SecretVector<OddMultiples<F>> multiples;
-    SecretVector<F> own, later(bases.size(), F::one());
+    SecretVector<F> factors, later(bases.size(), F::one());
     for (const Value& p : bases) {
       const F z = multiples.emplace_back(p, count).z();
-      own.push_back(select(where_zero(z), F::one(), z));
+      factors.push_back(select(where_zero(z), F::one(), z));
     }
-    for (size_t i = bases.size() - 1; i > 0; --i) later[i - 1] = later[i] * own[i];
+    for (size_t i = bases.size() - 1; i > 0; --i) later[i - 1] = later[i] * factors[i];
     z_ = F::one();
-    if constexpr (requires { z_.c1; }) z_ = conjugate(later[0] * own[0]);
+    if constexpr (requires { z_.c1; }) z_ = conjugate(later[0] * factors[0]);
     for (size_t i = 0; i < bases.size(); ++i) {
       multiples[i].add_scaled(entries_, select(where_zero(bases[i].z), F{}, z_ * later[i]));
       add_images(count);
-      z_ = z_ * own[i];
+      z_ = z_ * factors[i];
     }
   }
 

@@ -71,7 +71,8 @@ class CountingGroup final : public Group<K> {
     for (auto& [k, points, fixed] : unwrapped) {
       tally_.multiples += k.size();
       for (E& point : points) point = unwrap(point);
-      if (const auto* own = dynamic_cast<const CountingComb*>(fixed.get())) fixed = own->real;
+      if (const auto* counting = dynamic_cast<const CountingComb*>(fixed.get()))
+        fixed = counting->real;
     }
     return wrap(real_.combine(unwrapped));
   }

@@ -5,7 +5,7 @@
 #include <map>
 
 #include "abebench/core/error.h"
-#include "abebench/policy/typed.h"
+#include "abebench/policy/look_alikes.h"
 
 namespace abebench::policy {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "abebench/core/error.h"
 #include "abebench/policy/attributes.h"
-#include "abebench/policy/typed.h"
+#include "abebench/policy/look_alikes.h"
 
 namespace abebench::policy {
 namespace {

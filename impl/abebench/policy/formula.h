@@ -32,8 +32,9 @@ struct Policy {
 // Throws InvalidArgument, with the column of the fault, for bad syntax or past the limits above.
 Policy parse(std::string_view text);
 
-// The two steps of parse(). text_to_store refuses misleading characters (see typed.h). parse_stored
-// accepts them in names, because a ciphertext of format version 1 may hold such a policy.
+// The two steps of parse(). text_to_store refuses misleading characters (see look_alikes.h).
+// parse_stored accepts them in names, because a ciphertext of format version 1 may hold such a
+// policy.
 std::string text_to_store(std::string_view typed);
 Policy parse_stored(std::string_view text);
 

@@ -108,7 +108,10 @@ std::vector<Quotient> interpolate(const Quotient& weight, const std::vector<Choi
 template <class Weight>
 void weigh(const Choice& choice, const Weight& weight,
            std::vector<std::pair<size_t, Weight>>& rows) {
-  if (choice.operands.empty()) return void(rows.emplace_back(choice.row, weight));
+  if (choice.operands.empty()) {
+    rows.emplace_back(choice.row, weight);
+    return;
+  }
   const auto weights = choice.interpolated ? interpolate(weight, choice.operands)
                                            : std::vector(choice.operands.size(), weight);
   for (size_t i = 0; i < weights.size(); ++i) weigh(choice.operands[i], weights[i], rows);
@@ -162,10 +165,11 @@ void AccessStructure::add_rows(const Formula& formula, const std::vector<Run>& r
   const bool by_sum = formula.kind == Kind::all && gates_ == AndGates::sum;
   columns_ += added;
   for (size_t i = 0; i < formula.operands.size(); ++i) {
-    std::vector<Run> own = by_sum && i > 0 ? std::vector<Run>{{first + i - 1, 1, -1}} : runs;
-    if (by_sum && i < added) own.push_back({first + i, 1, 1});
-    if (!by_sum && added > 0) own.push_back({first, added, static_cast<int64_t>(i + 1)});
-    add_rows(formula.operands[i], own);
+    std::vector<Run> operand_runs =
+        by_sum && i > 0 ? std::vector<Run>{{first + i - 1, 1, -1}} : runs;
+    if (by_sum && i < added) operand_runs.push_back({first + i, 1, 1});
+    if (!by_sum && added > 0) operand_runs.push_back({first, added, static_cast<int64_t>(i + 1)});
+    add_rows(formula.operands[i], operand_runs);
   }
 }
 

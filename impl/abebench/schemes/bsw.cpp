@@ -21,6 +21,7 @@ PreparedSecret::PreparedSecret(const Groups& groups, SecretKey key, Use use)
 
 AccessStructure access_structure(std::string policy) { return {std::move(policy), kAndGates}; }
 
+// Setup. Section IV-B of the GPU CP-ABE paper recalls the four algorithms.
 Authority setup(const Groups& groups, Rng& rng) {
   const Scalar alpha = groups.random(rng), beta = groups.random(rng);
   const G2 alphaQ = alpha * groups.q();
@@ -36,6 +37,7 @@ bool is_consistent(const Groups& groups, const Authority& authority) {
   return master.beta * groups.p() == pub.h && groups.pair(groups.p(), master.alphaQ) == pub.Y;
 }
 
+// KeyGen: D = (alpha + r) Q / beta, and D_j = r P + r_j H(j), D'_j = r_j Q for each attribute j.
 SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attributes& held,
                  Rng& rng) {
   const Groups& groups = pub.groups;
@@ -56,6 +58,7 @@ SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attri
   return key;
 }
 
+// Encrypt: C = s h, and C_y = q_y Q, C'_y = q_y H(y's attribute) for the share q_y of each leaf y.
 Ciphertext encrypt(const PreparedPublic& pub, const AccessStructure& structure, const Gt& m,
                    Rng& rng) {
   const Scalar s = pub.groups.random(rng);

@@ -38,7 +38,8 @@ size_t Params::table_bytes() const {
          hops() * flood(0).table_bytes();
 }
 
-// Sigma is bound by its bits, since a capsule is checked by drawing its errors again.
+// Names the parameters. It gives sigma by its bits, since a capsule is checked by drawing its
+// errors again.
 std::string Params::description() const {
   std::string text = PreParams::description() +
                      " sigma=" + std::to_string(std::bit_cast<uint64_t>(errors_.sigma())) +
@@ -59,7 +60,8 @@ KeyPair keygen(const Params& params, Rng& rng) {
   return {std::move(secret), {seed, std::move(a), std::move(b)}};
 }
 
-// The order of the draws is a stored format, so each has a statement of its own.
+// Encrypts as bv_pre does. The order of the draws is a stored format, so each has a statement of
+// its own.
 Ciphertext encrypt(const Params& params, const PublicKey& key, const Message& m, Rng& rng) {
   const Poly v = params.noise(rng);
   Poly c0 = params.scaled_noise_plus(m, rng);

@@ -6,7 +6,7 @@
 
 namespace abebench::bv_pre {
 
-// Section 5.1.
+// KeyGen, Section 5.1.
 KeyPair keygen(const Params& params, Rng& rng) {
   Poly a = sample_uniform(params.ring(), rng);
   Poly s = params.noise(rng);
@@ -14,6 +14,7 @@ KeyPair keygen(const Params& params, Rng& rng) {
   return {{std::move(s)}, {std::move(a), std::move(b)}};
 }
 
+// Enc, Section 5.1.
 Ciphertext encrypt(const Params& params, const PublicKey& key, const Message& m, Rng& rng) {
   const Poly v = params.noise(rng);
   return {key.b * v + params.scaled_noise_plus(m, rng), key.a * v + params.scaled_noise(rng)};
@@ -21,12 +22,13 @@ Ciphertext encrypt(const Params& params, const PublicKey& key, const Message& m,
 
 Poly phase(const SecretKey& key, const Ciphertext& c) { return c.c0 - key.s * c.c1; }
 
-// Centre first: q is not a multiple of p, so a negative value would come out wrong.
+// Dec, Section 5.1. Centre first: q is not a multiple of p, so a negative value would come out
+// wrong.
 Message decrypt(const Params& params, const SecretKey& key, const Ciphertext& c) {
   return params.ring().centred_mod(phase(key, c), params.p());
 }
 
-// Section 5.2: one Ring-LWE sample under the delegatee's key for each digit.
+// Preprocess, Section 5.2: one Ring-LWE sample under the delegatee's key for each digit.
 DelegationSecret preprocess(const Params& params, const SecretKey& delegatee, Rng& rng) {
   std::vector<Poly> beta, theta;
   for (size_t i = 0; i < params.digits(); ++i) {
@@ -36,6 +38,7 @@ DelegationSecret preprocess(const Params& params, const SecretKey& delegatee, Rn
   return {std::move(beta), std::move(theta)};
 }
 
+// ReKeyGen, Section 5.2.
 ReKey rekeygen(const Params& params, const SecretKey& delegator, DelegationSecret&& secret) {
   require(secret.theta.size() == params.digits(),
           "the delegation secret was used before, or made for other parameters");
@@ -44,7 +47,7 @@ ReKey rekeygen(const Params& params, const SecretKey& delegator, DelegationSecre
   return key;
 }
 
-// Switch the key under c1, one base-2^r digit at a time.
+// ReEnc, Section 5.2: switch the key under c1, one base-2^r digit at a time.
 Decomposed decompose(const Params& params, const Ciphertext& c) {
   return {params.ring().decompose(c.c1, params.window()), c.c0};
 }

@@ -15,7 +15,8 @@ Row mask(const TrapdoorParams& params, const Row& row, const Poly& s, Rng& rng) 
   return masked;
 }
 
-// ceil(q / 2) is the inverse of 2, so e + mu ceil(q / 2) is (2 e + mu) / 2: one transform, not two.
+// Computes beta s + e + mu ceil(q / 2). ceil(q / 2) is the inverse of 2, so e + mu ceil(q / 2) is
+// (2 e + mu) / 2: one transform, not two.
 Poly hide(const TrapdoorParams& params, const Poly& beta, const Poly& s, const Message& mu,
           Rng& rng) {
   const Ring& ring = params.ring();
@@ -25,7 +26,8 @@ Poly hide(const TrapdoorParams& params, const Poly& beta, const Poly& s, const M
   return c1;
 }
 
-// 2 t wraps around the odd q, and so turns odd, exactly when t is further than q / 4 from zero.
+// Rounds each coefficient t to a bit. 2 t wraps around the odd q, and so turns odd, exactly when t
+// is further than q / 4 from zero.
 Message decode(Poly phase) {
   const Ring& ring = phase.ring();
   phase += phase;

@@ -6,6 +6,7 @@ PreparedPublic::PreparedPublic(const Groups& groups, const PublicKey& key)
     : fabeo_base::PreparedPublic(groups, key),
       B(fix(groups.hash_to_curve(kTag, std::array{hash_input(HashKind::reserved)})[0])) {}
 
+// R = r Q, K_0 = alpha P + r B, and K_x = r H(x) for each attribute x.
 SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attributes& held,
                  Rng& rng) {
   const Groups& groups = pub.groups;
@@ -15,6 +16,7 @@ SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attri
           by_name(held, groups.g1().combine({{r, H}}))};
 }
 
+// E_j = s_j Q, and C_i = lambda_i B + s_j H(x_i) for the row i that is the j-th use of x_i.
 Ciphertext encrypt(const PreparedPublic& pub, const AccessStructure& structure, const Gt& m,
                    Rng& rng) {
   const Groups& groups = pub.groups;

@@ -2,6 +2,7 @@
 
 namespace abebench::fabeo_kp {
 
+// R_j = r_j Q, and K_i = lambda_i P + r_j H(x_i) for the row i that is the j-th use of x_i.
 SecretKey keygen(const PreparedPublic& pub, const MasterKey& master,
                  const AccessStructure& structure, Rng& rng) {
   const Groups& groups = pub.groups;
@@ -10,6 +11,7 @@ SecretKey keygen(const PreparedPublic& pub, const MasterKey& master,
           hidden_shares(groups, kTag, structure, structure.share(master.alpha, rng), pub.P, r)};
 }
 
+// E = s Q, and C_x = s H(x) for each attribute x.
 Ciphertext encrypt(const PreparedPublic& pub, const Attributes& attributes, const Gt& m, Rng& rng) {
   const Groups& groups = pub.groups;
   const Scalar s = groups.random(rng);

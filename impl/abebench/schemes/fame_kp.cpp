@@ -2,8 +2,8 @@
 
 namespace abebench::fame_kp {
 
-// The master key stands in place of the first column's hashes. The original also draws a sigma for
-// each further column, which a row's own sigma absorbs.
+// Makes a triple for each row. The master key stands in place of the first column's hashes. The
+// original also draws a sigma for each further column, which a row's own sigma absorbs.
 SecretKey keygen(const PreparedPublic& pub, const MasterKey& master,
                  const AccessStructure& structure, Rng& rng) {
   const KeyCoins coins(pub, master, rng);

@@ -9,6 +9,7 @@
 
 namespace abebench::gpv {
 
+// Key Generation, Section IV-A, which is Algorithm 1.
 KeyPair keygen(const Params& params, Rng& rng) {
   Trapdoor trapdoor = Trapdoor::generate(params, rng);
   PublicKey pub{trapdoor.A()};
@@ -23,6 +24,7 @@ Perturbation sign_offline(const Params& params, const SecretKey& key, Rng& rng) 
   return key.trapdoor.perturb(params, rng);
 }
 
+// Sign, Section IV-A: Algorithm 2 on the message's hash, to which we add a salt.
 Signature sign_online(const Params& params, const SecretKey& key, View message,
                       Perturbation&& perturbation, Rng& rng) {
   Salt salt;
@@ -42,7 +44,8 @@ double norm_bound(const Params& params) {
   return params.sigma_s() * std::sqrt(size + 2 * std::sqrt(size * log_odds) + 2 * log_odds);
 }
 
-// The length is that of the integers, and not of their residues: x + q e_1 has the same image.
+// Verify, Section IV-A. The length is that of the integers, and not of their residues: x + q e_1
+// has the same image.
 bool verify(const Params& params, const PublicKey& key, View message, const Signature& signature) {
   if (signature.x.size() != params.m()) return false;
   double squares = 0;

@@ -6,6 +6,7 @@
 
 namespace abebench::ibe {
 
+// Eq. 3.
 Authority setup(const Params& params, Rng& rng) {
   return Authority(Trapdoor::generate(params, rng));
 }

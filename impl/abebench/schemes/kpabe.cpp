@@ -108,10 +108,12 @@ SecretKey keygen(const Params& params, const MasterKey& master, const PublicKey&
   return solve_for_key(params, master, pub, B_f, Draws(rng));
 }
 
+// Eq. 1.
 Poly phase(const SecretKey& key, const Ciphertext& c, const Row& C_f) {
   return c.c1 - dot(key.alpha_A, c.C_A).add_dot(key.alpha_B, C_f);
 }
 
+// Section V-E.
 std::optional<Message> decrypt(const SecretKey& key, const Circuit& f, const Ciphertext& c,
                                const Row& C_f) {
   if (f.evaluate(c.x).back()) return std::nullopt;

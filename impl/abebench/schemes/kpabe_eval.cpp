@@ -22,7 +22,7 @@ struct Request {
   const Observer& observer;
 };
 
-// `left_factor` is all that multiplies the left wire's own row.
+// The sum that gives a gate's row. `left_factor` is all that multiplies the left wire's own row.
 RowMachine::Sum gate_sum(const policy::Gate& gate, int left_factor, const Slot& one,
                          const Slot& left, const Slot& right) {
   RowMachine::Sum sum{
@@ -55,7 +55,8 @@ class Inputs {
   std::vector<Slot> kept_;
 };
 
-// The gates go depth first, and an attribute's rows are made or loaded only when a gate reads them.
+// EvalPK and EvalCT of Section V-C, in one pass. The gates go depth first, and an attribute's rows
+// are made or loaded only when a gate reads them.
 Wire evaluate(const Context& context, const Circuit& f, const Request& request) {
   RowMachine& machine = context.machine;
   require(machine.shape() == context.params.shape(), "the machine was made for other parameters");

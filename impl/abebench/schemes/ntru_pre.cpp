@@ -21,12 +21,12 @@ Params::Params(std::shared_ptr<const Ring> shared, Literal literal, std::optiona
     : PreParams(std::move(shared), literal),
       keys_(sigma_k.value_or(least_key_sigma(ring())), ring().backend()) {}
 
-// The product is taken in the ring, because it may not fit a word.
+// Multiplies by p in the ring, because the product may not fit a word.
 Poly Params::scaled_key_noise(Rng& rng) const {
   return ring().element(keys_.sample(ring().n(), rng)) * ring().constant(p());
 }
 
-// Section 4.1.
+// KeyGen, Section 4.1.
 KeyPair keygen(const Params& params, Rng& rng) {
   for (int attempt = 0; attempt < 1000; ++attempt) {
     Poly f = params.scaled_key_noise(rng) + params.ring().constant(1);
@@ -37,6 +37,7 @@ KeyPair keygen(const Params& params, Rng& rng) {
   throw InvalidArgument("no invertible f in 1000 draws: the primes of q are too small for this n");
 }
 
+// Enc, Section 4.1.
 Ciphertext encrypt(const Params& params, const PublicKey& key, const Message& m, Rng& rng) {
   const Poly s = params.noise(rng);
   return {key.h * s + params.scaled_noise_plus(m, rng)};
@@ -44,11 +45,12 @@ Ciphertext encrypt(const Params& params, const PublicKey& key, const Message& m,
 
 Poly phase(const SecretKey& key, const Ciphertext& c) { return key.f * c.c; }
 
+// Dec, Section 4.1.
 Message decrypt(const Params& params, const SecretKey& key, const Ciphertext& c) {
   return params.ring().centred_mod(phase(key, c), params.p());
 }
 
-// Section 4.3: encrypt f (2^r)^i under the delegatee's key.
+// ReKeyGen, Section 4.3: encrypt f (2^r)^i under the delegatee's key.
 ReKey rekeygen(const Params& params, const SecretKey& delegator, const PublicKey& delegatee,
                Rng& rng) {
   ReKey key;
@@ -59,6 +61,7 @@ ReKey rekeygen(const Params& params, const SecretKey& delegator, const PublicKey
   return key;
 }
 
+// ReEnc, Section 4.3: switch the key under c, one base-2^r digit at a time.
 Decomposed decompose(const Params& params, const Ciphertext& c) {
   return {params.ring().decompose(c.c, params.window())};
 }

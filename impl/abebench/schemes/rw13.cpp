@@ -43,6 +43,7 @@ bool is_consistent(const Groups& groups, const Authority& authority) {
   return groups.pair(authority.master.D, groups.q()) == authority.pub.T;
 }
 
+// R = r Q, K_0 = D + r W, and K_x = r_x (h(x) U + F) - r V, R_x = r_x Q for each attribute x.
 SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attributes& held,
                  Rng& rng) {
   const Groups& groups = pub.groups;
@@ -62,6 +63,7 @@ SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attri
   return key;
 }
 
+// E = s Q, and C_i = lambda_i W + t_i V, C'_i = -t_i (h(x_i) U + F), E_i = t_i Q for each row i.
 Ciphertext encrypt(const PreparedPublic& pub, const AccessStructure& structure, const Gt& m,
                    Rng& rng) {
   const Groups& groups = pub.groups;
@@ -83,7 +85,7 @@ std::optional<Gt> decrypt(const PreparedSecret& secret, const Ciphertext& c) {
   return opening ? std::optional(decrypt(secret, c, *opening)) : std::nullopt;
 }
 
-// The product is the inverse of the mask.
+// Multiplies C by a product of pairings that is the inverse of its mask.
 Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& opening) {
   const Groups& groups = secret.groups;
   const G1 sum = weighted_sum(groups, opening.parts, [&](size_t i) { return c.rows.at(i).C; });

@@ -16,6 +16,7 @@ PreparedSecret::PreparedSecret(const Groups& groups, SecretKey key, Use use)
 
 AccessStructure access_structure(std::string policy) { return {std::move(policy), kAndGates}; }
 
+// Setup, Section 6 of the NEON paper.
 Authority setup(const Groups& groups, const Attributes& universe, Rng& rng) {
   const Scalar a = groups.random(rng), alpha = groups.random(rng);
   const G1 alphaP = alpha * groups.p();
@@ -39,6 +40,7 @@ bool is_consistent(const Groups& groups, const Authority& authority) {
   return groups.pair(authority.master.alphaP, groups.q()) == authority.pub.Y;
 }
 
+// Key Generation, Section 6.
 SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attributes& held,
                  Rng& rng) {
   const Scalar t = pub.groups.random(rng);
@@ -52,6 +54,7 @@ SecretKey keygen(const PreparedPublic& pub, const MasterKey& master, const Attri
   return key;
 }
 
+// Encrypt, Section 6.
 Ciphertext encrypt(const PreparedPublic& pub, const AccessStructure& structure, const Gt& m,
                    Rng& rng) {
   const Scalar s = pub.groups.random(rng);
@@ -71,7 +74,7 @@ std::optional<Gt> decrypt(const PreparedSecret& secret, const Ciphertext& c) {
   return opening ? std::optional(decrypt(secret, c, *opening)) : std::nullopt;
 }
 
-// The division by e(K, C') joins the product as the pairing of -delta K.
+// Eq. 3. Its division by e(K, C') joins the product as the pairing of -delta K.
 Gt decrypt(const PreparedSecret& secret, const Ciphertext& c, const Opening& opening) {
   std::vector<Term> terms = {{-opening.delta * secret.key.K, &c.C_prime}};
   G1 sum = secret.groups.g1().identity();

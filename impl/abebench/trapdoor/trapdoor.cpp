@@ -31,6 +31,7 @@ Trapdoor::Trapdoor(const TrapdoorParams& params, Poly a, std::vector<SmallPoly> 
   }
 }
 
+// Algorithm 1 of the trapdoor paper. It draws again until the perturbation has a covariance.
 Trapdoor Trapdoor::generate(const TrapdoorParams& params, Rng& rng) {
   const size_t n = params.ring().n();
   std::vector<SmallPoly> rho(params.gadget().size()), upsilon(rho.size());
@@ -61,7 +62,8 @@ Perturbation Trapdoor::perturb(const TrapdoorParams& params, const Draws& draws)
   return {A_[0], std::move(p), std::move(shift)};
 }
 
-// Algorithm 2 of the trapdoor paper swaps rho and upsilon; as printed, it does not solve A x = u.
+// Algorithm 2 of the trapdoor paper, which swaps rho and upsilon: as printed, it does not solve A x
+// = u.
 Preimage Trapdoor::preimage(const TrapdoorParams& params, Poly u, Perturbation&& perturbation,
                             const Draws& draws) const {
   require_own(params);

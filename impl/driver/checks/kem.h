@@ -52,7 +52,7 @@ class KemBench {
     report_.check("forged_capsule", kem.decrypt(system_.key, forged) == m && rejects(forged),
                   "a capsule with other coins must decrypt, and yet be refused");
     auto [other_pub, other_master] = setting_.setup(kem::Notion::cca, rng_);
-    const K other = setting_.open(other_pub, kem::Notion::cca);
+    const K other = setting_.kem_for(other_pub, kem::Notion::cca);
     bool refused = rejects(other.encapsulate(setting_.under, rng_).capsule);
     try {
       kem.admit(std::move(other_master));
@@ -116,7 +116,7 @@ class KemBench {
 
   System make_system(std::pair<typename K::PublicKey, typename K::MasterKey> keys) {
     const Stopwatch opening;
-    K kem = setting_.open(keys.first, kem::Notion::cca);
+    K kem = setting_.kem_for(keys.first, kem::Notion::cca);
     auto issuer = kem.admit(std::move(keys.second));
     const double opened_ns = opening.ns();
     const auto key = kem.keygen(issuer, setting_.holds, rng_);

@@ -65,7 +65,7 @@ void SplitClock::pause(bool is_io, const std::function<void()>& work) {
   const Stopwatch watch;
   work();
   const double ns = watch.ns();
-  times_.own -= ns;
+  times_.work -= ns;
   if (is_io) times_.io += ns;
 }
 

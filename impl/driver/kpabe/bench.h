@@ -7,12 +7,12 @@
 
 namespace abebench::driver {
 
-// Splits an operation's time into its own, that of its input and output, and that of a device's
-// kernels.
+// Splits an operation's time into that of its work, that of its input and output, and that of a
+// device's kernels.
 class SplitClock {
  public:
   struct Times {
-    double own = 0, io = 0, kernels = 0;
+    double work = 0, io = 0, kernels = 0;
     WorkCount count = {};
     Reading reading = {};
   };
@@ -28,14 +28,15 @@ class SplitClock {
     const Stopwatch watch;
     auto output = work();
     times_.kernels += machine_.finish_ns();
-    times_.own += watch.ns();
+    times_.work += watch.ns();
     times_.reading = monitor.finish();
     times_.count = machine_.take_count();
     times = times_;
     return output;
   }
 
-  // The machine is waited for first, or its work would go on unseen while the clock stands.
+  // Runs `work` off the operation's clock. It first waits for the machine, whose work would
+  // otherwise go on unseen.
   void pause(bool is_io, const std::function<void()>& work);
 
  private:

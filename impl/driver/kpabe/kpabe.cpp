@@ -125,7 +125,10 @@ class Run {
       widths.add(key_.alpha_B);
       if (trials_.size() < 2) trials_.push_back(std::move(trial));
     }
-    only_counts ? decryptions.tally(report_) : decryptions.report(report_);
+    if (only_counts)
+      decryptions.tally(report_);
+    else
+      decryptions.report(report_);
     widths.report(report_);
     for (const NoiseMeter& level : levels_)
       report_["noise_levels_bits"].push_back(level.rms_bits());
@@ -202,7 +205,7 @@ class Run {
 
   void time_trials(double budget_s) {
     const double trial_ns =
-        times_["encrypt"].own + times_["eval_changing"].own + times_["eval_fixed"].own;
+        times_["encrypt"].work + times_["eval_changing"].work + times_["eval_fixed"].work;
     std::vector<Times> samples;
     // The checks' trials stall a device, so theirs are not its times.
     const Stopwatch watch;
@@ -218,7 +221,7 @@ class Run {
     if (samples.empty()) samples.push_back(times_);
     for (const Times& sample : samples) {
       for (const auto& [op, times] : sample) {
-        report_.add_sample(op, times.own, times.reading);
+        report_.add_sample(op, times.work, times.reading);
         if (bench_.on_disk) report_.add_sample(op + "_io", times.io, times.reading);
         if (job_.device) report_.add_sample(op + "_kernels", times.kernels, times.reading);
       }

@@ -96,7 +96,7 @@ class CpabeBench {
     return {m, system_.encrypt(attributes, m, rng_)};
   }
 
-  // `almost` lacks one attribute.
+  // Checks that attributes which lack one that the policy needs, alone or pooled, do not decrypt.
   void check_access(const Trial& t, const policy::Opening& opening) {
     const auto [almost, missing] = choices_.almost_satisfying(rng_);
     policy::Attributes both = almost;
@@ -124,17 +124,17 @@ class CpabeBench {
     }
   }
 
-  void check_refusal(const typename S::PreparedSecret& key, const Trial& t, policy::Opening own,
+  void check_refusal(const typename S::PreparedSecret& key, const Trial& t, policy::Opening partial,
                      const std::string& missing) {
     report_.check("policy_test", !S::decrypt(key, t.c),
                   "a key that fails the policy must be refused");
-    std::erase_if(own.parts, [&](const auto& part) {
+    std::erase_if(partial.parts, [&](const auto& part) {
       return structure_.rows()[part.row].attribute == missing;
     });
-    bool opened = S::decrypt(key, t.c, own) == t.m;
+    bool opened = S::decrypt(key, t.c, partial) == t.m;
     // No single row may hold the whole secret, unless its attribute satisfies the policy.
-    if (!own.parts.empty()) {
-      for (const size_t row : {own.parts.front().row, own.parts.back().row})
+    if (!partial.parts.empty()) {
+      for (const size_t row : {partial.parts.front().row, partial.parts.back().row})
         opened |= S::decrypt(key, t.c, policy::Opening{{{row, 1}}}) == t.m;
     }
     report_.check("unsatisfied_policy", !opened,

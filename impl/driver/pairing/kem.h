@@ -18,7 +18,7 @@ struct PairingSetting {
         holds(label<typename K::KeyLabel>()) {}
 
   auto setup(kem::Notion notion, Rng& rng) const { return K::setup(params, notion, rng, choices); }
-  K open(const typename K::PublicKey& pub, kem::Notion notion) const {
+  K kem_for(const typename K::PublicKey& pub, kem::Notion notion) const {
     return {params, pub, notion};
   }
 
@@ -43,7 +43,7 @@ void report_kem_counts(Report& report, const pairing::Groups& real, const CpabeC
   const auto counted = [&](const char* op, auto run) { return count(report, groups, op, run); };
   const PairingSetting<S> setting(groups, choices);
   const auto keys = counted("setup", [&] { return setting.setup(kem::Notion::cca, rng); });
-  const auto kem = setting.open(keys.first, kem::Notion::cca);
+  const auto kem = setting.kem_for(keys.first, kem::Notion::cca);
   const auto issuer = kem.admit(keys.second);
   const auto key = counted("keygen", [&] { return kem.keygen(issuer, setting.holds, rng); });
   const auto made = counted("encrypt", [&] { return kem.encapsulate(setting.under, rng); });
@@ -76,7 +76,7 @@ void abe_vectors(Job& job, const Emit& emit) {
   require(choices.accepts(choices.held), "the key does not satisfy the policy");
   Rng rng = job.stream("vectors");
   const auto [pub, master] = setting.setup(notion_of(job), rng);
-  const auto kem = setting.open(pub, notion_of(job));
+  const auto kem = setting.kem_for(pub, notion_of(job));
   Json keys = VectorLine().add(pub, master, kem.keygen(kem.admit(master), setting.holds, rng)).json;
   keys.update({{"params", job.params()}, {"P", to_json(groups.p())}, {"Q", to_json(groups.q())}});
   keys.update(matrix_to_json(S::access_structure(choices.text), groups.curve()));

@@ -39,9 +39,9 @@ class Broker {
          Rng& rng)
       : params_(params), threads_(job.threads), relays_(params, hops - 1, rng) {
     subscribers_ = parallel_map(threads_, subscribers, [&](size_t i) {
-      Rng own = job.stream("subscriber " + std::to_string(i));
-      auto pair = S::keygen(params, own);
-      auto key = S::rekeygen(params, relays_.users.back(), pair, own);
+      Rng stream = job.stream("subscriber " + std::to_string(i));
+      auto pair = S::keygen(params, stream);
+      auto key = S::rekeygen(params, relays_.users.back(), pair, stream);
       return Subscriber{std::move(pair.secret), std::move(key)};
     });
   }
@@ -61,8 +61,8 @@ class Broker {
       Digest streams;
       rng.fill(streams);
       for_each_subscriber([&](size_t i) {
-        Rng own(streams, i);
-        send(i, S::reencrypt(params_, key_for(i), capsule, own));
+        Rng stream(streams, i);
+        send(i, S::reencrypt(params_, key_for(i), capsule, stream));
       });
     } else {
       const auto digits = S::decompose(params_, capsule);

@@ -40,13 +40,15 @@ std::optional<Bytes> SealedPayload::open(const Message& secret) const {
   return payload;
 }
 
+static Json measure_broker(Job& job) {
+  if (is_ntru(job)) return measure_pubsub<NtruPre>(job);
+  return is_hra(job) ? measure_pubsub<BvHra>(job) : measure_pubsub<BvPre>(job);
+}
+
 Scheme pubsub_tasks() {
-  return {[](Job& job) {
-            if (is_ntru(job)) return measure_pubsub<NtruPre>(job);
-            return is_hra(job) ? measure_pubsub<BvHra>(job) : measure_pubsub<BvPre>(job);
-          },
-          [](Job& job, const Emit& emit) {
-            is_ntru(job) ? pre_vectors<NtruPre>(job, emit) : bv_vectors(job, emit);
+  return {measure_broker, [](Job& job, const Emit& emit) {
+            if (is_ntru(job)) return pre_vectors<NtruPre>(job, emit);
+            bv_vectors(job, emit);
           }};
 }
 

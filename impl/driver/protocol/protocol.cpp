@@ -74,9 +74,9 @@ bool run(const Json& request, Json& record, const Emit& emit, const Guest* guest
   }
   record.update({{"sizes", Json::object()}, {"threads", 1}});
   const Work work = job.threads > 1 ? Work::threads : Work::one_thread;
-  const QuietWait waiting(job.wait, job.backend == Backend::cuda ? Work::device : work);
+  const QuietWait quiet_wait(job.wait, job.backend == Backend::cuda ? Work::device : work);
   record.update(guest ? guest->measure(job) : scheme->second.measure(job));
-  record["waited_s"] = waiting.waited_s();
+  record["waited_s"] = quiet_wait.waited_s();
   record.update({{"params", job.params()}, {"backend", name_of(job.backend)}});
   if (job.device) record["provenance"] = device_provenance();
   if (job.backend == Backend::avx512) record["provenance"]["ifma"] = has_ifma() ? "yes" : "no";

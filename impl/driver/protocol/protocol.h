@@ -1,3 +1,4 @@
+// Answers the jobs of the driver protocol (docs/formats.md).
 #pragma once
 
 #include <string>
@@ -20,7 +21,7 @@ void answer(const std::string& line, const Emit& emit, const Guest* guest = null
 // A reply as it is printed, without the line's end.
 std::string to_line(const Json& reply);
 
-// Otherwise a loop of large operations would time the kernel's page faults.
+// Tells malloc to keep freed memory, or a loop of large operations would time page faults.
 void keep_freed_memory();
 
 }  // namespace abebench::driver

@@ -23,11 +23,11 @@ constexpr int64_t kAnswerWithinNs = 20'000'000;
 constexpr int kStopSignal = SIGUSR1;
 
 QuietWait* current = nullptr;
-std::atomic<int> hurries;
+std::atomic<int> no_waits_alive;
 int64_t child_ran_ns = 0;
 
-// The child may finish a system call before it stops. That is timed work, so await_quiet() puts the
-// time that stopping took back on the clock.
+// Stops the child. It may first finish a system call, which is timed work, so await_quiet() puts
+// the time that stopping took back on the clock.
 void stop_child(pid_t child) {
   const int64_t start = tools::steady_ns();
   kill(child, SIGSTOP);
@@ -114,7 +114,7 @@ void QuietWait::move_on() {
 Looks QuietWait::wait(Workers workers) {
   const ThreadPause others(workers.threads);
   const int64_t start = tools::steady_ns();
-  const double left_ns = hurries > 0 ? 0 : allowance_.seconds * 1e9 - waited_ns_;
+  const double left_ns = no_waits_alive > 0 ? 0 : allowance_.seconds * 1e9 - waited_ns_;
   Look look = look_();
   const Look first = others.mean_with(look);
   if (left_ns <= 0 || (!others.was_disturbed() && is_quiet(look))) return {first, first};
@@ -136,8 +136,8 @@ Looks QuietWait::wait(Workers workers) {
   return {first, needed == 0 ? look : first, true};
 }
 
-NoWaits::NoWaits() { ++hurries; }
-NoWaits::~NoWaits() { --hurries; }
+NoWaits::NoWaits() { ++no_waits_alive; }
+NoWaits::~NoWaits() { --no_waits_alive; }
 
 Looks await_quiet(Workers workers) {
   Looks looks;

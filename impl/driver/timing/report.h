@@ -37,7 +37,7 @@ class Report {
   };
 
   // Spends about `budget_s` on calls of `batch`: a warm-up, then 1 to kSamples samples. A sample
-  // is the mean time of one operation over a slice of the budget, with a lookout's reading.
+  // is the mean time of one operation over a slice of the budget, with a Reading of its core.
   void time_batches(const std::string& op, double budget_s, const std::function<Batch()>& batch);
 
   // Times run(prepare(i)) for i = 0, 1, ..., with the preparing off the clock. Afterwards, off the

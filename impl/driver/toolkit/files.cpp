@@ -55,8 +55,10 @@ class FileBench {
       attributes_.push_back('a' + std::to_string(attributes_.size() + 1));
       policy_.append(attributes_.back()).append(i > 1 ? " and " : "");
     }
-    job.backend == Backend::cuda ? void(job.device = cuda::device_name())
-                                 : require_available(job.backend);
+    if (job.backend == Backend::cuda)
+      job.device = cuda::device_name();
+    else
+      require_available(job.backend);
   }
 
   Json measure(WrapToolkit wrap) {

@@ -9,7 +9,7 @@ namespace abebench::driver {
 template <class K>
 struct LatticeSetting {
   auto setup(kem::Notion notion, Rng& rng) const { return K::setup(params, notion, rng); }
-  K open(const typename K::PublicKey& pub, kem::Notion notion) const {
+  K kem_for(const typename K::PublicKey& pub, kem::Notion notion) const {
     if constexpr (std::is_base_of_v<kem::Kpabe, K>)
       return {params, pub, notion, *machine, threads};
     else

@@ -52,8 +52,8 @@ constexpr Look kQuiet = {1000, 1000}, kBusy = {2000, 1000};
 TEST(QuietWait, LastsUntilTheNeighbourHasStayedAway) {
   if (is_emulated()) GTEST_SKIP();
   size_t looks = 0;
-  const QuietWait waiting({1e6, 1.5}, Work::one_thread,
-                          [&] { return ++looks <= 4 ? kBusy : kQuiet; });
+  const QuietWait quiet_wait({1e6, 1.5}, Work::one_thread,
+                             [&] { return ++looks <= 4 ? kBusy : kQuiet; });
   const auto [stopped, resumed, waited] = await_quiet({});
   EXPECT_TRUE(waited);
   EXPECT_EQ(std::tuple(looks, stopped.probe_ns, resumed.probe_ns), std::tuple(104u, 2000, 1000));
@@ -66,7 +66,7 @@ TEST(QuietWait, EndsWithItsAllowanceAndIsOffTheClock) {
   const int64_t start = tools::steady_ns();
   const Stopwatch watch;
   size_t looks = 0;
-  const QuietWait waiting({0.01, 1.5}, Work::one_thread, [&] { return ++looks, kBusy; });
+  const QuietWait quiet_wait({0.01, 1.5}, Work::one_thread, [&] { return ++looks, kBusy; });
   {
     const NoWaits no_waits;
     await_quiet({});
@@ -74,8 +74,8 @@ TEST(QuietWait, EndsWithItsAllowanceAndIsOffTheClock) {
   }
   EXPECT_EQ(await_quiet({}).resumed.probe_ns, kBusy.probe_ns);
   const double on_the_clock_ns = watch.ns();
-  EXPECT_GE(waiting.waited_s(), 0.01);
-  EXPECT_LE(on_the_clock_ns + 1e9 * waiting.waited_s(), tools::steady_ns() - start);
+  EXPECT_GE(quiet_wait.waited_s(), 0.01);
+  EXPECT_LE(on_the_clock_ns + 1e9 * quiet_wait.waited_s(), tools::steady_ns() - start);
   looks = 0;
   await_quiet({});
   EXPECT_EQ(looks, 1u);
@@ -87,7 +87,7 @@ TEST(QuietWait, ALongSampleIsStoppedWithAllItsThreads) {
   const pid_t leader = gettid();
   std::atomic<int> looks = 0, steps = 0, steps_at_first = 0, steps_at_last = -1;
   std::atomic<bool> sampling = false, other_has_looked = false;
-  const QuietWait waiting({1e6, 1.5}, Work::threads, [&] {
+  const QuietWait quiet_wait({1e6, 1.5}, Work::threads, [&] {
     if (gettid() != leader) return other_has_looked = sampling.load(), kQuiet;
     if (!sampling || looks >= 1000) return kQuiet;
     if (other_has_looked) (++looks == 1 ? steps_at_first : steps_at_last) = steps.load();
@@ -107,7 +107,7 @@ TEST(QuietWait, AChildIsStoppedMeanwhile) {
   const pid_t child = fork();
   while (child == 0) pause();
   int status = 0;
-  const QuietWait waiting({1e6, 1.5}, Work::one_thread, [&] {
+  const QuietWait quiet_wait({1e6, 1.5}, Work::one_thread, [&] {
     if (!WIFSTOPPED(status)) waitpid(child, &status, WUNTRACED | WNOHANG);
     return WIFSTOPPED(status) ? kQuiet : kBusy;
   });

@@ -1,4 +1,4 @@
-// abebench-secrets CHECK BACKEND runs code on poisoned secrets. The verdict is the checker's.
+// abebench-secrets CHECK BACKEND runs code on poisoned secrets. A checker watches for leaks.
 #include "abebench/core/secret.h"
 #include "poison.h"
 

@@ -73,7 +73,7 @@ struct Moments {
   double sigma;
 };
 
-struct Verdict {
+struct Deviations {
   double mean, variance;
   double cross;  // Between the first two blocks and T times the rest.
   double shape;  // Of the first two blocks' own covariance, along T T^T.
@@ -87,7 +87,7 @@ class PreimageStatistics : public testing::Test {
     trapdoor = Trapdoor::generate(*params, rng);
   }
 
-  Verdict examine(size_t count, const std::function<Preimage(const Poly&)>& sample) {
+  Deviations examine(size_t count, const std::function<Preimage(const Poly&)>& sample) {
     const auto& rho = trapdoor->rho();
     const auto& upsilon = trapdoor->upsilon();
     // T T^T without its diagonal: a spherical pair of blocks is not correlated with it.
@@ -121,21 +121,21 @@ class PreimageStatistics : public testing::Test {
       cross.add(along(product(rho, rest), product(upsilon, rest)));
       shape.add(along(product(gram[0], top), product(gram[1], top)));
     }
-    const Verdict verdict{worst(moments.mean), worst(moments.variance), cross.value(),
-                          shape.value()};
-    std::printf("standard errors: mean %.1f, variance %.1f, cross %.1f, shape %.1f\n", verdict.mean,
-                verdict.variance, verdict.cross, verdict.shape);
-    return verdict;
+    const Deviations found{worst(moments.mean), worst(moments.variance), cross.value(),
+                           shape.value()};
+    std::printf("standard errors: mean %.1f, variance %.1f, cross %.1f, shape %.1f\n", found.mean,
+                found.variance, found.cross, found.shape);
+    return found;
   }
 
   void expect_spherical(size_t count) {
-    const Verdict verdict = examine(count, [&](const Poly& u) {
+    const Deviations found = examine(count, [&](const Poly& u) {
       return trapdoor->preimage(*params, u, trapdoor->perturb(*params, rng), rng);
     });
-    EXPECT_LT(verdict.mean, kLimit);
-    EXPECT_LT(verdict.variance, kLimit);
-    EXPECT_LT(verdict.cross, kLimit);
-    EXPECT_LT(verdict.shape, kLimit);
+    EXPECT_LT(found.mean, kLimit);
+    EXPECT_LT(found.variance, kLimit);
+    EXPECT_LT(found.cross, kLimit);
+    EXPECT_LT(found.shape, kLimit);
   }
 
   // Algorithm 2 with a perturbation of the test's choosing.
@@ -185,23 +185,23 @@ TEST_F(PreimageStatistics, ASphericalPerturbationPassesTheVariancesAndFailsTheCr
   use(24, {.base = 64});
   const Gaussian first = filler(trapdoor->rho()), second = filler(trapdoor->upsilon()),
                  rest = filler({});
-  const Verdict verdict = examine(kSignatures, [&](const Poly& u) {
+  const Deviations found = examine(kSignatures, [&](const Poly& u) {
     Preimage p = {first.sample(n, rng), second.sample(n, rng)};
     while (p.size() < params->m()) p.push_back(rest.sample(n, rng));
     return complete(u, p);
   });
-  EXPECT_LT(verdict.mean, kLimit);
-  EXPECT_LT(verdict.variance, kLimit);
-  EXPECT_GT(verdict.cross, kLimit);
-  EXPECT_GT(verdict.shape, kLimit);
+  EXPECT_LT(found.mean, kLimit);
+  EXPECT_LT(found.variance, kLimit);
+  EXPECT_GT(found.cross, kLimit);
+  EXPECT_GT(found.shape, kLimit);
 }
 
 TEST_F(PreimageStatistics, NoPerturbationFailsBoth) {
   use(24, {.base = 64});
-  const Verdict verdict = examine(
+  const Deviations found = examine(
       1000, [&](const Poly& u) { return complete(u, Preimage(params->m(), SmallPoly(n, 0))); });
-  EXPECT_GT(verdict.variance, kLimit);
-  EXPECT_GT(verdict.cross, kLimit);
+  EXPECT_GT(found.variance, kLimit);
+  EXPECT_GT(found.cross, kLimit);
 }
 
 // The perturbation would drown a fault here. A fixed target shows what a random one averages out.

@@ -18,7 +18,7 @@ struct ComplexField {
   };
   using Twiddle = V;
   static constexpr size_t kLanes = kLanesOf<D>, kPlanes = 2, kTablePlanes = 2;
-  static constexpr Reduction kReduction = Reduction::own;
+  static constexpr Reduction kReduction = Reduction::by_itself;
 
   static HWY_INLINE V load(const double* from, size_t n) {
     return {hn::Load(D(), from), hn::Load(D(), from + n)};

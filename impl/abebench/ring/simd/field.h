@@ -28,7 +28,7 @@ constexpr size_t kTableStride = RingSpec::kMaxDegree + 16;
 // When the transform asks a field's butterflies to reduce. The forward transform never does if the
 // prime leaves room for all its levels.
 enum class Reduction {
-  own,        // The field ignores the request.
+  by_itself,  // The field ignores the request.
   deferred,   // Once in six forward levels, and in every other inverse level.
   each_level  // In all but the top level, and but the first of the inverse.
 };

@@ -23,7 +23,7 @@ class LimbField {
   static constexpr int kMaxBits = kLimbBits * kLimbs - 5;
   static constexpr size_t kMaxTerms = 16;
   static constexpr int kRadixLevels = 1;
-  static constexpr Reduction kReduction = Reduction::own;
+  static constexpr Reduction kReduction = Reduction::by_itself;
 
   explicit LimbField(const BigInt& q)
       : prime_(q),

@@ -115,7 +115,7 @@ class Kernels final : public Pointwise<F> {
   };
 
   static bool reduces(size_t n, const BigInt& q) {
-    if constexpr (F::kReduction != Reduction::own)
+    if constexpr (F::kReduction != Reduction::by_itself)
       return std::countr_zero(n) > F::levels_without_reduction(q);
     return false;
   }

@@ -95,7 +95,7 @@ class Transform {
   };
 
   static constexpr int kMaxTopLevels = kLevels + kRoomy;
-  static constexpr bool kAsks = F::kReduction != Reduction::own,
+  static constexpr bool kAsks = F::kReduction != Reduction::by_itself,
                         kEach = F::kReduction == Reduction::each_level;
   static_assert(!kAsks || (kLevels <= 3 && kLeafSize <= 64), "a leaf has at most six levels");
 

@@ -22,7 +22,7 @@ class WordField : public OneLaneField<D> {
   static constexpr int kWordBits = 8 * sizeof(Word), kMaxBits = kWordBits - 2;
   static constexpr size_t kMaxTerms = 8;
   static constexpr int kRadixLevels = kWordBits == 32 ? 3 : 2;
-  static constexpr Reduction kReduction = Reduction::own;
+  static constexpr Reduction kReduction = Reduction::by_itself;
 
   explicit WordField(const BigInt& q)
       : prime_(q.word()), q_(hn::Set(D(), prime_)), two_q_(q_ + q_) {

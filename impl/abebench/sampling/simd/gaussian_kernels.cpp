@@ -126,8 +126,8 @@ void attempt(std::span<int64_t> out, const double* centres, const int64_t* rando
              const Proposal& proposal) {
   const size_t count = out.size();
   const int shift = proposal.shift;
-  const int64_t* verdicts = random + count;
-  const auto* extra = reinterpret_cast<const uint32_t*>(verdicts + count);
+  const int64_t* uniforms = random + count;
+  const auto* extra = reinterpret_cast<const uint32_t*>(uniforms + count);
   const R rounder = hn::Set(Reals(), kRoundingShift), half = hn::Set(Reals(), 0.5);
   const R two_steps = hn::Set(Reals(), 2.0 * (int64_t{1} << shift));
   const R exponent = hn::Set(Reals(), proposal.exponent);
@@ -139,7 +139,7 @@ void attempt(std::span<int64_t> out, const double* centres, const int64_t* rando
     search.count(magnitude, random + i);
     ABEBENCH_EACH_WAY {
       const size_t at = i + w * kLanes;
-      V fine = hn::Load(D(), verdicts + at) & hn::Set(D(), (1 << Proposal::kSpareBits) - 1);
+      V fine = hn::Load(D(), uniforms + at) & hn::Set(D(), (1 << Proposal::kSpareBits) - 1);
       if (shift > Proposal::kSpareBits) {
         const V64 more = hn::PromoteTo(D64(), hn::Load(hn::Rebind<uint32_t, D>(), extra + at));
         fine = fine | hn::BitCast(D(), hn::ShiftLeft<Proposal::kSpareBits>(more));
@@ -159,7 +159,7 @@ void attempt(std::span<int64_t> out, const double* centres, const int64_t* rando
     ABEBENCH_EACH_WAY {
       const size_t at = i + w * kLanes;
       const V accepted =
-          sign_of(hn::BitCast(D(), to_fraction(hn::Load(D(), verdicts + at)) - odds[w]));
+          sign_of(hn::BitCast(D(), to_fraction(hn::Load(D(), uniforms + at)) - odds[w]));
       const V rejected = hn::AndNot(accepted, hn::Set(D(), Proposal::kRejected));
       hn::Store((accepted & hn::Load(D(), &out[at])) | rejected, D(), &out[at]);
     }

@@ -1,4 +1,4 @@
-#include "abebench/policy/typed.h"
+#include "abebench/policy/look_alikes.h"
 
 #include <algorithm>
 #include <bit>
