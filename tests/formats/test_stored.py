@@ -36,13 +36,17 @@ def another_day(request, monkeypatch):
         security = scheme.security and dataclasses.replace(
             scheme.security, rate=lambda *_: Rating(request.param)
         )
-        changed = dataclasses.replace(
-            scheme,
-            solve=lambda _: pytest.fail("reading has solved for parameters"),
+        needs = dataclasses.replace(
+            scheme.needs,
             seconds=lambda _: request.param,
             device_seconds=lambda _: request.param,
             coefficients=lambda _: request.param**3,
             memory_bytes=lambda _: request.param**3,
+        )
+        changed = dataclasses.replace(
+            scheme,
+            solve=lambda _: pytest.fail("reading has solved for parameters"),
+            needs=needs,
             security=security,
         )
         monkeypatch.setitem(SCHEMES, name, changed)

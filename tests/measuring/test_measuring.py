@@ -9,7 +9,7 @@ from support import FIXTURES, SETTINGS, abebench, json_lines, point, read_csv, w
 
 from abebench.formats.plan import Group
 from abebench.impls.build import Driver
-from abebench.measuring import rounds as measure
+from abebench.measuring import rounds
 from abebench.measuring.measurement import Measurement
 from abebench.measuring.merging import read_answer
 from abebench.planning.batches import share_points, split
@@ -27,12 +27,12 @@ def launches(folder):
 
 def measured(folder, busy, monkeypatch, patience_s=1e6):
     """The patience is fixed, so that nothing here depends on the clock."""
-    monkeypatch.setattr(measure.Patience, "left_s", lambda *_: patience_s)
-    monkeypatch.setattr(measure, "_LONGEST_WAIT_S", 0)
+    monkeypatch.setattr(rounds.Patience, "left_s", lambda *_: patience_s)
+    monkeypatch.setattr(rounds, "_LONGEST_WAIT_S", 0)
     settings = SETTINGS.model_copy(update={"rounds": 4, "budget_s": 0.001, "point_s": 1e6})
     points = [point("ntt", n=16).model_copy(update={"impl": "mock"})]
     drivers = {"mock": Driver(command=phased(folder, busy))}
-    (record,) = measure.measure_group(Group(settings=settings, points=points), drivers, {}, str)
+    (record,) = rounds.measure_group(Group(settings=settings, points=points), drivers, {}, str)
     return record
 
 
