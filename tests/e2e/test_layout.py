@@ -82,7 +82,11 @@ def test_each_system_package_is_listed_once():
     assert {"libhwy-dev", "libgmp-dev", "qemu-user"} <= set(packages)
     assert len(set(packages)) == len(packages) and "@" not in "".join(packages)
     libraries = [name for name in packages if name.endswith("-dev")]
-    assert [p for p in general_files() if any(name in p.read_text() for name in libraries)] == []
+    naming = [p for p in general_files() if any(name in p.read_text() for name in libraries)]
+    # These two name a missing package in an error, for users who have no checkout.
+    assert {path.name for path in naming} <= {"packages.cmake", "gpu_check.py"}
+    named = {name for p in naming for name in re.findall(r"[\w-]+-dev\b", p.read_text())}
+    assert named <= {*libraries, "python3-dev"}  # That one is in the group `headers`.
 
 
 def test_the_cmake_package_has_the_python_packages_version():
