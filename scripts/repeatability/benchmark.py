@@ -121,7 +121,7 @@ def added_work(clone: Path) -> Figures:
         slower = sum(d.verdict == "slower" for d in found if d.place.table == f"added/{table}")
         return f"{slower} of {TRIALS}"
 
-    steady = [d.flagged for d in found if d.place.table.split("/")[1] not in ADDED]
+    steady = [d.flagged for d in found if d.place.table.parts[1] not in ADDED]
     return {
         f"Found, of {ADDED['ours']:.0%} more work in our driver": caught("ours"),
         f"Found, of {ADDED['python']:.0%} more in a Python driver with no probe": caught("python"),

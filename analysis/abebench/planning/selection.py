@@ -8,6 +8,7 @@ from typing import TypeVar
 from pydantic import ValidationError
 
 from abebench.formats.plan import ClaimPlan, ErratumPlan, ExperimentPlan
+from abebench.formats.table_id import TableId
 from abebench.planning.config.experiment import Experiment
 from abebench.util.errors import InputError, unknown
 
@@ -18,7 +19,7 @@ def experiments_in(tables: Sequence[str]) -> list[str]:
     for table in tables:
         if table.count("/") != 1:
             raise InputError(f"--table takes PAPER/TABLE, with one slash, and not '{table}'")
-    return [table.partition("/")[0] for table in tables]
+    return [TableId(table).parts[0] for table in tables]
 
 
 def _only(plan: ExperimentPlan, names: Collection[str]) -> ExperimentPlan:
@@ -44,7 +45,7 @@ def select(
             raise InputError(unknown("table", table, known))
     chosen = {}
     for name, experiment in experiments.items():
-        if names := [t.partition("/")[2] for t in tables if t.startswith(f"{name}/")]:
+        if names := [TableId(t).parts[1] for t in tables if t.startswith(f"{name}/")]:
             groups = {table: group for table, group in experiment.groups.items() if table in names}
             chosen[name] = replace(experiment, plan=_only(experiment.plan, names), groups=groups)
         elif name in whole:

@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from abebench.formats.names import GPU_BACKEND
+from abebench.formats.table_id import TableId
 from abebench.impls.registry import get_impl
 from abebench.reporting.compare.amounts import Amounts, load_amounts
 from abebench.reporting.results.experiment import load_run
@@ -26,7 +27,7 @@ VERDICTS = ("slower", "faster", "within noise", "launched once")
 
 @dataclass(frozen=True)
 class Place:
-    table: str
+    table: TableId
     point: str
     key: str
     operation: str
