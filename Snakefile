@@ -39,49 +39,21 @@ rule all:
     localrule: True
 
 
-# These three write down what this call asks for. RUN.inspect tells Snakemake which of their
-# files, and which drivers and records, no longer agree with it.
+# Writes down what this call asks for: a plan for each experiment, the jobs of each batch, and the
+# code's digests. RUN.inspect tells Snakemake which files of the run no longer agree with the call.
 rule plan:
     input:
         RUN.inspect,
     output:
-        update(FILES.plan("{experiment}")),
+        update(f"{FILES.folder}/{{name}}.json"),
     log:
-        FILES.log("plan/{experiment}"),
+        FILES.log("{name}"),
+    wildcard_constraints:
+        name="(plans|jobs|software)/.+",
     priority: 3
     localrule: True
     message:
-        "Writing the plan of {wildcards.experiment}"
-    run:
-        RUN.write(output)
-
-
-rule jobs:
-    input:
-        RUN.inspect,
-    output:
-        FILES.jobs("{experiment}", "{table}"),
-    log:
-        FILES.log("jobs/{experiment}/{table}"),
-    priority: 3
-    localrule: True
-    message:
-        "Writing the jobs of {wildcards.experiment}/{wildcards.table}"
-    run:
-        RUN.write(output)
-
-
-rule software:
-    input:
-        RUN.inspect,
-    output:
-        FILES.software("{stage}"),
-    log:
-        FILES.log("software/{stage}"),
-    priority: 4
-    localrule: True
-    message:
-        "Noting the code that will {wildcards.stage}"
+        "Writing {output}"
     run:
         RUN.write(output)
 
@@ -93,7 +65,7 @@ rule build:
         FILES.driver("{impl}"),
     log:
         FILES.log("build/{impl}"),
-    priority: 4
+    priority: 3
     localrule: True
     threads: RUN.build_threads
     params:

@@ -69,6 +69,7 @@ def test_a_wheel_from_a_git_url_works_in_any_folder_with_no_compiler(driver, rep
     script = """
         abebench run --preset smoke -- --dry-run
         abebench run --preset smoke --config mine.yaml
+        python -m snakemake --snakefile "$SHARE/Snakefile" --config preset=smoke file=mine.yaml
         abebench compare reference reference
         abebench audit fabesa.py:Fabesa
         abebench measure cpabe-file via=installed --json >record.json
@@ -79,6 +80,7 @@ def test_a_wheel_from_a_git_url_works_in_any_folder_with_no_compiler(driver, rep
     settings = {
         "PATH": f"{home / 'bin'}:{os.environ['PATH']}",
         "CXX": "no-compiler",
+        "SHARE": str(packages / "abebench/share"),
         "ABEBENCH_CUDA": "0",
         "ABEBENCH_BUILD_DIR": str(tmp_path / "build"),
     }

@@ -1,56 +1,26 @@
 """The abebench command. Exit status: 0 success, 1 a failed check or job, 2 bad input."""
 
+import importlib
 import io
 import sys
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 from abebench import __version__
-from abebench.cli import (
-    audit,
-    build,
-    bundle,
-    check_driver,
-    compare,
-    doctor,
-    gpu_check,
-    import_,
-    list_,
-    measure,
-    params,
-    report,
-    run,
-    security,
-    vectors,
-)
 from abebench.util.errors import InputError, JobError
 from abebench.util.host import require_linux
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, rich_markup_mode=None)
 app.pretty_exceptions_enable = False
 
-_COMMANDS: dict[str, Callable[..., None]] = {
-    "run": run.run,
-    "report": report.report,
-    "compare": compare.compare,
-    "measure": measure.measure,
-    "audit": audit.audit,
-    "vectors": vectors.vectors,
-    "params": params.params,
-    "security": security.security,
-    "check-driver": check_driver.check_driver,
-    "list": list_.list_all,
-    "doctor": doctor.doctor,
-    "build": build.build,
-    "bundle": bundle.bundle,
-    "import": import_.import_bundle,
-    "gpu-check": gpu_check.gpu_check,
-}
-for name, command in _COMMANDS.items():
-    app.command(name)(command)
+# Each is the function of its name, in the module of its name.
 _READING = ("report", "compare", "params", "security", "list")  # These work on any system.
+_MEASURING = ("run", "measure", "audit", "vectors", "check-driver", "doctor", "build")
+_COMMANDS = (*_MEASURING, *_READING, "bundle", "import", "gpu-check")
+for name in _COMMANDS:
+    module = f"{name}_" if name in ("list", "import") else name.replace("-", "_")
+    app.command(name)(getattr(importlib.import_module(f"{__name__}.{module}"), module))
 
 
 def _print_version(wanted: bool) -> None:

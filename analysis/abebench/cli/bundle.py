@@ -7,11 +7,7 @@ from typing import Annotated
 import typer
 
 from abebench.bundles.writing import write_bundle
-from abebench.cli.options import (
-    Configs,
-    Papers,
-    Preset,
-)
+from abebench.cli.options import Configs, Papers, Preset
 from abebench.planning.run import Run
 
 

@@ -9,10 +9,7 @@ from typing import Annotated
 
 import typer
 
-from abebench.cli.options import (
-    AsJson,
-    Folder,
-)
+from abebench.cli.options import AsJson, Folder
 from abebench.cli.terminal import print_rows
 from abebench.reporting.compare.amounts import Shift, shifts
 from abebench.reporting.compare.sentences import conclusions, tally_of_shifts, warnings

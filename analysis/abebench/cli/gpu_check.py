@@ -7,11 +7,8 @@ from typing import Annotated
 import typer
 
 from abebench.bundles import gpu_check as checking
-from abebench.cli.import_ import import_bundle
-from abebench.cli.options import (
-    Folder,
-    Preset,
-)
+from abebench.cli.import_ import import_
+from abebench.cli.options import Folder, Preset
 from abebench.formats.layout import run_files
 from abebench.util.errors import InputError
 
@@ -40,4 +37,4 @@ def gpu_check(
         return
     driver = checking.device_driver()
     place = folder.absolute() / run_files(manifest.run_name).folder / "bundle"
-    import_bundle(checking.check_here(manifest, driver, place), folder=folder)
+    import_(checking.check_here(manifest, driver, place), folder=folder)

@@ -8,9 +8,7 @@ import typer
 
 from abebench.bundles.archive import as_folder
 from abebench.bundles.reading import Bundle
-from abebench.cli.options import (
-    Folder,
-)
+from abebench.cli.options import Folder
 from abebench.cli.report import present
 from abebench.formats.layout import run_files
 from abebench.util.errors import JobError
@@ -18,7 +16,7 @@ from abebench.util.progress import show_progress
 from abebench.workflow.run_state import lock_run
 
 
-def import_bundle(
+def import_(
     source: Annotated[
         Path,
         typer.Argument(

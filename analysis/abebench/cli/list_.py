@@ -7,7 +7,7 @@ from abebench.planning.config.presets import PRESETS
 from abebench.schemes import SCHEMES
 
 
-def list_all() -> None:
+def list_() -> None:
     """List the schemes, papers and presets."""
     for scheme in SCHEMES.values():
         print(f"{scheme.name}: {scheme.title}")

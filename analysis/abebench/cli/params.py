@@ -2,12 +2,7 @@
 
 import json
 
-from abebench.cli.options import (
-    AsJson,
-    Assignments,
-    SchemeName,
-    point_of,
-)
+from abebench.cli.options import AsJson, Assignments, SchemeName, point_of
 from abebench.cli.terminal import print_rows
 from abebench.schemes import get_scheme
 

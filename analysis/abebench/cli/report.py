@@ -7,9 +7,7 @@ from typing import Annotated
 
 import typer
 
-from abebench.cli.options import (
-    Folder,
-)
+from abebench.cli.options import Folder
 from abebench.formats.layout import RunFiles, run_files
 from abebench.util.errors import InputError
 from abebench.util.paths import ROOT

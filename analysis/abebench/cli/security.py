@@ -5,10 +5,7 @@ from typing import Annotated
 
 import typer
 
-from abebench.cli.options import (
-    AsJson,
-    parse_assignments,
-)
+from abebench.cli.options import AsJson, parse_assignments
 from abebench.cli.terminal import print_rows
 from abebench.security.estimator import COST_MODELS
 from abebench.security.query import estimate

@@ -92,7 +92,7 @@ class Rules:
 
     @functools.cached_property
     def _texts(self) -> dict[str, bytes]:
-        """What the rules `plan`, `jobs` and `software` write, by path."""
+        """What the rule `plan` writes, by path."""
         files, image = self._files, Path(self.image) if self._contained else None
         note_reads(self._run, files)
         texts = {files.plan(n): plan_json(p, exclude_none=True) for n, p in self._plans.items()}
@@ -117,10 +117,9 @@ class Rules:
                 yield files.driver(impl)
         for name, batch in self._run.batches.items():
             marker = files.measured(*self._job_of(name).parts)
-            if self._choices.again or run_state.has_failed(files, name, batch):
-                yield from (files.verified(*name.parts), marker)
-            elif not run_state.is_measured(files, name, batch, Path(marker)):
-                yield marker
+            if self._choices.again:
+                yield files.verified(*name.parts)
+            yield from run_state.unfinished(files, name, batch, marker)
         for plan in self._plans.values():
             yield from run_state.older_than_records(files, plan)
 

@@ -68,11 +68,14 @@ def claim_names(files: RunFiles, experiments: Mapping[str, Experiment]) -> None:
 
 
 def undo_future_dates(files: RunFiles) -> None:
-    """Dates such files now, as after unzipping. Snakemake refuses an input from the future."""
-    now = time.time()
-    for path in (p for top in (files.folder, files.tables("")) for p in Path(top).rglob("*")):
-        if path.lstat().st_mtime > now:
-            os.utime(path, (now, now), follow_symlinks=False)
+    """Dates such files just now, in their order. Snakemake refuses an input from the future."""
+    now = time.time_ns()
+    paths = (path for top in (files.folder, files.tables("")) for path in Path(top).rglob("*"))
+    ahead = {path: date for path in paths if (date := path.lstat().st_mtime_ns) > now}
+    latest_first = sorted(set(ahead.values()), reverse=True)
+    for path, date in ahead.items():
+        earlier = now - 1000 * latest_first.index(date)
+        os.utime(path, ns=(earlier, earlier), follow_symlinks=False)
 
 
 def is_built(files: RunFiles, impl: str) -> bool:
@@ -83,25 +86,16 @@ def is_built(files: RunFiles, impl: str) -> bool:
     return bool(stored.get("missing")) and not RECIPES[impl].find_tool()
 
 
-def _tables(files: RunFiles, batch: Batch) -> dict[TableId, dict[str, Record]]:
-    return {table: read_records(Path(files.records(*table.parts))) for table in batch.owners}
-
-
-def is_measured(files: RunFiles, name: TableId, batch: Batch, marker: Path) -> bool:
-    """Tells whether the marker covers the batch, and each table has just its points' records."""
-    covered = marker.exists() and name.encode() in marker.read_bytes().splitlines()
-    tables = _tables(files, batch)
-    return covered and all(
-        tables[table].keys() == keys.keys() for table, keys in batch.owners.items()
-    )
-
-
-def has_failed(files: RunFiles, name: TableId, batch: Batch) -> bool:
-    """Tells whether a launch did not come to an end, or the outcome of the checks is damaged."""
+def unfinished(files: RunFiles, name: TableId, batch: Batch, marker: str) -> Iterator[str]:
+    """Finds the outputs of a batch's checking and measuring that promise more than is there."""
     verified = files.verified(*name.parts)
-    records = (record for found in _tables(files, batch).values() for record in found.values())
-    damaged = Path(verified).exists() and read_object(verified) is None
-    return damaged or any(record["status"] == "error" for record in records)
+    tables = {table: read_records(Path(files.records(*table.parts))) for table in batch.owners}
+    failed = any(r["status"] == "error" for found in tables.values() for r in found.values())
+    if failed or read_object(verified) is None:
+        yield verified
+    covered = Path(marker).exists() and name.encode() in Path(marker).read_bytes().splitlines()
+    if not covered or any(tables[t].keys() != keys.keys() for t, keys in batch.owners.items()):
+        yield marker
 
 
 def older_than_records(files: RunFiles, plan: ExperimentPlan) -> Iterator[str]:
