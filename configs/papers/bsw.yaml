@@ -100,9 +100,9 @@ tables:
       - {metric: memory.encrypt, title: memory of cpabe-enc, unit: MB}
       - {metric: memory.decrypt, title: memory of cpabe-dec, unit: MB}
     note: >-
-      Wall times, with an AND of 6 attributes and cached files. The installed commands, which users type, start
-      Python first. The others are the native programs alone. openssl has a buffer of 256 KB. Each time includes
-      syncing the output to the disk.
+      Wall times, with an AND of 6 attributes and cached files. The installed commands are those that users type, which
+      in a checkout first look for edits. The others are the programs beside the driver. openssl has a buffer of
+      256 KB. Each time includes syncing the output to the disk.
 
   - name: scheme
     title: The scheme with an AND of 6 attributes, in mcl's pairings
