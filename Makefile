@@ -1,6 +1,6 @@
 # make reproduce   install what is missing, then regenerate every table and the report
-# make test        install what is missing, then run the quick tier: every scheme and the workflow
-# make test-all    every test, with the C++ tests, the peers, and the sanitizer, Arm, CUDA and packaging builds
+# make test        install what is missing, then run the quick tier: every scheme, the workflow and the C++ tests
+# make test-all    every test, with the peers, the fuzzers, and the sanitizer, Arm, CUDA and packaging builds
 # make test-hpc    as root: build an image, and run through it on a one-node Slurm
 # make benchmark   how well times repeat on this machine, in about an hour
 # make image       build an Apptainer image; with CUDA=1, one for GPUs

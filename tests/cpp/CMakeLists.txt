@@ -73,3 +73,9 @@ foreach(program ${programs})
   target_compile_options(${program} PRIVATE -O1 -Wno-unknown-pragmas
     "$<$<BOOL:${ABEBENCH_SANITIZE}>:-O0;-fno-sanitize=undefined>")
 endforeach()
+
+# CTest runs each test in a process of its own. The time limit only ends one that hangs.
+enable_testing()
+include(GoogleTest)
+gtest_discover_tests(abebench-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 300
+  PROPERTIES TIMEOUT 600)

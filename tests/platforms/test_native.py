@@ -3,7 +3,7 @@
 import json
 import os
 import platform
-from concurrent.futures import ThreadPoolExecutor
+import re
 
 import pytest
 from builds import build, build_tests, run
@@ -14,23 +14,19 @@ from abebench.impls.native import TARGETS
 from abebench.planning.points import make_point
 from abebench.util.paths import IMPL, build_dir
 
-pytestmark = pytest.mark.full
-
 on_x86 = pytest.mark.skipif(platform.machine() != "x86_64", reason="emulates from x86-64")
 
 
-def run_in_shards(*command, **environment):
-    def shard(index):
-        shards = {"GTEST_TOTAL_SHARDS": str(os.cpu_count()), "GTEST_SHARD_INDEX": str(index)}
-        return run(*command, env=os.environ | environment | shards)
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        return "".join(pool.map(shard, range(os.cpu_count())))
+def ctest(folder, *options, **environment):
+    """Runs the C++ tests on all cores, and returns the names of those that passed."""
+    command = ["ctest", "--test-dir", folder, "--parallel", os.cpu_count(), "--output-on-failure"]
+    output = run(*command, "--no-tests=error", *options, env=os.environ | environment)
+    return " ".join(re.findall(r"#\d+: (.*?) \.* +Passed", output))
 
 
 def test_unit_tests():
-    output = run_in_shards(build_tests("abebench") / "abebench-tests")
-    assert "[       OK ] RingTest" in output and "[       OK ] CudaTest" in output
+    passed = ctest(build_tests("abebench", target="abebench-tests"))
+    assert "RingTest." in passed and "CudaTest." in passed
 
 
 def vector_jobs():
@@ -41,6 +37,7 @@ def vector_jobs():
     return "".join(json.dumps(make_point(p).job("vectors", 1)) + "\n" for p in points)
 
 
+@pytest.mark.full
 @on_x86
 @needs("qemu-x86_64")
 @pytest.mark.parametrize(
@@ -53,11 +50,12 @@ def test_an_older_cpu_meets_no_instruction_that_it_lacks(driver, cpu, backends):
     assert run(*emulated, input=vector_jobs()) == run(*driver.command, input=vector_jobs())
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("impl", "files"),
     [
-        ("qemu-aarch64", "pairing ring sampling machine trapdoor"),
-        ("qemu-armv7", "pairing"),
+        ("qemu-aarch64", "pairing rfc9380 ring sampling machine trapdoor"),
+        ("qemu-armv7", "pairing rfc9380"),
     ],
 )
 def test_neon_under_emulation(driver, impl, files):
@@ -65,17 +63,17 @@ def test_neon_under_emulation(driver, impl, files):
     if not target.find_compiler():
         pytest.skip(f"needs {target.recipe().needs}")
     chosen = "-DABEBENCH_TEST_FILES=" + ";".join(f"*/{name}_test.cpp" for name in files.split())
-    folder = build_tests(impl, chosen, *target.options(build_dir() / impl))
-    output = run_in_shards(*target.qemu, folder / "abebench-tests", "--gtest_filter=*neon")
-    assert "[       OK ] GroupsTest.FieldEqualsBigIntegers/bn254_neon" in output
-    assert ("[       OK ] RingTest.ArithmeticEqualsSchoolbook/neon" in output) == (
-        impl == "qemu-aarch64"
-    )
+    emulator = "-DCMAKE_CROSSCOMPILING_EMULATOR=" + ";".join(target.qemu)
+    folder = build_tests(impl, chosen, emulator, *target.options(build_dir() / impl))
+    passed = ctest(folder, "--tests-regex", "neon$|^Rfc9380")
+    assert "GroupsTest.FieldEqualsBigIntegers/bn254_neon" in passed and "Rfc9380." in passed
+    assert ("RingTest.ArithmeticEqualsSchoolbook/neon" in passed) == (impl == "qemu-aarch64")
     emulated = run(*get_driver(impl).command, input=vector_jobs())
     assert emulated == run(*driver.command, input=vector_jobs())
 
 
 # Last, since it keeps every core busy once the other files are done.
+@pytest.mark.full
 def test_unit_tests_under_the_sanitizers():
     flags = ["-DABEBENCH_TESTS=ON", "-DABEBENCH_SANITIZE=ON"]
     folder = build(IMPL, build_dir() / "sanitize", *flags)
@@ -83,6 +81,5 @@ def test_unit_tests_under_the_sanitizers():
     options = "malloc_context_size=2:quarantine_size_mb=4"
     # The statistics only repeat code that the other tests reach, a million times. So do the
     # portable back end's own tests: the vector ones compare their results with it.
-    command = [folder / "tests" / "abebench-tests", "--gtest_filter=-*Statistics.*:*/portable"]
-    output = run_in_shards(*command, ASAN_OPTIONS=options)
-    assert "[       OK ] RingTest" in output
+    left_out = ["--exclude-regex", r"Statistics\.|/portable$"]
+    assert "RingTest." in ctest(folder / "tests", *left_out, ASAN_OPTIONS=options)

@@ -1,0 +1,15 @@
+# The tests of the pool and the task graph, under ThreadSanitizer.
+cmake_minimum_required(VERSION 3.20)
+project(abebench-races LANGUAGES CXX)
+cmake_path(SET impl NORMALIZE ${PROJECT_SOURCE_DIR}/../../../impl)
+include(${impl}/cmake/ccache.cmake)
+find_package(GTest REQUIRED)
+
+set(library interrupt parallel pipeline wipe)
+list(TRANSFORM library REPLACE ".+" "${impl}/abebench/core/\\0.cpp")
+add_executable(abebench-races planted.cpp ../core/parallel_test.cpp ../core/pipeline_test.cpp ${library})
+set_target_properties(abebench-races PROPERTIES UNITY_BUILD ON CXX_STANDARD 20)
+target_include_directories(abebench-races PRIVATE ${impl})
+target_compile_options(abebench-races PRIVATE -O1 -g1 -Wall -Wextra -Werror -fsanitize=thread)
+target_link_options(abebench-races PRIVATE -fsanitize=thread)
+target_link_libraries(abebench-races PRIVATE GTest::gtest_main)
