@@ -92,7 +92,8 @@ def test_a_plan_and_a_bundle_hold_no_path_of_a_class_or_a_driver(tmp_path, monke
     (tmp_path / "out").mkdir()
     monkeypatch.chdir(tmp_path / "out")
     choices = ["preset=smoke", "run=r", f"file={tmp_path}/own.yaml"]
-    snakemake(tmp_path / "out", "results/r/plans/own.json", "--config", *choices)
+    targets = ["results/r/plans/own.json", "results/r/jobs/own/t.json"]
+    snakemake(tmp_path / "out", *targets, "--config", *choices)
     write_jobs(make_manifest("x86_64", run.experiments), tmp_path / "bundle")
     for path in (tmp_path / "out/results/r/plans/own.json", tmp_path / "bundle/bundle.json"):
         assert "mine.py:Mine" in path.read_text() and '"/' not in path.read_text()
