@@ -55,7 +55,7 @@ def bundle(written, tmp_path):
 
 @pytest.fixture(scope="module")
 def shim():
-    return build_tests("abebench") / "abebench-driver-shim"
+    return build_tests("abebench", target="abebench-driver-shim") / "abebench-driver-shim"
 
 
 @pytest.fixture(scope="module")
