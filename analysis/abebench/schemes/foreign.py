@@ -1,8 +1,7 @@
 """A scheme that only a user's own driver knows. Any parameter, operation and object may exist."""
 
 import functools
-from collections.abc import Iterator, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 from abebench.formats.record import Params
 from abebench.schemes.base import Needs, Resolved, Scheme
@@ -24,7 +23,7 @@ def foreign_params(given: Mapping[str, str]) -> Params:
     return {key: _value(text) for key, text in given.items()}
 
 
-def no_model(_: Iterator[dict[str, Any]]) -> None:
+def no_model(_: object) -> None:
     raise InputError("there is no model of a user's own scheme")
 
 

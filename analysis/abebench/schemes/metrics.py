@@ -40,7 +40,7 @@ def _time(op: str) -> Metric:
     return Metric("ns", op, per_launch=partial(_launches, op), operation=op)
 
 
-def _size(name: str) -> Metric:
+def size_metric(name: str) -> Metric:
     return Metric("B", name, from_record=lambda r: r["sizes"][name], exact=True, steady=True)
 
 
@@ -80,7 +80,7 @@ def metrics_of(scheme: Scheme) -> dict[str, Metric]:
     for key, formula in scheme.figures.formulas.items():
         found[f"formula.{key}"] = Metric(formula.unit, key, from_params=formula.compute, exact=True)
     for key in scheme.figures.objects:
-        found[f"size.{key}"] = _size(key)
+        found[f"size.{key}"] = size_metric(key)
     for op in scheme.operations + scheme.figures.extra_operations:
         found[f"time.{op}"] = _time(op)
         found[f"instructions.{op}"] = Metric(
@@ -118,7 +118,7 @@ def get_metric(scheme: Scheme, name: str) -> Metric:
     if scheme.foreign and kind == "time":
         return _time(part)
     if scheme.foreign and kind == "size":
-        return _size(part)
+        return size_metric(part)
     known = metrics_of(scheme)
     if name not in known:
         if f"time.{name}" in known:

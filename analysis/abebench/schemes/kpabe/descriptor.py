@@ -2,6 +2,7 @@
 
 import functools
 import math
+from dataclasses import replace
 
 from abebench.formats.record import Check, Params, Record
 from abebench.schemes.base import Compared, Figures, Formula, Metric, Needs, Rating, Scheme, Wording
@@ -21,6 +22,7 @@ from abebench.schemes.kpabe.solver import (
 from abebench.schemes.lattice import moduli
 from abebench.schemes.lattice.failure import failure_bits
 from abebench.schemes.lattice.security import LWE_FORMULAS, rate_ring, ring_security, wider_bases
+from abebench.schemes.metrics import size_metric
 from abebench.schemes.traits import lattice_abe_traits
 from abebench.schemes.trapdoor.bounds import C0
 from abebench.schemes.trapdoor.family import BASE, ENCRYPTION_PARAMETERS
@@ -220,14 +222,7 @@ SCHEME = Scheme(
             "time.product": Metric(
                 "ns", "one ring product", per_launch=_per_product, operation="eval_changing"
             ),
-            "size.public_key": Metric(
-                "B",
-                "public_key",
-                from_record=lambda r: r["sizes"]["public_key"],
-                note=lambda _: _SEEDED,
-                exact=True,
-                steady=True,
-            ),
+            "size.public_key": replace(size_metric("public_key"), note=lambda _: _SEEDED),
             **{
                 f"{name}.{op}": Metric(
                     unit, f"{op}, {title}", from_record=functools.partial(read, op), steady=True

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterable
+from operator import methodcaller
 
 from abebench.formats.record import Params
 from abebench.schemes.base import Formula, Rating, Security, Solve
@@ -32,14 +33,10 @@ def _of_attack(unit: str, figure: Callable[[Attack], float]) -> Formula:
     return Formula(unit, compute)
 
 
-def _bits(model: str) -> Formula:
-    return _of_attack("bits", lambda attack: attack.bits(model))
-
-
 LWE_FORMULAS = {
     "beta": _of_attack("", lambda attack: attack.beta),
     "bkz_delta": _of_attack("", lambda attack: attack.delta),
-    **{f"{model}_bits": _bits(model) for model in COST_MODELS},
+    **{f"{name}_bits": _of_attack("bits", methodcaller("bits", name)) for name in COST_MODELS},
 }
 
 

@@ -1,13 +1,15 @@
 """Z_q[x]/(x^n + 1) on lists of integers, with no transform."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import gmpy2
 
 Poly = list[int]
+Line = dict[str, Any]  # Of the vectors. The first has the keys, and each other one a trial.
+Lines = Iterator[Line]
 
 
 class ModelError(Exception):

@@ -1,19 +1,8 @@
 """The CP-ABE of Bethencourt, Sahai and Waters, which the GPU CP-ABE paper builds on."""
 
-from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
-from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
+from abebench.schemes.pairing.family import cpabe_scheme
 from abebench.schemes.pairing.models.bsw import check
-
-_TRAITS = cpabe_traits(
-    "BSW",
-    purpose="Attributes that are not known at setup, and encrypting files with the cpabe commands.",
-    attributes="any strings",
-    precomputes="tables for three fixed bases, and the lines of each attribute of the secret key",
-    public_key="two elements, because attributes are hashed at each use",
-    timed_policy="its worst case for decryption, which uses every attribute",
-    notion="adaptive CPA, but only in the generic group and random oracle models",
-)
 
 SOURCE = entry(
     "inproceedings",
@@ -28,7 +17,13 @@ SCHEME = cpabe_scheme(
     "bsw",
     "the ciphertext-policy ABE of Bethencourt, Sahai and Waters",
     check,
-    Compared(("abe",), 20, "BSW", traits=_TRAITS),
+    row=(20, "BSW"),
     references=(SOURCE,),
     python_class="bsw.Bsw",
+    purpose="Attributes that are not known at setup, and encrypting files with the cpabe commands.",
+    attributes="any strings",
+    precomputes="tables for three fixed bases, and the lines of each attribute of the secret key",
+    public_key="two elements, because attributes are hashed at each use",
+    timed_policy="its worst case for decryption, which uses every attribute",
+    notion="adaptive CPA, but only in the generic group and random oracle models",
 )

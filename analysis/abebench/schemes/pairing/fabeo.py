@@ -1,8 +1,7 @@
 """FABEO, with the policy in the ciphertext. fabeo_kp.py has its other form."""
 
-from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
-from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
+from abebench.schemes.pairing.family import cpabe_scheme
 from abebench.schemes.pairing.models.fabeo import CiphertextPolicy
 
 SOURCE = entry(
@@ -20,13 +19,15 @@ TRAITS = {
     "timed_policy": "its worst case for decryption, which still takes at most three pairings",
     "notion": "adaptive CPA, but only in the generic group and random oracle models",
 }
-_PURPOSE = "The fastest decryption and the smallest ciphertexts, with the policy in the ciphertext."
 
 SCHEME = cpabe_scheme(
     "fabeo",
     "FABEO, the ciphertext-policy ABE of Riepel and Wee",
     CiphertextPolicy.check,
-    Compared(("abe",), 24, "FABEO", traits=cpabe_traits("FABEO", purpose=_PURPOSE, **TRAITS)),
+    row=(24, "FABEO"),
     references=(SOURCE,),
     python_class="fabeo.Fabeo",
+    purpose="The fastest decryption and the smallest ciphertexts, with the policy in the "
+    "ciphertext.",
+    **TRAITS,
 )

@@ -6,15 +6,9 @@ from dataclasses import replace
 
 from abebench.formats.record import Params
 from abebench.policy.formula import Formula
-from abebench.schemes.base import Compared, Resolved, Scheme
+from abebench.schemes.base import Resolved, Scheme
 from abebench.schemes.bibtex import entry
-from abebench.schemes.pairing.family import (
-    PARAMETERS,
-    cpabe_scheme,
-    cpabe_traits,
-    model_size,
-    solve,
-)
+from abebench.schemes.pairing.family import PARAMETERS, cpabe_scheme, model_size, solve
 from abebench.schemes.pairing.models.fame import CiphertextPolicy
 from abebench.schemes.pairing.models.sharing import policy_of
 from abebench.util.errors import InputError
@@ -72,14 +66,14 @@ def with_uses(scheme: Scheme) -> Scheme:
     return replace(scheme, parameters=parameters, solve=_solve, needs=needs)
 
 
-_PURPOSE = "Adaptive security from a standard assumption, and a constant number of pairings."
-
 _ONE_USE = cpabe_scheme(
     "fame",
     "FAME, the ciphertext-policy ABE of Agrawal and Chase",
     CiphertextPolicy.check,
-    Compared(("abe",), 22, "FAME", traits=cpabe_traits("FAME", purpose=_PURPOSE, **TRAITS)),
+    row=(22, "FAME"),
     references=(SOURCE,),
     python_class="fame.Fame",
+    purpose="Adaptive security from a standard assumption, and a constant number of pairings.",
+    **TRAITS,
 )
 SCHEME = with_uses(_ONE_USE)

@@ -2,9 +2,8 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 from abebench import policy
 from abebench.formats.record import Params, Record
@@ -22,6 +21,7 @@ from abebench.schemes.base import (
     Wording,
 )
 from abebench.schemes.bibtex import entry
+from abebench.schemes.models.ring import Lines
 from abebench.schemes.pairing.models.curves import CURVES
 from abebench.schemes.pairing.models.sharing import policy_of
 from abebench.schemes.pairing.shapes import SHAPES, shaped
@@ -40,6 +40,12 @@ NEON_PAPER = entry(
 DEFAULT_CURVE = "bn254"
 _DEFAULTS: Params = {"curve": DEFAULT_CURVE, "attributes": 6}
 _OBJECTS = ("public_key", "master_key", "secret_key", "ciphertext")
+_TRAITS = {
+    "policy_in": "the ciphertext",
+    "policies": "and, or, thresholds and comparisons of numbers; no negation",
+    "quantum": "broken by Shor's algorithm",
+    "level": "nominally, on BLS12-381",
+}
 CURVE_SECURITY = Security(
     lambda params, _: Rating(CURVES[params["curve"]].security_bits), "curve", list(CURVES)
 )
@@ -94,19 +100,6 @@ def model_size(params: Params) -> int:
     return 15_000 * (_leaves(params) + 6)
 
 
-def cpabe_traits(
-    name: str,
-    policy_in: str = "the ciphertext",
-    level: str = "nominally, on BLS12-381",
-    **traits: str,
-) -> dict[str, str]:
-    policies = "and, or, thresholds and comparisons of numbers; no negation"
-    quantum = "broken by Shor's algorithm"
-    return titled_traits(
-        name, policy_in=policy_in, policies=policies, quantum=quantum, level=level, **traits
-    )
-
-
 def _metrics() -> dict[str, Metric]:
     found = {
         f"opening.{key}": Metric("", title, from_record=_opening(key), exact=True, steady=True)
@@ -123,12 +116,17 @@ def _metrics() -> dict[str, Metric]:
 def cpabe_scheme(
     name: str,
     title: str,
-    model: Callable[[Iterator[dict[str, Any]]], None],
-    compared: Compared | None,
+    model: Callable[[Lines], None],
+    row: tuple[int, str] | None = None,
     references: tuple[str, ...] = (),
     python_class: str = "",
+    **traits: str,
 ) -> Scheme:
-    """Describes an ABE on pairings, with its policy in the ciphertext or in the key."""
+    """Describes an ABE on pairings, with its policy in the ciphertext or in the key.
+
+    `row` is its place and its label in the comparison, which also shows its `traits`.
+    """
+    compared = row and Compared(("abe",), *row, traits=titled_traits(row[1], **_TRAITS | traits))
     return Scheme(
         name=name,
         title=title,

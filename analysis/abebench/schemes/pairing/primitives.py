@@ -28,14 +28,8 @@ SCHEME = Scheme(
                 for op in _MULTIPLES
                 for method in ("fixed", "split", "short", "comb")
             ),
-            *(
-                "pairing_fixed",
-                "pairing_product8",
-                "g1_sum128",
-                "hash_to_g1",
-                "hash_to_curve",
-                *_FIELD,
-            ),
+            *("pairing_fixed", "pairing_product8", "g1_sum128", "hash_to_g1", "hash_to_curve"),
+            *_FIELD,
         ),
         objects=("g1", "g2", "gt"),
         counted=(

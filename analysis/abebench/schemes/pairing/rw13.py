@@ -1,19 +1,8 @@
 """The CP-ABE of Rouselakis and Waters."""
 
-from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
-from abebench.schemes.pairing.family import cpabe_scheme, cpabe_traits
+from abebench.schemes.pairing.family import cpabe_scheme
 from abebench.schemes.pairing.models.rw13 import Model
-
-_TRAITS = cpabe_traits(
-    "RW13",
-    purpose="Attributes that are not known at setup, without a random oracle.",
-    attributes="any strings",
-    precomputes="tables for six fixed bases, and the lines of each attribute of the secret key",
-    public_key="five elements, because an attribute is hashed to a number",
-    timed_policy="its worst case for decryption, which takes two pairings for each attribute",
-    notion="selective CPA, from a q-type assumption; the proof is for symmetric pairings",
-)
 
 _SOURCE = entry(
     "inproceedings",
@@ -29,7 +18,13 @@ SCHEME = cpabe_scheme(
     "rw13",
     "the ciphertext-policy ABE of Rouselakis and Waters",
     Model.check,
-    Compared(("abe",), 26, "RW13", traits=_TRAITS),
+    row=(26, "RW13"),
     references=(_SOURCE,),
     python_class="rw13.Rw13",
+    purpose="Attributes that are not known at setup, without a random oracle.",
+    attributes="any strings",
+    precomputes="tables for six fixed bases, and the lines of each attribute of the secret key",
+    public_key="five elements, because an attribute is hashed to a number",
+    timed_policy="its worst case for decryption, which takes two pairings for each attribute",
+    notion="selective CPA, from a q-type assumption; the proof is for symmetric pairings",
 )

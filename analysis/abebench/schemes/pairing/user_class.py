@@ -18,6 +18,6 @@ def split_name(name: str) -> tuple[str, str] | None:
 
 @functools.cache
 def class_scheme(name: str) -> Scheme:
-    made = cpabe_scheme(name, "a user's own class", no_model, None)
+    made = cpabe_scheme(name, "a user's own class", no_model)
     figures = replace(made.figures, counted=(*made.figures.counted, "hash_to_g2"))
     return replace(made, security=CURVE_SECURITY, impl=PYTHON_IMPL, figures=figures)

@@ -1,20 +1,8 @@
 """Waters' CP-ABE, in the form of Section 6 of the NEON paper."""
 
-from abebench.schemes.base import Compared
 from abebench.schemes.bibtex import entry
-from abebench.schemes.pairing.family import NEON_PAPER, cpabe_scheme, cpabe_traits
+from abebench.schemes.pairing.family import NEON_PAPER, cpabe_scheme
 from abebench.schemes.pairing.models.waters import check
-
-_TRAITS = cpabe_traits(
-    "Waters",
-    purpose="The smallest secret keys and the fewest pairings, with the attributes fixed at setup.",
-    attributes="fixed at setup",
-    precomputes="tables for three fixed bases, and the lines of one point of the secret key",
-    public_key="stored whole, with a point for each attribute",
-    timed_policy="its worst case for decryption, which uses every attribute",
-    notion="selective CPA, from a q-type assumption on pairings",
-    level="nominally, on BLS12-381; the paper's BN254 has about 100",
-)
 
 _SOURCE = entry(
     "inproceedings",
@@ -30,7 +18,14 @@ SCHEME = cpabe_scheme(
     "waters",
     "Waters' ciphertext-policy ABE",
     check,
-    Compared(("abe",), 10, "Waters", traits=_TRAITS),
+    row=(10, "Waters"),
     references=(_SOURCE, NEON_PAPER),
     python_class="waters.Waters",
+    purpose="The smallest secret keys and the fewest pairings, with the attributes fixed at setup.",
+    attributes="fixed at setup",
+    precomputes="tables for three fixed bases, and the lines of one point of the secret key",
+    public_key="stored whole, with a point for each attribute",
+    timed_policy="its worst case for decryption, which uses every attribute",
+    notion="selective CPA, from a q-type assumption on pairings",
+    level="nominally, on BLS12-381; the paper's BN254 has about 100",
 )

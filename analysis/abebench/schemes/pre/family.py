@@ -3,7 +3,6 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterator
 from dataclasses import replace
 
 from abebench.formats.record import Params
@@ -12,10 +11,11 @@ from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice.moduli import RING_PARAMETERS, SPOKEN, UNNAMED
 from abebench.schemes.lattice.noise import Noise
 from abebench.schemes.lattice.security import LWE_FORMULAS, root_hermite
+from abebench.schemes.models.ring import Lines
 from abebench.schemes.pre import flooding, noise
 from abebench.schemes.pre.bounds import READINGS
 from abebench.schemes.pre.models.hra import check_hra
-from abebench.schemes.pre.models.reencryption import Line, check_bv, check_ntru
+from abebench.schemes.pre.models.reencryption import check_bv, check_ntru
 from abebench.schemes.pre.solver import (
     DEFAULTS,
     MAX_HOPS,
@@ -41,7 +41,7 @@ _CAPSULE_OPERATIONS = ("encapsulate", "forward", "decapsulate_fresh", "decapsula
 _CAPSULES = ("capsule", "forwarded_capsule")
 
 
-def _check_bv(lines: Iterator[Line]) -> None:
+def _check_bv(lines: Lines) -> None:
     first = next(lines)
     check = check_hra if is_hra(first["params"]) else check_bv
     check(itertools.chain([first], lines))
@@ -84,6 +84,7 @@ def _formulas(ntru: bool, elements: int) -> dict[str, Formula]:
 
 def pre_scheme(name: str, title: str, ntru: bool, security: Security, compared: Compared) -> Scheme:
     elements = 1 if ntru else 2
+    capsule_operations, capsules = ((), ()) if ntru else (_CAPSULE_OPERATIONS, _CAPSULES)
     return Scheme(
         name=name,
         title=title,
@@ -107,18 +108,8 @@ def pre_scheme(name: str, title: str, ntru: bool, security: Security, compared: 
             coefficient_s=4e-7 if ntru else 1e-7,
         ),
         figures=Figures(
-            extra_operations=(
-                "decrypt_fresh",
-                "reencrypt_last",
-                *(() if ntru else _CAPSULE_OPERATIONS),
-            ),
-            objects=(
-                "secret_key",
-                "public_key",
-                "rekey",
-                "ciphertext",
-                *(() if ntru else _CAPSULES),
-            ),
+            extra_operations=("decrypt_fresh", "reencrypt_last", *capsule_operations),
+            objects=("secret_key", "public_key", "rekey", "ciphertext", *capsules),
             counted=("ntt", "vp"),
             formulas=_formulas(ntru, elements) | ({} if ntru else LWE_FORMULAS),
             plaintext_bits=lambda p: p["n"] * math.log2(p["p"]),

@@ -4,9 +4,8 @@ import math
 
 QUERY_BITS, STATISTICAL_BITS = 20, 40
 MAX_HOPS = 6
-MAX_SIGMA = (
-    17  # Wider errors are drawn by rejection, whose time would depend on a capsule's secret.
-)
+# Wider errors are drawn by rejection, whose time would depend on a capsule's secret.
+MAX_SIGMA = 17
 MIN_BITS = 8
 # No error is past this many sigma, and no flood past this many widths: their tables end there.
 _TAIL = 10

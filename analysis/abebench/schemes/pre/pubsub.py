@@ -1,13 +1,12 @@
 """Publish/subscribe through a broker that re-encrypts: Section 9 of the re-encryption paper."""
 
 import itertools
-from collections.abc import Iterator
-from typing import Any
 
 from abebench.formats.record import Params, Record
 from abebench.schemes.base import Figures, Metric, Needs, Rating, Resolved, Scheme, Wording
 from abebench.schemes.lattice.moduli import coefficient_bytes
 from abebench.schemes.lattice.security import ring_security
+from abebench.schemes.models.ring import Lines
 from abebench.schemes.pre import bv, ntru
 from abebench.schemes.pre.solver import windows_for_level
 from abebench.util.errors import InputError
@@ -20,10 +19,8 @@ _MOST_BYTES = 2**30
 
 def _solve(given: Params) -> Resolved:
     of_broker = _DEFAULTS | {key: given[key] for key in _DEFAULTS if key in given}
-    scheme, rest = (
-        _PRE[of_broker["pre"]],
-        {key: given[key] for key in given if key not in of_broker},
-    )
+    scheme = _PRE[of_broker["pre"]]
+    rest = {key: given[key] for key in given if key not in of_broker}
     if of_broker["bytes"] > _MOST_BYTES:
         raise InputError("a payload may have up to 1 GB", "bytes")
     for key in rest.keys() - scheme.parameters.keys():
@@ -33,7 +30,7 @@ def _solve(given: Params) -> Resolved:
     return resolved
 
 
-def _model(lines: Iterator[dict[str, Any]]) -> None:
+def _model(lines: Lines) -> None:
     """Checks the vectors, which are those of the scheme of re-encryption."""
     first = next(lines)
     _PRE[first["params"]["pre"]].model(itertools.chain([first], lines))

@@ -64,10 +64,12 @@ class Setting:
         sigma_s = self.given_sigma_s or self.spread(reading.c0)
         return 256 * self.sigma * sigma_s * math.sqrt(self.n * self.blocks)
 
+    def row(self, reading: Reading) -> int:
+        return self.digits if reading.short_rows else self.m
+
     def paper_norm(self, reading: Reading) -> float:
         """Returns the norm bound nu of Section IV-A."""
-        elements = self.digits if reading.short_rows else self.m
-        return math.sqrt(self.n * elements) * self.spread(reading.c0)
+        return math.sqrt(self.n * self.row(reading)) * self.spread(reading.c0)
 
     def norm_bound(self) -> float:
         """Returns the longest norm that verifies. An honest signature is longer once in 2^64."""

@@ -2,21 +2,15 @@
 
 import functools
 
-from abebench.schemes.base import Compared, Figures, Needs, Scheme, Wording
+from abebench.schemes.base import Compared, Needs, Scheme, Wording
 from abebench.schemes.lattice.moduli import UNNAMED, coefficient_bytes
-from abebench.schemes.lattice.security import (
-    ring_security,
-    wider_bases,
-)
+from abebench.schemes.lattice.security import ring_security, wider_bases
 from abebench.schemes.traits import lattice_abe_traits
-from abebench.schemes.trapdoor.bounds import Reading, Setting
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
-    ENCRYPTION_FORMULAS,
     ENCRYPTION_PARAMETERS,
     PAPER,
-    assess_noise,
-    formulas,
+    encryption_figures,
     setting_of,
 )
 from abebench.schemes.trapdoor.models.preimages import check_cpabe
@@ -35,10 +29,6 @@ _TRAITS = lattice_abe_traits(
     timed_policy="the only policy that it has",
     notion="selective CPA, from ring LWE",
 )
-
-
-def _row(s: Setting, reading: Reading) -> int:
-    return s.digits if reading.short_rows else s.m
 
 
 SCHEME = Scheme(
@@ -62,21 +52,14 @@ SCHEME = Scheme(
             p["n"] * setting_of(p).m * (13 * p["attributes"] + 15) * coefficient_bytes(p)
         ),
     ),
-    figures=Figures(
-        objects=("master_key", "public_key", "secret_key", "ciphertext", "largest_ciphertext"),
-        formulas={
-            **formulas(
-                "lattice-cpabe",
-                {
-                    "secret_key": lambda s, reading: s.attributes * _row(s, reading),
-                    "smallest_ciphertext": lambda s, reading: (s.attributes + 1) * _row(s, reading),
-                    "largest_ciphertext": lambda s, reading: 2 * s.attributes * _row(s, reading),
-                },
-            ),
-            **ENCRYPTION_FORMULAS,
+    figures=encryption_figures(
+        "lattice-cpabe",
+        ("master_key", "public_key", "secret_key", "ciphertext", "largest_ciphertext"),
+        {
+            "secret_key": lambda s, reading: s.attributes * s.row(reading),
+            "smallest_ciphertext": lambda s, reading: (s.attributes + 1) * s.row(reading),
+            "largest_ciphertext": lambda s, reading: 2 * s.attributes * s.row(reading),
         },
-        plaintext_bits=lambda p: p["n"],
-        assess=assess_noise,
     ),
     wording=Wording(unnamed=UNNAMED, references=(PAPER,)),
 )

@@ -4,8 +4,8 @@ import functools
 import math
 from collections.abc import Callable
 
-from abebench.formats.record import Params, Record
-from abebench.schemes.base import AUTHORITY_NOTIONS, Formula
+from abebench.formats.record import Params
+from abebench.schemes.base import AUTHORITY_NOTIONS, Figures, Formula
 from abebench.schemes.bibtex import entry
 from abebench.schemes.lattice.failure import failure_bits
 from abebench.schemes.lattice.moduli import RING_PARAMETERS, power_of_two
@@ -73,13 +73,17 @@ def formulas(scheme: str, elements: dict[str, Figure], **others: Figure) -> dict
     }
 
 
-# For the two encryption schemes.
-ENCRYPTION_FORMULAS = {
-    "margin_bits": Formula("bits", lambda p: noise_of(p).margin_bits()),
-    "failure_bits": Formula("bits", lambda p: failure_bits(noise_of(p))),
-    **LWE_FORMULAS,
-}
-
-
-def assess_noise(record: Record) -> None:
-    noise_of(record["params"]).assess(record)
+def encryption_figures(
+    scheme: str, objects: tuple[str, ...], elements: dict[str, Figure]
+) -> Figures:
+    """Lists what a table can show of either encryption scheme."""
+    of_noise = {
+        "margin_bits": Formula("bits", lambda p: noise_of(p).margin_bits()),
+        "failure_bits": Formula("bits", lambda p: failure_bits(noise_of(p))),
+    }
+    return Figures(
+        objects=objects,
+        formulas=formulas(scheme, elements) | of_noise | LWE_FORMULAS,
+        plaintext_bits=lambda p: p["n"],
+        assess=lambda record: noise_of(record["params"]).assess(record),
+    )

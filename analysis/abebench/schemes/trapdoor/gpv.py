@@ -14,7 +14,7 @@ from abebench.schemes.lattice.security import (
     sis_root_hermite,
     wider_bases,
 )
-from abebench.schemes.trapdoor.bounds import Reading, Setting
+from abebench.schemes.trapdoor.bounds import Setting
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
     PAPER,
@@ -25,10 +25,6 @@ from abebench.schemes.trapdoor.family import (
 from abebench.schemes.trapdoor.models.preimages import check_gpv
 from abebench.schemes.trapdoor.solver import solve
 from abebench.security.estimator import sis
-
-
-def _forgery_delta(s: Setting, reading: Reading) -> float:
-    return sis_root_hermite(s.n, s.k, s.paper_norm(reading))
 
 
 def _rate(params: Params, secret: str) -> Rating:
@@ -74,7 +70,7 @@ SCHEME = Scheme(
             norm_bound=lambda s, _: s.norm_bound(),
             spread_bits=lambda s, reading: math.log2(s.spread(reading.c0)),
             nu=Setting.paper_norm,
-            forgery_delta=_forgery_delta,
+            forgery_delta=lambda s, reading: sis_root_hermite(s.n, s.k, s.paper_norm(reading)),
         ),
     ),
     wording=Wording(unnamed=UNNAMED, references=(PAPER,)),

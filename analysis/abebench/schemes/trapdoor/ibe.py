@@ -2,19 +2,14 @@
 
 import functools
 
-from abebench.schemes.base import Figures, Needs, Scheme, Wording
+from abebench.schemes.base import Needs, Scheme, Wording
 from abebench.schemes.lattice.moduli import UNNAMED
-from abebench.schemes.lattice.security import (
-    ring_security,
-    wider_bases,
-)
+from abebench.schemes.lattice.security import ring_security, wider_bases
 from abebench.schemes.trapdoor.family import (
     DEFAULTS,
-    ENCRYPTION_FORMULAS,
     ENCRYPTION_PARAMETERS,
     PAPER,
-    assess_noise,
-    formulas,
+    encryption_figures,
     setting_of,
 )
 from abebench.schemes.trapdoor.models.preimages import check_ibe
@@ -30,21 +25,14 @@ SCHEME = Scheme(
     defaults=DEFAULTS,
     security=ring_security(variations=wider_bases, safe_notion="cca"),
     needs=Needs(coefficients=lambda p: 5 * p["n"] * setting_of(p).m),
-    figures=Figures(
-        objects=("authority", "public_key", "secret_key", "ciphertext"),
-        formulas={
-            **formulas(
-                "ibe",
-                {
-                    "identity_key": lambda s, _: 1,
-                    "secret_key": lambda s, _: s.m,
-                    "ciphertext": lambda s, _: s.m + 1,
-                },
-            ),
-            **ENCRYPTION_FORMULAS,
+    figures=encryption_figures(
+        "ibe",
+        ("authority", "public_key", "secret_key", "ciphertext"),
+        {
+            "identity_key": lambda s, _: 1,
+            "secret_key": lambda s, _: s.m,
+            "ciphertext": lambda s, _: s.m + 1,
         },
-        plaintext_bits=lambda p: p["n"],
-        assess=assess_noise,
     ),
     wording=Wording(
         unnamed=UNNAMED,

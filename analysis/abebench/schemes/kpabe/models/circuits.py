@@ -7,15 +7,13 @@ Under notion=cca, C_A and c1 are made again from their coins, and in that case t
 
 import operator
 import random
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from abebench import policy
 from abebench.schemes.models.capsule import is_cca
 from abebench.schemes.models.oracle import expand, gaussian, stream
-from abebench.schemes.models.ring import Poly, Ring, expect
-from abebench.schemes.trapdoor.models.encryption import Authority, Capsule
-from abebench.schemes.trapdoor.models.preimages import Line, Row, Trapdoor
+from abebench.schemes.models.ring import Line, Lines, Poly, Ring, expect
+from abebench.schemes.trapdoor.models.preimages import Capsule, Row, Trapdoor
 
 MOST_DIGITS = 4_000_000
 
@@ -41,11 +39,8 @@ def _digits(ring: Ring, a: Poly, base: int, count: int, binary: bool) -> Row:
 def _values(circuit: Sequence[Line], x: Sequence[int]) -> list[int]:
     values = [1, *x]
     for gate in circuit:
-        (one, left, right, product), a, b = (
-            gate["factors"],
-            values[gate["left"]],
-            values[gate["right"]],
-        )
+        one, left, right, product = gate["factors"]
+        a, b = values[gate["left"]], values[gate["right"]]
         values.append(one + left * a + right * b + product * a * b)
     return values
 
@@ -107,7 +102,7 @@ class _Evaluation:
         return wires[-1]
 
 
-def _authority(model: Trapdoor, keys: Line) -> Authority:
+def _authority(model: Trapdoor, keys: Line) -> bytes:
     params = keys["params"]
     noise = "paper (insecure)" if params["noise"] == "paper" else "independent"
     more = f" attributes={params['attributes']} decomposition={params['decomposition']}"
@@ -141,7 +136,7 @@ def _expect_capsule(model: Trapdoor, capsule: Capsule, with_rows: bool) -> None:
         capsule.expect_row(f"C_{i}", trial["C"][i], row, noise)
 
 
-def check(lines: Iterator[dict[str, Any]]) -> None:
+def check(lines: Lines) -> None:
     """Checks the key equation of Algorithm 5, the circuit, and each decryption (Section V-E)."""
     keys = next(lines)
     model = Trapdoor(keys)
@@ -158,7 +153,8 @@ def check(lines: Iterator[dict[str, Any]]) -> None:
     authority = _authority(model, keys) if is_cca(keys) else None
     for trial in lines:
         if authority:
-            _expect_capsule(model, Capsule(authority, trial, bytes(trial["x"])), bool(evaluation))
+            capsule = Capsule(model, authority, trial, bytes(trial["x"]))
+            _expect_capsule(model, capsule, bool(evaluation))
         evaluated = model.row(trial["C_f"])
         expect(_values(keys["circuit"], trial["x"])[-1] == 0, "x does not satisfy the policy")
         if evaluation:

@@ -1,13 +1,10 @@
 """Recomputes pairings, multiples, encodings and hashes."""
 
-from collections.abc import Iterator
-from typing import Any
-
-from abebench.schemes.models.ring import expect
+from abebench.schemes.models.ring import Lines, expect
 from abebench.schemes.pairing.models.curves import CURVES, ONE
 
 
-def check(lines: Iterator[dict[str, Any]]) -> None:
+def check(lines: Lines) -> None:
     first = next(lines)
     curve = CURVES[first["params"]["curve"]]
     for generator in map(curve.read_point, (first["G1"], first["G2"])):

@@ -31,12 +31,8 @@ def check(lines: Iterator[Fields]) -> None:
     keys = next(lines)
     model = _Encryption(keys)
     curve, point, matrix = model.curve, model.read, model.matrix
-    q, big_k, big_l, y = (
-        point(keys["Q"]),
-        point(keys["K"]),
-        point(keys["L"]),
-        curve.read_gt(keys["Y"]),
-    )
+    q, big_k, big_l = (point(keys[name]) for name in "QKL")
+    y = curve.read_gt(keys["Y"])
     hashes, parts = ({x: point(p) for x, p in keys[name].items()} for name in ("H", "K_x"))
     expect(all(h == curve.hash(model.tag, x) for x, h in hashes.items()), "an H is wrong")
     expect(y != ONE and curve.pair((point(keys["MSK"]), q)) == y, "the master key is wrong")

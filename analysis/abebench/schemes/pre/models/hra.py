@@ -6,14 +6,13 @@ The flood is recovered from the vectors and tested. Capsules are computed again 
 import hashlib
 import math
 import struct
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import gmpy2
 
 from abebench.schemes.models.oracle import Read, digest, gaussian, hash_to_ring, stream
-from abebench.schemes.models.ring import Poly, expect, expect_gaussian
-from abebench.schemes.pre.models.reencryption import Line, Model
+from abebench.schemes.models.ring import Line, Lines, Poly, expect, expect_gaussian
+from abebench.schemes.pre.models.reencryption import Model
 
 _NO_NONCE = bytes(32)
 
@@ -57,9 +56,6 @@ class Capsules(Model):
         (sigma,) = struct.unpack("<Q", struct.pack("<d", self.sigma))
         text = f"n={self.ring.n} q={self.ring.q} p={self.p} r={self.r} sigma={sigma}"
         return (f"{text} hops={self.hops}" + "".join(f" flood={f}" for f in self.floods)).encode()
-
-    def phase(self, s: Poly, c0: Poly, c1: Poly) -> Poly:
-        return self.ring.combine(c0, -1, self.ring.multiply(s, c1))
 
     def _packed(self, *elements: Poly) -> bytes:
         size = self.ring.n * self.k // 8
@@ -124,7 +120,7 @@ class Capsules(Model):
             expect(capsule[2 * size :] == rest, f"the receipt of hop {hop} is wrong")
 
 
-def check_hra(lines: Iterator[Line]) -> None:
+def check_hra(lines: Lines) -> None:
     keys = next(lines)
     model = Capsules(keys["params"])
     ring, sigma = model.ring, model.sigma

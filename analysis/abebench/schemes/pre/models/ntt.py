@@ -1,12 +1,9 @@
 """Checks the transform by the products that were computed through it."""
 
-from collections.abc import Iterator
-from typing import Any
-
-from abebench.schemes.models.ring import Ring, expect
+from abebench.schemes.models.ring import Lines, Ring, expect
 
 
-def check(lines: Iterator[dict[str, Any]]) -> None:
+def check(lines: Lines) -> None:
     params = next(lines)["params"]
     ring = Ring(params["n"], int(params["q"]))
     for trial in lines:

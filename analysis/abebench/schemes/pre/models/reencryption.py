@@ -4,12 +4,9 @@ Every deterministic step is computed again. Where a step drew noise that the sec
 the noise is recovered and its width is tested.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
-from abebench.schemes.models.ring import Poly, Ring, expect, expect_gaussian
-
-Line = dict[str, Any]
+from abebench.schemes.models.ring import Line, Lines, Poly, Ring, expect, expect_gaussian
 
 
 class Model:
@@ -29,6 +26,9 @@ class Model:
         digits = -(-self.ring.q.bit_length() // self.r)
         return [self.read_all(key, digits, "digits in a re-encryption key") for key in keys]
 
+    def phase(self, s: Poly, c0: Poly, c1: Poly) -> Poly:
+        return self.ring.combine(c0, -1, self.ring.multiply(s, c1))
+
     def divided_by_p(self, a: Poly) -> Poly:
         inverse = pow(self.p, -1, self.ring.q)
         return self.ring.centre([x * inverse % self.ring.q for x in a])
@@ -38,7 +38,7 @@ class Model:
         expect(decrypted == m, f"the message does not decrypt after hop {hop}")
 
 
-def check_bv(lines: Iterator[Line]) -> None:
+def check_bv(lines: Lines) -> None:
     """Checks the keys and decryption of Section 5.1, and the re-encryption of Section 5.2."""
     keys = next(lines)
     model, sigma = Model(keys["params"]), keys["params"]["sigma"]
@@ -46,17 +46,14 @@ def check_bv(lines: Iterator[Line]) -> None:
     s, a, b = (model.per_user(keys[name]) for name in "sab")
     beta, gamma = model.per_hop(keys["beta"]), model.per_hop(keys["gamma"])
 
-    def phase(c0: Poly, c1: Poly, user: int) -> Poly:
-        return ring.combine(c0, -1, ring.multiply(s[user], c1))
-
     expect_gaussian("s", [x for key in s for x in ring.centre(key)], sigma)
-    errors = [x for i in range(len(s)) for x in model.divided_by_p(phase(b[i], a[i], i))]
+    errors = [x for i in range(len(s)) for x in model.divided_by_p(model.phase(s[i], b[i], a[i]))]
     expect_gaussian("the error of a public key", errors, sigma)
     for hop in range(model.hops):
         errors = []
         for i, (beta_i, gamma_i) in enumerate(zip(beta[hop], gamma[hop], strict=True)):
             theta_i = ring.combine(gamma_i, 1 << (model.r * i), s[hop])
-            errors += model.divided_by_p(phase(theta_i, beta_i, hop + 1))
+            errors += model.divided_by_p(model.phase(s[hop + 1], theta_i, beta_i))
         expect_gaussian("the error of a re-encryption key", errors, sigma)
 
     for trial in lines:
@@ -69,10 +66,10 @@ def check_bv(lines: Iterator[Line]) -> None:
                 f"the re-encryption of hop {hop + 1} is wrong",
             )
         for hop in range(model.hops + 1):
-            model.expect_message(phase(c0[hop], c1[hop], hop), trial["m"], hop)
+            model.expect_message(model.phase(s[hop], c0[hop], c1[hop]), trial["m"], hop)
 
 
-def check_ntru(lines: Iterator[Line]) -> None:
+def check_ntru(lines: Lines) -> None:
     """Checks the keys and decryption of Section 4.1, and the re-encryption of Section 4.3."""
     keys = next(lines)
     model, sigma_k = Model(keys["params"]), keys["params"]["sigma_k"]

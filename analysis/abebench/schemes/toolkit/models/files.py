@@ -1,8 +1,6 @@
 """AES and the encrypted file, as docs/toolkit.md defines it."""
 
 import hashlib
-from collections.abc import Iterator
-from typing import Any
 
 from cryptography.hazmat.primitives.ciphers import Cipher, algorithms, modes
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
@@ -10,7 +8,7 @@ from cryptography.hazmat.primitives.hashes import SHA256
 from cryptography.hazmat.primitives.kdf.hkdf import HKDF
 
 from abebench.schemes.models.capsule import is_cca
-from abebench.schemes.models.ring import expect
+from abebench.schemes.models.ring import Lines, expect
 
 _CHUNK = 2**16
 
@@ -19,7 +17,7 @@ def _encrypt(key: bytes, mode: modes.CTR | modes.CBC, plaintext: bytes) -> bytes
     return Cipher(algorithms.AES(key), mode).encryptor().update(plaintext)
 
 
-def check_aes(lines: Iterator[dict[str, Any]]) -> None:
+def check_aes(lines: Lines) -> None:
     first = next(lines)
     for trial in lines:
         start = bytes.fromhex(trial["counter"])
@@ -28,7 +26,7 @@ def check_aes(lines: Iterator[dict[str, Any]]) -> None:
         expect(expected.hex() == trial["ciphertext"], "a ciphertext is wrong")
 
 
-def check_file(lines: Iterator[dict[str, Any]]) -> None:
+def check_file(lines: Lines) -> None:
     """Takes the header's capsule as given, and writes the rest of the file again."""
     cca = is_cca(next(lines))
     for trial in lines:

@@ -6,15 +6,15 @@ ciphertext is made again too.
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from abebench.schemes.models.capsule import is_cca
-from abebench.schemes.models.oracle import hash_to_ring
-from abebench.schemes.models.ring import Poly, Ring, expect, expect_gaussian
-from abebench.schemes.trapdoor.models.encryption import Authority, Capsule
+import gmpy2
 
-Line = dict[str, Any]
+from abebench.schemes.models.capsule import authority_digest, coins, expect_remade, frame, is_cca
+from abebench.schemes.models.oracle import gaussian, hash_to_ring, scaled_element
+from abebench.schemes.models.ring import Line, Lines, Poly, Ring, expect, expect_gaussian
+
 Row = list[Poly]
 
 
@@ -53,10 +53,18 @@ class Trapdoor:
     def hash(self, domain: str, message: bytes) -> Poly:
         return hash_to_ring(self.ring.n, self.primes, f"abebench {domain}", message)
 
-    def authority(self, scheme: str, rest: Row, more: str = "", seed: bytes = b"") -> Authority:
-        """Makes the authority of a public key in which `rest` and `seed` follow A."""
+    def authority(self, scheme: str, rest: Row, more: str = "", seed: bytes = b"") -> bytes:
+        """Checks and digests the frame of a public key in which `rest` and `seed` follow A.
+
+        `more` is what the scheme adds to the text of the trapdoor's parameters.
+        """
+        ring, params, k = self.ring, self.keys["params"], self.ring.q.bit_length()
+        widths = f"sigma={float(params['sigma']):.9g} sigma_s={params['sigma_s']:.9g}"
+        text = f"n={ring.n} q={ring.q} base={params['base']} {widths}{more}"
         elements = [self.A[0], *self.A[2:], *rest]
-        return Authority(scheme, self.keys, self.primes, elements, more, seed)
+        packed = (int(gmpy2.pack(a, k)).to_bytes(ring.n * k // 8, "little") for a in elements)
+        public = frame(f"{scheme} public key", text, b"".join(packed) + seed)
+        return authority_digest(scheme, self.keys, public)
 
     def expect_message(self, trial: Line, omega: Row, masked: Row) -> None:
         ring = self.ring
@@ -66,7 +74,35 @@ class Trapdoor:
         )
 
 
-def check_gpv(lines: Iterator[Line]) -> None:
+class Capsule:
+    """Makes one trial again. Its methods draw from its coins, so call them in the stored order."""
+
+    def __init__(self, model: Trapdoor, authority: bytes, trial: Line, label: bytes) -> None:
+        self.ring, self.sigma, self.trial = model.ring, float(model.keys["params"]["sigma"]), trial
+        bits = sum(bit << i for i, bit in enumerate(trial["mu"]))
+        plaintext = bits.to_bytes(self.ring.n // 8, "little")
+        self.read = coins(authority, trial, plaintext, label)
+        self.s = scaled_element(self.read, self.ring.n, model.primes)
+
+    def noise(self, count: int) -> list[Poly]:
+        return [gaussian(self.read, self.ring.n, self.sigma) for _ in range(count)]
+
+    def expect_row(
+        self, name: str, masked: Sequence[Any], row: list[Poly], noise: list[Poly] | None = None
+    ) -> None:
+        """Checks that `masked` is `row` times s plus noise, by default the next to be drawn."""
+        ring = self.ring
+        terms = zip(row, noise or self.noise(len(row)), strict=True)
+        remade = [ring.combine(ring.multiply(a, self.s), 1, e) for a, e in terms]
+        expect_remade(name, [*map(ring.read, masked)] == remade)
+
+    def expect_c1(self, beta: Poly) -> None:
+        (noise,) = self.noise(1)
+        noisy = self.ring.combine(noise, (self.ring.q + 1) // 2, self.trial["mu"])
+        self.expect_row("c1", [self.trial["c1"]], [beta], [noisy])
+
+
+def check_gpv(lines: Lines) -> None:
     """Verifies each signature by Section IV-A, and tests the width that Algorithm 2 gave it."""
     model = Trapdoor(next(lines))
     ring = model.ring
@@ -80,7 +116,7 @@ def check_gpv(lines: Iterator[Line]) -> None:
         expect_gaussian("a signature", whole, model.sigma_s)
 
 
-def check_ibe(lines: Iterator[Line]) -> None:
+def check_ibe(lines: Lines) -> None:
     """Checks the key of Algorithm 3, and decrypts by Algorithm 5."""
     keys = next(lines)
     model = Trapdoor(keys)
@@ -91,7 +127,7 @@ def check_ibe(lines: Iterator[Line]) -> None:
     authority = model.authority("ibe", []) if is_cca(keys) else None
     for trial in lines:
         if authority:
-            capsule = Capsule(authority, trial, keys["id"].encode())
+            capsule = Capsule(model, authority, trial, keys["id"].encode())
             capsule.expect_row("C0", trial["C0"], model.A)
             capsule.expect_c1(beta)
         model.expect_message(trial, omega, model.row(trial["C0"]))
@@ -102,7 +138,7 @@ def _both_sides(line: Line, name: str) -> list[Any]:
     return [*itertools.chain(*zip(line[f"{name}_minus"], line[f"{name}_plus"], strict=True))]
 
 
-def check_cpabe(lines: Iterator[Line]) -> None:
+def check_cpabe(lines: Lines) -> None:
     """Checks the key of Algorithm 7 and the rows of Algorithm 8, and decrypts by Algorithm 9."""
     keys = next(lines)
     model, held = Trapdoor(keys), keys["Y"]
@@ -130,7 +166,7 @@ def check_cpabe(lines: Iterator[Line]) -> None:
                 "the ciphertext does not have exactly the rows that its policy admits",
             )
         if authority:
-            capsule = Capsule(authority, trial, bytes(demand % 256 for demand in trial["W"]))
+            capsule = Capsule(model, authority, trial, bytes(demand % 256 for demand in trial["W"]))
             capsule.expect_row("C_A", trial["C_A"], model.A)
             capsule.expect_c1(beta)
             for row, side in zip(_both_sides(trial, "C"), sides, strict=True):
