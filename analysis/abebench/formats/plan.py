@@ -143,6 +143,10 @@ class CellPlan(BaseModel):
     as_printed: Quantity | None = None
     published: str | None = None
 
+    @property
+    def point(self) -> Point | None:
+        return self.quantity.point if self.quantity else None
+
 
 class RowPlan(BaseModel):
     keys: dict[str, str]

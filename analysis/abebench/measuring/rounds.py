@@ -192,15 +192,11 @@ def measure_points(
 
 
 def measure_group(
-    group: Group,
-    drivers: Drivers,
-    checked: Mapping[str, CheckResults],
-    progress: Progress,
-    journal: Journal | None = None,
+    group: Group, drivers: Drivers, checked: Mapping[str, CheckResults], progress: Progress
 ) -> list[Record]:
     """Measures one table's points, outside a run."""
     points = [
         Measurement(p, group.settings, drivers[p.impl], checked.get(p.key, {}), p.key)
         for p in group.points
     ]
-    return measure_points(points, progress, journal)
+    return measure_points(points, progress)

@@ -13,9 +13,8 @@ class Batch(BaseModel):
     """The tables that share points, and so must be timed on one machine."""
 
     groups: dict[TableId, Group]  # By table, the points that are measured under its settings.
-    owners: dict[
-        TableId, dict[str, TableId]
-    ]  # By table and key, the table that measures each point.
+    # By table and key, the table that measures each point.
+    owners: dict[TableId, dict[str, TableId]]
 
 
 def _sameness(point: Point, group: Group) -> tuple[object, ...]:

@@ -98,15 +98,10 @@ class FameKp(_Fame):
 
     def keygen(self, pk: Fields, msk: Fields, text: str) -> Fields:
         policy, (R, over_a) = Policy(self.group, text), self.key_scalars(msk)
-        K = [
-            [
-                D ** row.get(0, 0) * part
-                for D, part in zip(msk["D"], self.key(X, over_a), strict=True)
-            ]
-            for X, row in zip(
-                self.rows(policy, range(1, policy.columns)), policy.matrix, strict=True
-            )
-        ]
+        K, arrays = [], self.rows(policy, range(1, policy.columns))
+        for X, row in zip(arrays, policy.matrix, strict=True):
+            parts = zip(msk["D"], self.key(X, over_a), strict=True)
+            K.append([D ** row.get(0, 0) * part for D, part in parts])
         return {"policy": policy, "R": R, "K": K}
 
     def encrypt(self, pk: Fields, m: GT, attributes: list[str]) -> Fields:

@@ -5,13 +5,11 @@ from abebench.impls.implementation import Implementation
 from abebench.schemes.base import CrossCheck
 from abebench.schemes.bibtex import software
 
-_SOFTWARE = software("mcl", "mcl", "Shigeo Mitsunari", "github.com/herumi/mcl")
-
 PEER = Implementation(
     name="mcl",
     title="Mitsunari's pairing library",
     schemes=("pairing", "fabeo"),
     recipe=crate("CMake, and clang++ on Arm"),
     cross_checks={"pairing": CrossCheck(given=("P", "Q"), compared=("e",))},
-    references=(_SOFTWARE,),
+    references=(software("mcl", "mcl", "Shigeo Mitsunari", "github.com/herumi/mcl"),),
 )

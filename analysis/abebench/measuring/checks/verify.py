@@ -28,11 +28,9 @@ def limits(point: Point, settings: Settings) -> tuple[Settings, int]:
 
     A GPU gets as long as a CPU, since some are no faster.
     """
-    scheme = get_scheme(point.scheme)
-    timeout_s = settings.timeout_s + 10 * scheme.needs.seconds(point.params)
-    return settings.model_copy(update={"timeout_s": round(timeout_s, 1)}), scheme.needs.disk_bytes(
-        point.params
-    )
+    needs = get_scheme(point.scheme).needs
+    timeout_s = round(settings.timeout_s + 10 * needs.seconds(point.params), 1)
+    return settings.model_copy(update={"timeout_s": timeout_s}), needs.disk_bytes(point.params)
 
 
 def vector_lines(
@@ -95,10 +93,8 @@ def _compare(point: Point, drivers: Drivers, settings: Settings) -> CheckResults
     except JobError as error:
         return {"checks": {}, "error": f"no vectors to compare: {error}"}
     if rule:
-        ours, theirs = (
-            [{key: trial[key] for key in rule.compared} for trial in ours[1:]],
-            theirs[1:],
-        )
+        ours = [{key: trial[key] for key in rule.compared} for trial in ours[1:]]
+        theirs = theirs[1:]
     detail = f"{count} trials must equal those of our portable code on this machine"
     return {"checks": {"same_vectors": {"passed": ours == theirs, "detail": detail, "seed": seed}}}
 

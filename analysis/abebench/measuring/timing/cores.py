@@ -7,7 +7,6 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 from statistics import median
-from types import TracebackType
 
 from abebench.measuring.timing.conditions import read_setting
 from abebench.measuring.timing.probe import Reading, average, look
@@ -60,9 +59,7 @@ class Cores:
     def __enter__(self) -> "Cores":
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         os.sched_setaffinity(0, self.allowed)
 
     def _settle(self, core: int, floor: Reading | None, spin_s: float) -> Reading:

@@ -94,7 +94,8 @@ def _table(config: TableConfig, table: TablePlan) -> Iterator[Need]:
 def _ratio(config: ColumnConfig | ClaimConfig, quantities: Sequence[Quantity]) -> Iterator[Need]:
     varies = not all(map(_divides_by_itself, quantities)) or not quantities
     yield ["over_metric", "over"], varies, "it divides a value by itself"
-    yield ["over.operation"], _uses_operation(config), "the metric has no OP to stand for it"
+    operation = ["over.operation", "at.operation"]
+    yield operation, _uses_operation(config), "the metric has no OP to stand for it"
 
 
 def _column(config: ColumnConfig, cells: Sequence[CellPlan], rows: int) -> Iterator[Need]:
@@ -106,7 +107,6 @@ def _column(config: ColumnConfig, cells: Sequence[CellPlan], rows: int) -> Itera
     yield ["unit"], not (config.divides or config.against), "a ratio has no unit"
     yield ["best"], rows > 1, "the table has one row"
     yield from _ratio(config, [cell.quantity for cell in cells if cell.quantity])
-    yield ["at.operation"], _uses_operation(config), "the metric has no OP to stand for it"
     compared = [reading_of(cell) for cell in cells if cell.quantity and cell.published]
     yield ["if_differs", "other_encoding"], compared, "the column has no published value"
     sizes = (config.metric or "").startswith("size.")
@@ -123,7 +123,6 @@ def _claim(config: ClaimConfig, plan: ClaimPlan, keys: Iterable[str]) -> Iterato
     yield ["along"], linear, "the relation is not 'linear'"
     yield ["paper", "over", "over_metric"], not linear, "a linear claim is judged by a fit"
     yield from _ratio(config, plan.quantities)
-    yield ["at.operation"], _uses_operation(config), "the metric has no OP to stand for it"
     yield ["at.label", "over.label"], "label" in keys, "the table's rows have no labels"
 
 

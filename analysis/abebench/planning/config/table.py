@@ -123,10 +123,6 @@ class TablePlanner:
         return RowIndex([{**self.config.fixed, **keys} for _, keys in self.rows])
 
     @functools.cached_property
-    def table(self) -> TablePlan:
-        return self.plan()
-
-    @functools.cached_property
     def cell_index(self) -> RowIndex:
         """The index of the planned cells, row by row."""
         return RowIndex([cell.given for row in self.table.rows for cell in row.cells])
@@ -255,16 +251,9 @@ class TablePlanner:
                 is_ratio = config.divides or config.against is not None
                 unit = "ratio" if is_ratio else config.unit or metric.default_unit
                 metric.scale(config.unit or metric.unit)
-        return Column(
-            name=name,
-            title=config.title or title,
-            unit=unit,
-            across=dict(across),
-            if_differs=config.if_differs,
-            other_encoding=config.other_encoding,
-            best=config.best,
-            latex=config.latex,
-        )
+        as_given = config.model_dump(include={"if_differs", "other_encoding", "best", "latex"})
+        title = config.title or title
+        return Column(name=name, title=title, unit=unit, across=dict(across), **as_given)
 
     def _cell(self, number: int, index: int, config: ColumnConfig, across: Values) -> CellPlan:
         """Plans the cell in row `number` of the config's column `index`."""
@@ -296,14 +285,13 @@ class TablePlanner:
                 cell.as_printed = quantity({**given, **self.config.as_printed})
         return cell
 
-    def plan(self) -> TablePlan:
+    @functools.cached_property
+    def table(self) -> TablePlan:
         config = self.config
         layout = list(self._layout())
         hidden = ("preset", *config.hidden)
         table = TablePlan(
-            name=config.name,
-            title=config.title,
-            note=config.note,
+            **config.model_dump(include={"name", "title", "note", "pivot", "x", "stacked"}),
             fixed={key: value for key, value in config.fixed.items() if key not in hidden},
             columns=[self._column(*entry) for entry in layout],
             rows=[
@@ -315,9 +303,6 @@ class TablePlanner:
             ],
             figure=config.figure is not None,
             drawing=FigurePlan(**config.figure.model_dump() if config.figure else {}),
-            pivot=config.pivot,
-            x=config.x,
-            stacked=config.stacked,
             traits=config.traits,
         )
         self._require_presentable(table)

@@ -27,14 +27,11 @@ def load_amounts(experiments: Sequence[Results]) -> Amounts:
     for results in experiments:
         for table in results.tables:
             name = f"{results.plan.id}/{table.plan.name}"
-            for key, record in (
-                item for record_set in table.record_sets for item in record_set.items()
-            ):
+            for record in table.records():
                 if record["status"] != "skipped":
-                    found.records.setdefault((name, key), record)
+                    found.records.setdefault((name, record["point"]), record)
             for cell in (cell for row in table.plan.rows for cell in row.cells):
-                point = cell.quantity and cell.quantity.point
-                if point and (name, point.key) in found.records:
+                if (point := cell.point) and (name, point.key) in found.records:
                     keys = frozenset((key, comparable(text)) for key, text in cell.given.items())
                     found.given[name, keys] = name, point.key
     return found

@@ -6,7 +6,7 @@ import textwrap
 import warnings
 from collections import defaultdict
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import matplotlib as mpl
 from matplotlib.artist import Artist
@@ -95,9 +95,9 @@ def _plot(axes: Axes, dots: list[Dot], place: dict[str, float], look: Look, join
     for scheme in dict.fromkeys(dot.scheme for dot in dots):
         drawn = sorted((dot for dot in dots if dot.scheme == scheme), key=lambda dot: place[dot.x])
         values = [dot.estimate for dot in drawn]
-        style: dict[str, Any] = look.line(colour_of(scheme)) | (
-            {} if joined else {"linestyle": "none"}
-        )
+        style = look.line(colour_of(scheme))
+        if not joined:
+            style["linestyle"] = "none"
         x, y = [place[dot.x] for dot in drawn], [estimate.value for estimate in values]
         axes.errorbar(x, y, yerr=_error_bars(values), capsize=1.5, elinewidth=0.7, **style)
 
@@ -164,15 +164,13 @@ def _by_label(panels: Panels) -> Panels:
 def _stack(
     axes: Axes, series: Series, looks: dict[str, Look], plan: FigurePlan, room: float
 ) -> None:
+    whiskers = {"linewidth": 0.7, "capsize": 1.5}
     tops = {dot.x: 0.0 for dots in series.values() for dot in dots}
     place = {text: float(index) for index, text in enumerate(tops)}
     for label, dots in series.items():
         for x, estimate, scheme in dots:
-            whiskers = {
-                "yerr": _error_bars([estimate]),
-                "error_kw": {"linewidth": 0.7, "capsize": 1.5},
-            }
-            style: dict[str, Any] = looks[label].bar(colour_of(scheme)) | whiskers
+            style = looks[label].bar(colour_of(scheme))
+            style |= {"yerr": _error_bars([estimate]), "error_kw": whiskers}
             axes.bar([place[x]], [estimate.value], bottom=tops[x], **style)
             tops[x] += estimate.value
     _set_x(axes, place, False, None, room)

@@ -4,9 +4,9 @@ import hashlib
 from collections import defaultdict
 from dataclasses import dataclass
 
-from abebench.formats.plan import ClaimPlan, Point, Quantity
+from abebench.formats.plan import ClaimPlan, Quantity
 from abebench.formats.record import Record
-from abebench.reporting.results.cells import Cell, timed_operations
+from abebench.reporting.results.cells import Cell, sides_of, timed_operations
 from abebench.reporting.results.experiment import Results, Table
 
 
@@ -71,7 +71,6 @@ def sources_of(table: Table, cell: Cell) -> list[str]:
     """Lists the anchors of a cell's records on the page of samples: one, or two for a ratio."""
     if not (quantity := cell.plan.quantity) or not table.record_sets:
         return []
-    points: list[Point | None] = [quantity.point, quantity.over]
-    points.append(quantity.against.point if quantity.against else None)
     records = table.record_sets[cell.record_set]
-    return list(dict.fromkeys(anchor_of(records[p.key]) for p in points if p and p.key in records))
+    keys = (point.key for point, _ in sides_of(quantity))
+    return list(dict.fromkeys(anchor_of(records[key]) for key in keys if key in records))

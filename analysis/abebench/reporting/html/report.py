@@ -153,6 +153,7 @@ def render_report(files: RunFiles, experiments: Sequence[Results]) -> str:
             width_pt=float(width[1]) if width else 500,
         )
 
+    tables = [table for each in experiments for table in each.tables]
     return _template("report.html").render(
         run=files.name,
         experiments=experiments,
@@ -163,14 +164,7 @@ def render_report(files: RunFiles, experiments: Sequence[Results]) -> str:
         noise=assess_noise(experiments),
         conditions=describe_conditions(experiments),
         probed=[time for time in distinct_times(experiments) if "quiet_share" in time.entry],
-        cpus=sorted(
-            {
-                cpu
-                for each in experiments
-                for table in each.tables
-                for cpu in table.cpus() + table.gpus()
-            }
-        ),
+        cpus=sorted({name for table in tables for name in table.cpus() + table.gpus()}),
         coverage=lambda rounds: min(median_coverage(rounds), CONFIDENCE),
         lay_out=lay_out,
         picture=picture,

@@ -98,7 +98,7 @@ def evaluate(quantity: Quantity, records: Records, unit: str | None = None) -> E
     return estimate_ratio(top, bottom) if top and bottom else None
 
 
-def _sides(quantity: Quantity) -> list[tuple[Point, str]]:
+def sides_of(quantity: Quantity) -> list[tuple[Point, str]]:
     """Lists the points that a quantity is read from, each with its metric."""
     parts = [(quantity.point, quantity.metric)]
     parts += [(quantity.over, name) for name in quantity.divisors]
@@ -109,7 +109,7 @@ def _sides(quantity: Quantity) -> list[tuple[Point, str]]:
 
 def timed_operations(quantity: Quantity) -> list[tuple[Point, str]]:
     """Lists the points and operations whose times a quantity rests on."""
-    found = ((point, _metric(point, name).operation) for point, name in _sides(quantity))
+    found = ((point, _metric(point, name).operation) for point, name in sides_of(quantity))
     return [(point, operation) for point, operation in found if operation]
 
 
@@ -157,12 +157,12 @@ def _sampling(quantity: Quantity, estimate: Estimate, records: Records) -> Sampl
 
 def is_exact(quantity: Quantity) -> bool:
     """Tells whether any machine must get the same value."""
-    return all(_metric(point, name).exact for point, name in _sides(quantity))
+    return all(_metric(point, name).exact for point, name in sides_of(quantity))
 
 
 def failure(quantity: Quantity, records: Records) -> str | None:
     """Says why a point behind the value failed. Such a value can refute, but not confirm."""
-    for point, name in _sides(quantity):
+    for point, name in sides_of(quantity):
         record = records.get(point.key)
         if record and record["status"] != "ok" and not _metric(point, name).from_params:
             return record["reason"]
@@ -191,12 +191,11 @@ class Cell:
 
     @property
     def scheme(self) -> str | None:
-        point = self.plan.quantity and self.plan.quantity.point
-        return point.scheme if point else None
+        return self.plan.point.scheme if self.plan.point else None
 
     @functools.cached_property
     def rating(self) -> Rating | None:
-        point = self.plan.quantity and self.plan.quantity.point
+        point = self.plan.point
         if not point or not get_scheme(point.scheme).security or self.status == "failed":
             return None
         if split_name(point.scheme):
@@ -209,7 +208,7 @@ class Cell:
     @property
     def notion(self) -> str:
         """What its rating is against. It is empty if there is none, or only a curve is rated."""
-        point = self.plan.quantity and self.plan.quantity.point
+        point = self.plan.point
         security = point and get_scheme(point.scheme).security
         return security.notion_of(point.params) if point and security and self.rating else ""
 

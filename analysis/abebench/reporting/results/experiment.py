@@ -8,14 +8,7 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from abebench.formats.layout import RunFiles
-from abebench.formats.plan import (
-    CellPlan,
-    ClaimPlan,
-    Column,
-    ExperimentPlan,
-    Point,
-    TablePlan,
-)
+from abebench.formats.plan import CellPlan, ClaimPlan, Column, ExperimentPlan, Point, TablePlan
 from abebench.formats.record import Record
 from abebench.formats.record_files import read_records, warn_once
 from abebench.formats.versions import PLAN, read_versioned
@@ -31,6 +24,9 @@ class Table:
     plan: TablePlan
     cells: list[list[Cell]]
     record_sets: list[dict[str, Record]]  # The run's own records, and then each bundle's.
+
+    def records(self) -> list[Record]:
+        return [record for record_set in self.record_sets for record in record_set.values()]
 
     def cpus(self) -> list[str]:
         return sorted({cell.cpu for row in self.cells for cell in row if cell.cpu})
@@ -77,12 +73,7 @@ class Results:
     verdicts: list[Verdict]
 
     def records(self) -> list[tuple[str, Record]]:
-        return [
-            (t.plan.name, record)
-            for t in self.tables
-            for record_set in t.record_sets
-            for record in record_set.values()
-        ]
+        return [(table.plan.name, record) for table in self.tables for record in table.records()]
 
     def cell_counts(self) -> dict[str, int]:
         counts = Counter(cell.status for table in self.tables for cell in table.shown_cells())

@@ -1,7 +1,7 @@
 """What stands behind the cells of an experiment: each point's record, down to its samples."""
 
-import itertools
 from dataclasses import dataclass
+from itertools import islice
 
 from abebench.formats.record import Record, Timing
 from abebench.reporting.html.links import anchor_of
@@ -26,14 +26,8 @@ class Operation:
         """The samples of each launch. A record with no probe does not say where one ends."""
         samples = iter(sample / self.unit[1] for sample in self.entry["samples_ns"])
         marks = self.entry.get("quiet") or ["1" * len(self.entry["samples_ns"])]
-        return [
-            list(
-                zip(
-                    itertools.islice(samples, len(launch)), (m == "1" for m in launch), strict=False
-                )
-            )
-            for launch in marks
-        ]
+        quiet = ([mark == "1" for mark in launch] for launch in marks)
+        return [list(zip(islice(samples, len(each)), each, strict=False)) for each in quiet]
 
 
 @dataclass(frozen=True)

@@ -63,12 +63,11 @@ def _judged(held: Sequence[Verdict], differing: Sequence[Verdict]) -> list[str]:
     ]
     if any(verdict.claim.main for verdict in [*held, *differing]):
         main = [verdict.claim.text for verdict in differing if verdict.claim.main]
-        quoted = listed(f"\u201c{text.removesuffix('.')}\u201d" for text in main) if main else ""
-        sentences.append(
-            f"Of its main claims, that concerns {quoted}."
-            if main
-            else "That concerns no main claim."
-        )
+        if main:
+            quoted = listed(f"\u201c{text.removesuffix('.')}\u201d" for text in main)
+            sentences.append(f"Of its main claims, that concerns {quoted}.")
+        else:
+            sentences.append("That concerns no main claim.")
     return sentences
 
 

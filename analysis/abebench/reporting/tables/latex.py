@@ -182,24 +182,18 @@ def _row(cells: Iterable[str]) -> str:
 
 def _float(part: Layout, has_best: bool, caption: str, label: str) -> list[str]:
     tabular = _Tabular(part, has_best)
-    kind, fit = (
-        ("table", "fits one column")
-        if tabular.width_pt <= COLUMN_PT
-        else ("table*", "needs two columns")
-    )
+    kind = "table" if tabular.width_pt <= COLUMN_PT else "table*"
+    fit = "fits one column" if kind == "table" else "needs two columns"
     notes = (rf"\textsuperscript{{{mark}}}{latex(note)}." for note, mark in part.footnotes.items())
     under = " ".join([latex(part.caption), *notes]).strip()
+    small_print = rf"\par\smallskip\parbox{{\linewidth}}{{\scriptsize\raggedright {under}}}"
     return [
         f"% This table {fit}, and needs the package booktabs.",
         rf"\begin{{{kind}}}[tp]",
         rf"\caption{{{latex(caption)}}}\label{{{label}}}",
         r"\smallskip\centering\footnotesize\setlength{\tabcolsep}{4pt}",
         *tabular.lines(),
-        *(
-            [rf"\par\smallskip\parbox{{\linewidth}}{{\scriptsize\raggedright {under}}}"]
-            if under
-            else []
-        ),
+        *([small_print] if under else []),
         rf"\end{{{kind}}}",
     ]
 

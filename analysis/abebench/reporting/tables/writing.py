@@ -50,7 +50,7 @@ def _level(rating: Rating | None) -> float | None:
 
 def cell_parameters(cell: Cell) -> dict[str, object]:
     given: dict[str, object] = {k: v for k, v in cell.plan.given.items() if k != "preset"}
-    if point := cell.plan.quantity and cell.plan.quantity.point:
+    if point := cell.plan.point:
         given |= {"impl": point.impl, **point.params}
     abbreviations = get_scheme(str(given.get("scheme"))).wording.abbreviations
     spelled_out = {long for short, long in abbreviations.items() if short in given}
