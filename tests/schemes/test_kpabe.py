@@ -124,7 +124,8 @@ def test_the_failure_bound_holds_where_failures_can_be_counted(
 
     def failures(modulus):
         prime = next(x for x in itertools.count(modulus // 32 * 32 + 33, 32) if gmpy2.is_prime(x))
-        asked = given | {"q": str(prime), "sigma_s": 2e6, "if_short": "count"}
+        asked = given | {key: params[key] for key in ("sigma", "sigma_s", "noise", "storage")}
+        asked |= {"q": str(prime), "if_short": "count"}
         job = Point(scheme="kpabe", params=asked).job("measure", 1, trials=5000)
         return ask(driver.command, job, SETTINGS)["failures"]["count"]
 

@@ -152,7 +152,7 @@ def test_the_failure_bound_holds_where_failures_can_be_counted(
 
     def failures(modulus):
         prime = next(x for x in itertools.count(modulus // 32 * 32 + 33, 32) if gmpy2.is_prime(x))
-        params = {"n": 16, "q": prime, "base": 4096, "attributes": attributes}
+        params = {"n": 16, "q": prime, "base": 4096, "attributes": attributes, "wildcards": 0}
         job = Point(scheme=scheme, params=params).job("measure", 1, budget_s=0, trials=20_000)
         return ask(driver.command, job, SETTINGS)["failures"]["count"]
 
