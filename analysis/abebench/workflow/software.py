@@ -24,7 +24,8 @@ def code_files(stage: str) -> list[Path]:
     apart = ("share", *(_NOT_MEASURING if stage == "measure" else ()))
     tops = [path for path in PACKAGE.iterdir() if path.name not in apart]
     files = (file for path in tops for file in [path, *path.rglob("*")])
-    return [f for f in files if f.suffix in (".py", ".html", ".css", ".js") and f.is_file()]
+    code = (f for f in files if f.suffix in (".py", ".html", ".css", ".js") and f.is_file())
+    return [file for file in code if file.name != "_native.py"]  # A wheel has the module instead.
 
 
 class Software(BaseModel):
