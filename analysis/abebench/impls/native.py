@@ -121,7 +121,7 @@ class Target:
     def _counter_options(self, folder: Path) -> list[str]:
         """Builds the plug-in that counts instructions, and gives QEMU's options to load it."""
         plugin, source = folder / "counter.so", IMPL / "emulation" / "counter.cpp"
-        release = re.findall(r"\d+", subprocess.getoutput(f"{self.qemu[0]} --version"))
+        release = re.findall(r"version (\d+)", subprocess.getoutput(f"{self.qemu[0]} --version"))
         version = 1 if int(release[0]) < 9 else 2  # QEMU 9 refuses the first interface.
         defines = [f"-DPLUGIN_VERSION={version}", f"-DDESCRIPTOR={_COUNTER_DESCRIPTOR}"]
         run(folder, ["c++", "-O2", "-shared", "-fPIC", *defines, source, "-o", plugin])
