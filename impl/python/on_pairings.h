@@ -1,6 +1,7 @@
 // The setting of authority.h for the ABE schemes on pairings.
 #pragma once
 
+#include "abebench/kem/pairings.h"
 #include "authority.h"
 #include "driver/pairing/primitives.h"
 
@@ -13,9 +14,13 @@ struct OnPairings : Unguarded {
   static constexpr auto kForm = abe::KeyPolicy<S> ? "key-policy" : "ciphertext-policy";
 
   explicit OnPairings(driver::Job& job) : params(driver::groups_for(job)) {
-    if (job.has("uses")) maker.scope.uses = job.integer("uses", 1, policy::kMaxLeaves);
+    if (job.has("uses")) scope.uses = job.integer("uses", 1, policy::kMaxLeaves);
   }
 
+  auto setup(kem::Notion notion, Rng& rng) const { return Kem::setup(params, notion, rng, scope); }
+  Kem kem_for(const typename Kem::PublicKey& pub, kem::Notion notion) const {
+    return {params, pub, notion};
+  }
   static auto under(const Label& label) { return read<typename Kem::Label>(label); }
   static auto holds(const Label& label) { return read<typename Kem::KeyLabel>(label); }
 
@@ -28,7 +33,7 @@ struct OnPairings : Unguarded {
   }
 
   const pairing::Groups& params;
-  driver::KemSetting<Kem> maker{params};
+  abe::Scope scope;
 };
 
 }  // namespace abebench::python
