@@ -205,6 +205,7 @@ def test_pending_elements_outlive_ctrl_c_and_a_fork():
         group = PairingGroup(Engine("bn254", None).counting())
         g, h, a = group.generator(G1), group.generator(G2), group.random()
         values = [pair(g**a, h) ** i for i in range(1, 401)]
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job ignores it.
         # A timer on this process's own CPU time sends SIGINT. The event is a struct sigevent.
         libc, timer = ctypes.CDLL("librt.so.1"), ctypes.c_void_p()
         event = (ctypes.c_int * 16)(0, 0, signal.SIGINT)

@@ -1,6 +1,7 @@
 """The bound on failures that notion=cca needs, against exact values and against simulation."""
 
 import math
+import re
 from fractions import Fraction
 
 import numpy as np
@@ -77,8 +78,12 @@ def test_cca_fails_less_than_once_in_2_to_128_at_the_least_k(scheme, n, base, at
     params = point(scheme, notion="cca", **given).params
     assert failures(scheme, params) >= 128
     assert params["k"] == SCHEMES[scheme].figures.formulas["least_k"].compute(params)
-    with pytest.raises(InputError, match=r"too small.*2\^128|the next that exists"):
-        point(scheme, notion="cca", k=params["k"] - 1, **given)
+    try:
+        shorter = point(scheme, notion="cca", k=params["k"] - 1, **given).params
+    except InputError as error:
+        assert re.search(r"too small.*2\^128|the next that exists", str(error))
+    else:  # Small primes are scarce, so a product of them can be far above its power of two.
+        assert modulus == "composite" and failures(scheme, shorter) >= 128
 
 
 @pytest.mark.parametrize("scheme", LATTICES)
