@@ -6,7 +6,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from support import point
 
@@ -72,6 +72,8 @@ def test_products_of_polynomials_stay_within_the_bound_and_not_within_a_gaussian
     st.integers(1, 12),
     st.sampled_from(["prime", "composite"]),
 )
+@example("kpabe", 64, 1024, 1, "composite")
+@example("kpabe", 4096, 2, 1, "composite")
 def test_cca_fails_less_than_once_in_2_to_128_at_the_least_k(scheme, n, base, attributes, modulus):
     given = {"n": n, "base": base, "modulus": modulus}
     given |= {} if scheme == "ibe" else {"attributes": attributes}

@@ -68,6 +68,13 @@ class Solver:
         bound = tail_bound(model.tail()) if self.cca else noise.bound()
         return math.log2((bound + 1) / noise.limit)
 
+    def fails_at_its_modulus(self) -> bool:
+        """Asks the model again at the real q, whose digits can be larger than a power of two's."""
+        wide = self.s.k > moduli.MAX_BITS["prime"]
+        kind = str(self.params.get("modulus", "composite" if wide else "prime"))
+        primes = moduli.find_primes(self.s.n, self.s.k, kind)
+        return primes is not None and self.shortfall_bits(math.prod(primes)) >= 0
+
     def least_bits(self, limit: int) -> int | None:
         """Finds the least k that the noise model allows."""
         k = max(2 * self.s.n, self.s.base).bit_length() + 4
@@ -76,7 +83,7 @@ class Solver:
                 shortfall = self.at(k=k).shortfall_bits()
             except OverflowError:
                 return None
-            if shortfall < 0:
+            if shortfall < 0 and not (self.cca and self.at(k=k).fails_at_its_modulus()):
                 return k
             k += max(1, int(min(shortfall, limit)))
         return None
