@@ -86,6 +86,7 @@ def test_cca_fails_less_than_once_in_2_to_128_at_the_least_k(scheme, n, base, at
         assert re.search(r"too small.*2\^128|the next that exists", str(error))
     else:  # Small primes are scarce, so a product of them can be far above its power of two.
         assert modulus == "composite" and failures(scheme, shorter) >= 128
+        assert int(shorter["q"]) > 1.1 * 2 ** (shorter["k"] - 1)
 
 
 @pytest.mark.parametrize("scheme", LATTICES)
