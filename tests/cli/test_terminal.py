@@ -12,7 +12,7 @@ from support import ABEBENCH, abebench, write
 from abebench.planning.estimate import estimate_run
 from abebench.planning.run import Run
 from abebench.util.errors import InputError
-from abebench.util.progress import Forecast
+from abebench.util.progress import Forecast, Partway
 
 CONFIG = """
     settings: {rounds: 2, budget_s: 0.001}
@@ -96,3 +96,13 @@ def test_a_failure_of_snakemakes_own_is_shown(tmp_path):
     assert "--no-such" in result.stderr and len(result.stderr.splitlines()) == 1
     result = abebench("run", "--config", "mine.yaml", "--", "no-such", cwd=tmp_path, status=1)
     assert "No rule to produce no-such" in result.stderr and "logs/snakemake.log" in result.stderr
+
+
+def test_a_long_step_is_named_however_soon_it_follows_another(monkeypatch):
+    shown = []
+    monkeypatch.setattr(Forecast, "show", lambda self, done_s, text: shown.append(text))
+    monkeypatch.setattr("time.monotonic", lambda: 100)
+    update = Forecast({"measure": 1000}, start=0).measuring()
+    for text, seconds in [("first", 0.1), ("brief", 0.1), ("long", 400)]:
+        update(Partway(text, 0, seconds))
+    assert shown == ["first", "long"]

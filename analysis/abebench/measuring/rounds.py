@@ -1,5 +1,6 @@
 """Takes points through their rounds, on quiet cores. A point that was not verified is not timed."""
 
+import math
 import os
 import time
 from collections.abc import Mapping, Sequence
@@ -142,7 +143,8 @@ class Scheduler:
                 worked_s = self.patience.worked_s
                 done = worked_s and worked_s / (worked_s + sum(left_s.values()))
                 text = f"round {index + 1}/{count}: {describe_point(each.point)}"
-                self.progress(Partway(text, _SHARE_OF_ROUNDS * done * len(left_s) / len(waiting)))
+                done *= _SHARE_OF_ROUNDS * len(left_s) / len(waiting)
+                self.progress(Partway(text, done, each.seconds(-1) if each.launches else math.inf))
                 # Several cores are seldom quiet at once, and must not use up what one needs.
                 share = 1 if each.point.threads == 1 else _SHARE_FOR_THREADS
                 self.patience.worked_s += self._launch(each, index, share)
@@ -164,7 +166,8 @@ class Scheduler:
         while offers := self._offers():
             for _, index, point in offers[: max(len(offers) // 4, _LEAST_IN_A_PASS)]:
                 if point.seconds(index) < self.patience.left_s():
-                    self.progress(f"again, after a disturbance: {describe_point(point.point)}")
+                    text = f"again, after a disturbance: {describe_point(point.point)}"
+                    self.progress(Partway(text, 0, point.seconds(index)))
                     seconds = self._launch(point, index, share=1)
                     self.patience.spent_s += seconds
         self._save()

@@ -16,13 +16,14 @@ _INTERVAL_S, _FORECAST_INTERVAL_S, _REDRAW_S = 5, 30, 1
 
 
 class Partway(str):
-    """A message that also says what share of the work is done."""
+    """A message that also says what share of the work is done, and how long its step may last."""
 
     share: float
+    seconds: float
 
-    def __new__(cls, text: str, share: float) -> "Partway":
+    def __new__(cls, text: str, share: float, seconds: float) -> "Partway":
         message = super().__new__(cls, text)
-        message.share = share
+        message.share, message.seconds = share, seconds
         return message
 
 
@@ -104,7 +105,8 @@ class Forecast:
         def update(message: str) -> None:
             nonlocal share, drawn
             share = max(share, getattr(message, "share", 0))
-            if time.monotonic() - drawn > _REDRAW_S:
+            # Drawing costs a terminal work, so a step is left out if it will be over soon.
+            if time.monotonic() + getattr(message, "seconds", 0) - drawn > _REDRAW_S:
                 drawn = time.monotonic()
                 self.show(before_s + share * self.stages_s.get("measure", 0), message)
 
