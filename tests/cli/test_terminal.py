@@ -1,10 +1,13 @@
 """What `abebench run` shows: an estimate, one progress display, and the scorecard."""
 
 import contextlib
+import logging
 import os
 import pty
 import re
 import subprocess
+import time
+from types import SimpleNamespace
 
 import pytest
 from support import ABEBENCH, abebench, write
@@ -13,6 +16,7 @@ from abebench.planning.estimate import estimate_run
 from abebench.planning.run import Run
 from abebench.util.errors import InputError
 from abebench.util.progress import Forecast, Partway
+from abebench.workflow.display import Display
 
 CONFIG = """
     settings: {rounds: 2, budget_s: 0.001}
@@ -106,3 +110,11 @@ def test_a_long_step_is_named_however_soon_it_follows_another(monkeypatch):
     for text, seconds in [("first", 0.1), ("brief", 0.1), ("long", 400)]:
         update(Partway(text, 0, seconds))
     assert shown == ["first", "long"]
+
+
+@pytest.mark.parametrize(("build_s", "lines"), [(1, 0), (200, 1)])
+def test_a_log_names_a_long_build_as_it_starts(tmp_path, capfd, build_s, lines):
+    display = Display(tmp_path / "log", Forecast({"build": build_s}, time.time()))
+    job = {"jobid": 1, "rule_name": "build", "rule_msg": "Building abebench"}
+    display.note(SimpleNamespace(event="job_info", levelno=logging.INFO, **job), "")
+    assert capfd.readouterr().err.count("Building abebench") == lines

@@ -88,12 +88,13 @@ class Forecast:
         pace = (time.time() - self.start + prior_s) / (done_s + prior_s)
         return max(whole_s - done_s, 0) * pace
 
-    def show(self, done_s: float, text: str) -> None:
+    def show(self, done_s: float, text: str, step_s: float = 0) -> None:
+        """Shows a step. A log gets a line now and then, and before a step that would silence it."""
         now = time.time()
         line = f"{_clock(now - self.start)}, about {_clock(self.left_s(done_s))} left: {text}"
         if _on_terminal():
             _rewrite_line(line)
-        elif now - max(self._shown, self.start) > _FORECAST_INTERVAL_S:
+        elif now + step_s - max(self._shown, self.start) > _FORECAST_INTERVAL_S:
             self._shown = now
             print(line, file=sys.__stderr__, flush=True)
 

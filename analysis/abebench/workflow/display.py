@@ -65,11 +65,17 @@ class Display:
         elif event == "job_info":
             self._running[record.jobid] = record
         elif event == "job_finished" and (job := self._running.pop(record.job_id, None)):
-            stage = _stage(job.rule_name)
-            self._done_s += self._forecast.stages_s.get(stage, 0) / max(self._jobs[stage], 1)
+            self._done_s += self._seconds(job)
             self._relay(job)
         if event in ("job_info", "job_finished") and self._running:
-            self._forecast.show(self._done_s, next(reversed(self._running.values())).rule_msg or "")
+            job = next(reversed(self._running.values()))
+            step_s = self._seconds(job) if job is record else 0
+            self._forecast.show(self._done_s, job.rule_msg or "", step_s)
+
+    def _seconds(self, job: Any) -> float:
+        """Gives a job's even share of the estimate for its stage."""
+        stage = _stage(job.rule_name)
+        return self._forecast.stages_s.get(stage, 0) / max(self._jobs[stage], 1)
 
     def _relay(self, job: Any) -> None:
         """Shows the warnings and errors in a job's log, since it may have run on another node."""
